@@ -1,0 +1,51 @@
+//! Batches equal their maps solved one by one.
+
+use crate::grid::{Grid, backends, level};
+use crate::oracle::Level;
+use crate::properties::plain;
+use dungeon::DUNGEON_ERR_OVERFLOW;
+use fastrand::Rng;
+
+/// Shuffles of one level, so that they share its character and its rules.
+pub fn shuffles(rng: &mut Rng, mut level: Level, count: usize) -> Vec<Level> {
+    let shuffle = |_| {
+        rng.shuffle(&mut level.cells);
+        level.clone()
+    };
+    (0..count).map(shuffle).collect()
+}
+
+pub fn answers(levels: &[Level]) -> Vec<i64> {
+    levels.iter().map(|level| level.table()[0]).collect()
+}
+
+#[test]
+fn batches_of_every_small_shape_and_layout() {
+    let (rng, backends) = (&mut Rng::with_seed(20), backends());
+    let sides = || (1..=13).chain([16, 17, 33, 64, 65]);
+    for rows in sides() {
+        for cols in sides().chain(sides()) {
+            let (cell_size, count) = (rng.choice([1, 2, 4, 4, 8]).unwrap(), rng.usize(1..40));
+            let level = level(rng, rows, cols, cell_size);
+            let levels = shuffles(rng, level, count);
+            let grid = Grid::any_layout(rng, &levels, cell_size);
+            for options in &backends {
+                assert_eq!(grid.batch(options), Ok(answers(&levels)), "{:?}", grid.map);
+            }
+        }
+    }
+}
+
+#[test]
+fn one_extreme_cell_anywhere_in_a_batch() {
+    for cols in 4..=7 {
+        for index in 0..3 * cols {
+            let mut levels = vec![plain(3, &vec![-2; 3 * cols]); 50];
+            levels[index].cells[index] = Some(i32::MIN);
+            let mut grid = Grid::new(&levels, 8, [3 * cols as isize, cols as isize, 1]);
+            assert_eq!(grid.batch(&Default::default()), Ok(answers(&levels)));
+            grid.memory()[7 * index] = 1 << 32;
+            assert_eq!(grid.batch(&Default::default()), Err(DUNGEON_ERR_OVERFLOW));
+        }
+    }
+}

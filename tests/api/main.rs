@@ -1,0 +1,12 @@
+//! Seeded property tests of the C interface against independent oracles.
+
+// Every `unsafe` here is a call of the C interface.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+mod batches;
+mod grid;
+mod oracle;
+mod properties;
+mod published;
+mod refusals;
+mod threads;

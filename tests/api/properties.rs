@@ -1,0 +1,277 @@
+//! The calls on one map.
+
+use crate::grid::{Grid, backends, level, with_workspace};
+use crate::oracle::{Level, NO_WAY};
+use dungeon::*;
+use fastrand::Rng;
+use std::slice::from_ref;
+
+pub fn plain(rows: usize, cells: &[i32]) -> Level {
+    Level {
+        rows,
+        cols: cells.len() / rows,
+        cells: cells.iter().copied().map(Some).collect(),
+        max_hp: 0,
+    }
+}
+
+fn any_level(rng: &mut Rng, rows: usize, cols: usize) -> (Level, Grid) {
+    let cell_size = rng.choice([1, 2, 4, 4, 4, 8]).unwrap();
+    let level = level(rng, rows, cols, cell_size);
+    let grid = Grid::any_layout(rng, from_ref(&level), cell_size);
+    (level, grid)
+}
+
+#[test]
+fn the_example_of_the_header() {
+    let (grid, options) =
+        (Grid::packed(&plain(3, &[-2, -3, 3, -5, -10, 1, 0, 30, -5])), Default::default());
+    assert_eq!(grid.min_hp(), Ok(7));
+    assert_eq!(grid.table(&options), Ok(vec![7, 5, 2, 6, 11, 5, 1, 1, 6]));
+    assert_eq!(grid.route(&options), Ok((7, "RRDD".into())));
+    assert_eq!(grid.gain(&options), Ok(18));
+}
+
+#[test]
+fn maps_that_break_common_solutions() {
+    let cases: [(usize, &[i32], _); 9] = [
+        (3, &[1, -3, 3, 0, -2, 0, -3, -3, -3], Ok(3)),
+        (1, &[-1000, -1000, 0], Ok(2001)),
+        (1, &[-200, -200, -200], Ok(601)),
+        (3, &[-1, -2, -3, -4, -5, -6], Ok(14)),
+        (3, &[-5, 1, 3, 30, -10, -3, 10, -5, -2], Ok(6)),
+        (1, &[i32::MAX, i32::MIN, -5], Ok(7)),
+        (1, &[-i32::MAX + 1], Ok(i32::MAX)),
+        (1, &[-i32::MAX], Err(DUNGEON_ERR_OVERFLOW)),
+        (2, &[i32::MIN; 4], Err(DUNGEON_ERR_OVERFLOW)),
+    ];
+    for (rows, cells, answer) in cases {
+        assert_eq!(Grid::packed(&plain(rows, cells)).min_hp(), answer, "{cells:?}");
+    }
+}
+
+#[test]
+fn small_maps_agree_with_recursion_and_with_playing_every_route() {
+    let rng = &mut Rng::with_seed(1);
+    for _ in 0..3000 {
+        let (rows, cols) = (rng.usize(1..=5), rng.usize(1..=5));
+        let (level, grid) = any_level(rng, rows, cols);
+        let (answer, routes) = (grid.route(&Default::default()), level.all_routes());
+        assert_eq!(
+            answer.as_ref().ok().map(|(hp, _)| i128::from(*hp)),
+            level.recursive(0, 0),
+            "{level:?}"
+        );
+        let too_little = match &answer {
+            Ok((hp, moves)) => {
+                assert!(level.survives(moves, *hp), "{level:?}");
+                hp - 1
+            }
+            Err(_) if level.max_hp > 0 => level.max_hp,
+            Err(_) => 1 << 60,
+        };
+        assert!(!routes.iter().any(|moves| level.survives(moves, too_little)), "{level:?}");
+        grid.check(&level, &backends());
+    }
+}
+
+#[test]
+fn every_shape_around_the_vector_and_strip_sizes() {
+    let (rng, backends) = (&mut Rng::with_seed(2), backends());
+    let sides = || (1..=21).chain(31..=36).chain([47, 48, 63, 64, 65, 68, 127, 128, 129, 132]);
+    for rows in sides() {
+        for cols in sides() {
+            let (level, grid) = any_level(rng, rows, cols);
+            grid.check(&level, &backends);
+        }
+    }
+}
+
+#[test]
+fn shapes_around_the_tile_sizes() {
+    let (rng, backends) = (&mut Rng::with_seed(3), backends());
+    for (rows, cols) in [
+        (255, 257),
+        (256, 256),
+        (513, 300),
+        (40, 1023),
+        (33, 1024),
+        (70, 1025),
+        (300, 1100),
+        (1, 3000),
+        (5, 2100),
+    ] {
+        for (rows, cols) in [(rows, cols), (cols, rows)].repeat(4) {
+            let (level, grid) = any_level(rng, rows, cols);
+            grid.check(&level, &backends);
+        }
+    }
+}
+
+#[test]
+fn rows_a_power_of_two_apart() {
+    let rng = &mut Rng::with_seed(4);
+    for stride in [512, 1023, 1024, 2048] {
+        let level = level(rng, 90, 200, 4);
+        Grid::new(from_ref(&level), 4, [0, stride, 1]).check(&level, &backends());
+    }
+}
+
+#[test]
+fn min_hp_is_exact_or_reports_overflow() {
+    let rng = &mut Rng::with_seed(5);
+    for case in 0..1500 {
+        let most = [10, 40, 150][case % 3];
+        let (rows, cols) = (rng.usize(1..most), rng.usize(1..most));
+        let cells: Vec<_> =
+            level(rng, rows, cols, 4).cells.iter().map(|cell| cell.unwrap_or(i32::MIN)).collect();
+        let level = plain(rows, &cells);
+        let expected = i32::try_from(level.table()[0]).or(Err(DUNGEON_ERR_OVERFLOW));
+        assert_eq!(Grid::packed(&level).min_hp(), expected, "case {case}");
+    }
+}
+
+/// Each position is watched for overflow by a different instruction.
+#[test]
+fn an_extreme_cell_in_every_position() {
+    let (rows, cols, backends) = (16, 36, backends());
+    for index in 0..rows * cols {
+        for extreme in [i32::MIN, i32::MAX] {
+            let mut cells = vec![-3; rows * cols];
+            cells[index] = extreme;
+            let level = plain(rows, &cells);
+            Grid::packed(&level).check(&level, &backends);
+        }
+    }
+}
+
+#[test]
+fn a_route_survives_with_the_answer_and_dies_with_one_less() {
+    let rng = &mut Rng::with_seed(6);
+    let mut played = 0;
+    for _ in 0..200 {
+        let (rows, cols) = (rng.usize(1..200), rng.usize(1..200));
+        let (level, grid) = any_level(rng, rows, cols);
+        if let Ok((hp, moves)) = grid.route(&Default::default()) {
+            assert!(level.survives(&moves, hp) && !level.survives(&moves, hp - 1));
+            played += 1;
+        }
+    }
+    assert!(played > 50);
+}
+
+#[test]
+fn a_transposed_map_has_the_same_answer() {
+    let (rng, options) = (&mut Rng::with_seed(7), Default::default());
+    for _ in 0..200 {
+        let (rows, cols) = (rng.usize(1..150), rng.usize(1..150));
+        let (_, mut grid) = any_level(rng, rows, cols);
+        let (before, map) = ((grid.solve(&options), grid.gain(&options)), grid.map);
+        grid.map = dungeon_map {
+            rows: cols,
+            cols: rows,
+            row_stride: map.col_stride,
+            col_stride: map.row_stride,
+            ..map
+        };
+        assert_eq!((grid.solve(&options), grid.gain(&options)), before);
+    }
+}
+
+#[test]
+fn bands_cut_anywhere_equal_the_whole_for_any_exits() {
+    let (rng, backends) = (&mut Rng::with_seed(8), backends());
+    for case in 0..400 {
+        let (rows, cols) = (rng.usize(1..120), rng.usize(1..200));
+        let (level, grid) = any_level(rng, rows, cols);
+        let base = rng.choice([1, 1, 1 << 30, (1 << 31) - 500, 1 << 40, 1 << 61]).unwrap();
+        let (spread, gaps) =
+            (rng.choice([1, 1000, 1 << 33]).unwrap(), rng.choice([0, 5, 9, 10]).unwrap());
+        let exits: Vec<_> = (0..cols)
+            .map(|_| if rng.u8(..10) < gaps { NO_WAY } else { base + rng.i64(0..spread) })
+            .collect();
+        let table = level.table_above(&exits);
+        for options in &backends {
+            let (mut end, mut edge) = (rows, exits.clone());
+            while end > 0 {
+                let start = rng.usize(..end);
+                edge = grid.band(options, start..end, edge).unwrap();
+                assert!(edge == table[start * cols..][..cols], "case {case}, rows {start}..{end}");
+                end = start;
+            }
+        }
+    }
+}
+
+#[test]
+fn the_largest_edge_value_stays_exact() {
+    let level = plain(20, &[i32::MIN; 20 * 40]);
+    for options in backends() {
+        let top = Grid::packed(&level).band(&options, 0..20, vec![1 << 62; 40]);
+        assert_eq!(top, Ok(vec![(1 << 62) + (20 << 31); 40]));
+    }
+}
+
+#[test]
+fn a_64_bit_cell_out_of_range_is_an_overflow_wherever_it_is() {
+    let rng = &mut Rng::with_seed(9);
+    for _ in 0..300 {
+        let (rows, cols) = (rng.usize(1..70), rng.usize(1..140));
+        let level = level(rng, rows, cols, 8);
+        let mut grid = Grid::new(from_ref(&level), 8, [0, cols as isize, 1]);
+        let not_a_wall = if level.cells.contains(&None) { i64::MIN + 1 } else { i64::MIN };
+        let wide = [1 << 31, -(1 << 31) - 1, 1 << 32, -1 << 32, i64::MAX, not_a_wall];
+        grid.memory()[rng.usize(..rows * cols)] = rng.choice(wide).unwrap() as u64;
+        for options in &backends() {
+            let errors = [
+                grid.solve(options).err(),
+                grid.gain(options).err(),
+                grid.route(options).err(),
+                grid.table(options).err(),
+                grid.batch(options).err(),
+                grid.band(options, 0..rows, vec![NO_WAY; cols]).err(),
+            ];
+            assert_eq!(errors, [Some(DUNGEON_ERR_OVERFLOW); 6], "{:?}", grid.map);
+        }
+    }
+}
+
+#[test]
+fn the_lowest_32_bit_value_is_no_wall_in_a_64_bit_map() {
+    let mut level = plain(24, &[-1; 24 * 40]);
+    level.cells[5] = None;
+    for row in 0..24 {
+        level.cells[row * 40 + 20] = Some(i32::MIN);
+    }
+    Grid::new(from_ref(&level), 8, [0, 40, 1]).check(&level, &backends());
+}
+
+#[test]
+fn a_workspace_of_the_stated_size_works_at_any_alignment() {
+    let (rng, mut buffer) = (&mut Rng::with_seed(10), vec![]);
+    for case in 0..240 {
+        let (rows, cols) = if case % 3 == 0 {
+            (rng.usize(1..4), rng.usize(1..3000))
+        } else {
+            (rng.usize(1..300), rng.usize(1..300))
+        };
+        let (_, grid) = any_level(rng, rows, cols);
+        let options = with_workspace(&mut buffer, dungeon_workspace_size(rows, cols), case % 8);
+        assert_eq!(grid.solve(&options), grid.solve(&Default::default()));
+        assert_eq!(grid.gain(&options), grid.gain(&Default::default()));
+        assert_eq!(grid.batch(&options), grid.batch(&Default::default()));
+        let options =
+            with_workspace(&mut buffer, dungeon_route_workspace_size(rows, cols), case % 8);
+        assert_eq!(grid.route(&options), grid.route(&Default::default()));
+    }
+}
+
+/// Callers have sized static buffers by these, so they may never grow.
+#[test]
+fn workspace_sizes_are_pinned() {
+    assert_eq!(dungeon_workspace_size(100, 1_000_000), 807);
+    assert_eq!(dungeon_route_workspace_size(10_000, 10_000), 320_007);
+    assert_eq!(dungeon_route_workspace_size(2, 1_000_000), 1031);
+    assert_eq!(dungeon_workspace_size(usize::MAX / 4, usize::MAX), usize::MAX);
+    assert_eq!(dungeon_route_workspace_size(usize::MAX / 16, usize::MAX / 16), usize::MAX);
+}
