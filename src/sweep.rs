@@ -4,7 +4,7 @@
 //! to left. Only the edge between passes is kept whole, so a caller that has the choice turns the
 //! map to make that edge the short one.
 
-use crate::tile::{self, Job, MAX_SIDE};
+use crate::tile::{self, Job, MAX_ROWS};
 use crate::{
     area::Area,
     error::Result,
@@ -34,7 +34,7 @@ pub fn sweep(job: &Job, area: &Area, edge: &mut [i64], right: &[i64]) -> Result 
 
     threads::relay(crew, passes.count, edge, tiles.size, |pass, baton| {
         let rows = passes.nth_from_end(pass);
-        let mut side = [MaybeUninit::uninit(); MAX_SIDE];
+        let mut side = [MaybeUninit::uninit(); MAX_ROWS];
         let side = edge_from(&mut side[..rows.len()], right.get(rows.clone()).unwrap_or(&[]));
         for index in 0..tiles.count {
             let next = match (index + 1, pass + crew) {

@@ -19,16 +19,19 @@ pub struct Job {
     pub threads: usize,
 }
 
-/// The longest side of any tile. A sweep keeps an edge of this length on the stack.
-pub const MAX_SIDE: usize = if HOSTED { vector::MAX_COLS } else { 16 };
+/// The most rows of any tile. A sweep keeps an edge of this length on the stack.
+pub const MAX_ROWS: usize = if HOSTED { 512 } else { 16 };
 
 /// Below this, setting up the lanes takes longer than the scalar kernel.
 pub const FEWEST_SIMD_CELLS: usize = 400;
 
 /// The most rows and columns of a tile of `map`. Tiles are longest in the direction of memory.
 pub fn shape(map: &Map) -> (usize, usize) {
-    let short = vector::MAX_ROWS.min(MAX_SIDE);
-    if map.is_column_major() { (MAX_SIDE, short) } else { (short, MAX_SIDE) }
+    if map.is_column_major() {
+        (MAX_ROWS, vector::MAX_ROWS)
+    } else {
+        (MAX_ROWS.min(vector::MAX_ROWS), vector::MAX_COLS)
+    }
 }
 
 /// Solves a tile no larger than its `shape`. `next` is the one that follows, for prefetching.
