@@ -1,0 +1,115 @@
+# make                    the header, both libraries and the examples
+# make run [MAP=FILE]     solve a map; ARGS passes flags
+# make test               the Rust, C and C++ tests
+# make bench              the benchmark; ARGS picks cases
+# make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR and DESTDIR
+# make dist               a source archive
+# make TARGET=TRIPLE      build/TRIPLE/libdungeon.a; the goal "shared" adds the shared library
+
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+BINDIR ?= $(PREFIX)/bin
+CARGO ?= cargo
+RUSTC ?= rustc
+CFLAGS ?= -O2
+CXXFLAGS ?= -O2
+WARNINGS ?= -Wall -Wextra -pedantic
+export CARGO_TARGET_DIR ?= target
+export MAP ?= examples_c/map.txt
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+MAJOR := $(firstword $(subst ., ,$(VERSION)))
+BUILD := build$(if $(TARGET),/$(TARGET))
+ARTIFACTS := $(CARGO_TARGET_DIR)$(if $(TARGET),/$(TARGET))/release
+# `sudo make install` often has no Rust on its path, and needs none after `make`.
+TRIPLE := $(or $(TARGET),$(shell $(RUSTC) -vV 2>/dev/null | sed -n 's/^host: //p'),$(shell $(CC) -dumpmachine))
+
+# SHARED is the name to link with, SONAME the one programs record, SHARED_FILE the installed file.
+ifneq ($(findstring -apple-,$(TRIPLE)),)
+  SHARED := libdungeon.dylib
+  SONAME := libdungeon.$(MAJOR).dylib
+  SHARED_FILE := libdungeon.$(VERSION).dylib
+  LINK_ARGS := -Clink-arg=-Wl,-install_name,@rpath/$(SONAME),-compatibility_version,$(MAJOR),-current_version,$(VERSION),-headerpad_max_install_names
+  RPATH := -Wl,-rpath,@loader_path/..
+else ifneq ($(findstring -windows-,$(TRIPLE))$(findstring mingw,$(TRIPLE)),)
+  SHARED := dungeon.dll
+  SHARED_FILE := $(SHARED)
+  IMPORT_LIB := libdungeon.dll.a
+  EXE := .exe
+else
+  SHARED := libdungeon.so
+  SONAME := $(SHARED).$(MAJOR)
+  SHARED_FILE := $(SHARED).$(VERSION)
+  LINK_ARGS := -Clink-arg=-Wl,-soname,$(SONAME)
+  RPATH := -Wl,-rpath,'$$ORIGIN/..'
+  THREAD_LIBS := -pthread
+endif
+
+STATIC := $(BUILD)/libdungeon.a
+LINK_STATIC = $(STATIC) $(THREAD_LIBS) $(LDFLAGS)
+LINK_SHARED = $(BUILD)/$(SHARED) $(RPATH) $(THREAD_LIBS) $(LDFLAGS)
+COMPILE_C = mkdir -p $(@D) && $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) $(filter %.c %.o,$^) -o $@
+COMPILE_CXX = mkdir -p $(@D) && $(CXX) -std=c++11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS) $(filter %.cpp,$^) -o $@
+
+HAS_CXX := $(shell command -v $(firstword $(CXX)))
+EXAMPLES := $(patsubst %,$(BUILD)/examples/%$(EXE),minimal solve bands $(if $(HAS_CXX),levels))
+
+.PHONY: all static shared examples run bench dist clean FORCE
+.DELETE_ON_ERROR:
+
+all: include/dungeon.h $(if $(TARGET),,shared examples)
+static: $(STATIC)
+shared: $(BUILD)/$(SHARED)
+examples: $(EXAMPLES)
+	$(if $(HAS_CXX),,@echo 'skipped: the C++ example, as $(CXX) is missing')
+
+# `cargo build` would also build the Rust library type, and that turns link-time optimisation off.
+CARGO_RUSTC = $(CARGO) rustc --release --lib $(if $(TARGET),--target $(TARGET)) $(CARGOFLAGS)
+SOURCES := Makefile Cargo.toml Cargo.lock build.rs cbindgen.toml $(shell find src -type f)
+
+# Cargo's log says where build.rs has put the header.
+$(STATIC): $(SOURCES) packaging/seal.sh
+	@mkdir -p $(BUILD)
+	$(CARGO_RUSTC) --crate-type staticlib --message-format json-render-diagnostics >$(BUILD)/cargo.json
+	@cp "$$(sed -n 's/.*"out_dir":"\(.*dungeon-hp[-\/0-9a-f]*out\)".*/\1/p' $(BUILD)/cargo.json)/dungeon.h" $(BUILD)/dungeon.h
+	@cmp -s $(BUILD)/dungeon.h include/dungeon.h || cp $(BUILD)/dungeon.h include/dungeon.h
+	CROSS='$(CROSS)' RUSTC='$(RUSTC)' sh packaging/seal.sh $(TRIPLE) include/dungeon.h '$(ARTIFACTS)/libdungeon.a' $@
+
+include/dungeon.h: $(STATIC) FORCE
+	@mkdir -p include && cmp -s $(BUILD)/dungeon.h $@ || cp $(BUILD)/dungeon.h $@
+
+$(BUILD)/$(SHARED): $(STATIC)
+	$(CARGO_RUSTC) --crate-type cdylib -- -Cstrip=symbols $(LINK_ARGS)
+	rm -f $@ && cp '$(ARTIFACTS)/$(SHARED)' $(if $(IMPORT_LIB),'$(ARTIFACTS)/$(IMPORT_LIB)') $(BUILD)/ && touch $@
+	$(if $(SONAME),ln -sf $(SHARED) $(BUILD)/$(SONAME))
+
+$(BUILD)/examples/solve$(EXE): $(addprefix examples_c/,map_reader.c map_reader.h report.c report.h)
+$(BUILD)/examples/%$(EXE): examples_c/%.c $(STATIC) | include/dungeon.h
+	$(COMPILE_C) $(LINK_STATIC)
+$(BUILD)/examples/%$(EXE): examples_c/%.cpp $(STATIC) | include/dungeon.h
+	$(COMPILE_CXX) $(LINK_STATIC)
+
+# The build talks on standard error, so that standard output is the program's alone.
+run:
+	@$(MAKE) -s --no-print-directory $(BUILD)/examples/solve$(EXE) >&2
+	@$(BUILD)/examples/solve$(EXE) $(ARGS) -- "$$MAP"
+
+# Aligned loops keep the baselines' speed from depending on where the linker puts them.
+$(BUILD)/baselines.o: benches/baselines.c benches/baselines.h
+	@mkdir -p $(@D)
+	$(CC) -std=c11 $(WARNINGS) -O3 -march=native -falign-functions=64 -falign-loops=32 -c $< -o $@
+$(BUILD)/bench$(EXE): benches/bench.c $(BUILD)/baselines.o $(STATIC)
+	$(COMPILE_C) $(LINK_STATIC)
+bench:
+	@$(MAKE) -s --no-print-directory $(BUILD)/bench$(EXE) >&2
+	@$(BUILD)/bench$(EXE) $(ARGS)
+
+dist:
+	@mkdir -p build
+	git archive --prefix=dungeon-$(VERSION)/ -o build/dungeon-$(VERSION).tar.gz HEAD
+
+clean:
+	rm -rf build
+
+include packaging/install.mk examples_c/firmware/firmware.mk tests/tests.mk

@@ -1,0 +1,47 @@
+# The tests. Included by the Makefile. RUN prefixes every C program, for Valgrind or an emulator.
+
+T := $(BUILD)/tests
+ORACLE := tests/c/oracle.c tests/c/oracle.h
+FROZEN := $(foreach kind,c99 c++11 frozen,$(foreach link,static shared,$(T)/$(kind)-$(link)$(EXE)))
+POSIX_TESTS := $(if $(EXE),,guard_pages hosts huge)
+# This one needs a linker that has --wrap.
+LINUX_TESTS := $(if $(findstring linux,$(TRIPLE)),faults)
+C_TESTS := $(FROZEN) $(patsubst %,$(T)/%$(EXE),trials $(POSIX_TESTS) $(LINUX_TESTS))
+
+.PHONY: test test-rust test-c test-examples test-board
+test: test-rust test-c test-examples
+
+test-rust:
+	$(CARGO) test
+
+test-c: $(C_TESTS)
+	$(if $(POSIX_TESTS),,@echo 'skipped: the tests that need POSIX')
+	$(if $(LINUX_TESTS),,@echo 'skipped: failing allocations and threads, which needs Linux')
+	@set -e; for test in $^; do echo "$$test"; PATH="$(BUILD):$$PATH" $(RUN) $$test; done
+
+test-examples: examples
+	sh tests/solve.sh $(BUILD)/examples/solve$(EXE)
+	sh tests/examples.sh $(BUILD)
+
+link_for = $(if $(findstring static,$(1)),$(LINK_STATIC),$(LINK_SHARED))
+PROGRAM := tests/abi/program.c $(BUILD)/$(SHARED)
+$(T)/c99-%$(EXE): $(PROGRAM)
+	$(COMPILE_C) -std=c99 $(call link_for,$*)
+$(T)/c++11-%$(EXE): $(PROGRAM)
+	$(COMPILE_CXX) -x c++ $< -x none $(call link_for,$*)
+$(T)/frozen-%$(EXE): $(PROGRAM)
+	$(subst -Iinclude,-Itests/abi,$(COMPILE_C)) $(call link_for,$*)
+
+$(T)/trials$(EXE) $(T)/guard_pages: $(ORACLE)
+$(T)/hosts $(T)/faults: tests/c/workload.h
+$(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join
+$(T)/%$(EXE): tests/c/%.c $(STATIC)
+	$(COMPILE_C) $(LINK_STATIC)
+
+# On a board, under QEMU.
+test-board: $(patsubst %,$(BUILD)/%.elf,smallest limits trials)
+	@set -e; for image in $^; do echo "$$image"; timeout 120 $(RUN_FIRMWARE) $$image; done
+$(BUILD)/trials.elf: tests/c/trials.c $(ORACLE) $(BOARD_FILES)
+	$(COMPILE_FIRMWARE) -DSMALL_RAM
+$(BUILD)/%.elf: tests/board/%.c $(BOARD_FILES)
+	$(COMPILE_FIRMWARE)
