@@ -1,0 +1,8 @@
+/* An assert that NDEBUG cannot turn off. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#define CHECK(condition) \
+  ((condition)           \
+       ? (void)0         \
+       : (fprintf(stderr, "%s:%d: FAILED: %s\n", __FILE__, __LINE__, #condition), exit(1)))

@@ -1,0 +1,112 @@
+/* Counts the library's allocations and threads, and makes each fail in turn.
+ * Linked with --wrap for malloc, free, pthread_create and pthread_join. */
+#define _GNU_SOURCE
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+
+#include "workload.h"
+
+void *__real_malloc(size_t bytes);
+void __real_free(void *block);
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int __real_pthread_join(pthread_t, void **);
+
+static atomic_size_t requests, allocations, starts, largest;
+static atomic_long live;
+static size_t fail_from = SIZE_MAX, fail_to;
+
+static int granted(void) {
+  size_t number = requests++;
+  return number < fail_from || number > fail_to;
+}
+
+void *__wrap_malloc(size_t bytes) {
+  if (!granted()) return NULL;
+  allocations++;
+  live++;
+  if (bytes > largest) largest = bytes;
+  return __real_malloc(bytes);
+}
+
+void __wrap_free(void *block) {
+  live--;
+  __real_free(block);
+}
+
+static int is_blocked(int signal) {
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, NULL, &mask);
+  return sigismember(&mask, signal);
+}
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument) {
+  CHECK(is_blocked(SIGINT) && !is_blocked(SIGSEGV) && !is_blocked(SIGBUS));
+  if (!granted()) return EAGAIN;
+  starts++;
+  live++;
+  return __real_pthread_create(thread, attributes, run, argument);
+}
+
+int __wrap_pthread_join(pthread_t thread, void **result) {
+  live--;
+  return __real_pthread_join(thread, result);
+}
+
+static dungeon_status watch(const workload *w, enum call call, const dungeon_options *options) {
+  requests = allocations = starts = largest = 0;
+  live = 0;
+  dungeon_status status = perform(w, call, options);
+  CHECK(live == 0 && !is_blocked(SIGINT));
+  return status;
+}
+
+static int cpus(void) {
+  cpu_set_t set;
+  CHECK(sched_getaffinity(0, sizeof set, &set) == 0);
+  return CPU_COUNT(&set);
+}
+
+static void fail_each_request(const workload *w, enum call call, const dungeon_options *options) {
+  CHECK(watch(w, call, options) == DUNGEON_OK);
+  int allocates = allocations > 0, refused = 0;
+  for (size_t total = requests, first = 0; first < total; first++) {
+    for (int lasting = 0; lasting < 2; lasting++) {
+      fail_from = first, fail_to = lasting ? SIZE_MAX : first;
+      dungeon_status status = watch(w, call, options);
+      CHECK(status == DUNGEON_OK || status == DUNGEON_ERR_OUT_OF_MEMORY);
+      refused |= status != DUNGEON_OK;
+    }
+  }
+  fail_from = SIZE_MAX;
+  CHECK(refused == allocates);
+}
+
+int main(void) {
+  dungeon_options one = DUNGEON_OPTIONS_INIT, many = one, lent;
+  many.threads = 4, lent = many;
+  static char workspace[DUNGEON_ROUTE_WORKSPACE_SIZE(2200, 2000)];
+  lent.workspace = workspace, lent.workspace_size = sizeof workspace;
+  workload large = new_workload(2200, 2000, 4), thin = new_workload(256, 4000, 4);
+  if (cpus() < 2) puts("skipped: failing thread starts, as there is one CPU");
+
+  for (enum call call = MIN_HP; call < CALLS; call++) {
+    CHECK(watch(&large, call, &one) == DUNGEON_OK && starts == 0);
+    CHECK(largest <= (call >= TABLE ? 0 : call == ROUTE ? sizeof workspace : 8 * 2000));
+    CHECK(watch(&thin, call, &many) == DUNGEON_OK && starts == 0 &&
+          (call == ROUTE || allocations == 0));
+    if (call != MIN_HP) {
+      CHECK(watch(&large, call, &lent) == DUNGEON_OK && requests == 0);
+      CHECK(watch(&large, call, &many) == DUNGEON_OK && (starts > 0) == (cpus() > 1));
+      CHECK(call != SOLVE || (starts < 4 && starts < (size_t)cpus()));
+    }
+    fail_each_request(&large, call, &many);
+  }
+  free_workload(&large);
+  free_workload(&thin);
+  puts("faults passed");
+  return 0;
+}

@@ -1,0 +1,77 @@
+/* Life in someone else's process: small stacks, many callers at once, and a forked child. */
+#define _DEFAULT_SOURCE
+#include <limits.h>
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "workload.h"
+
+enum { CALLERS = 8, STACK = 32 << 10, PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
+
+/* Between them these reach the deepest frames: column-major tiles, staged and strided cells, the
+ * table, batches, threads and a long recursion for the route. */
+static void *every_call(void *unused) {
+  static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8}, {3, 300000, 1}, {600, 300, 2}};
+  for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
+    workload w = new_workload(shapes[i][0], shapes[i][1], shapes[i][2]);
+    dungeon_options options = DUNGEON_OPTIONS_INIT;
+    options.threads = 2;
+    for (int layout = 0; layout < 3; layout++) {
+      if (layout == 1)
+        w.map.row_stride = w.map.col_stride, w.map.col_stride *= (ptrdiff_t)w.map.rows;
+      if (layout == 2)
+        w.map.rows = (w.map.rows + 1) / 2, w.map.row_stride *= 2,
+        options.flags = DUNGEON_FLAG_WALLS;
+      for (enum call call = MIN_HP; call < CALLS; call++)
+        CHECK(perform(&w, call, &options) == DUNGEON_OK);
+    }
+    free_workload(&w);
+  }
+  return unused;
+}
+
+static void *mark_and_call(void *mark) {
+  *(char **)mark = __builtin_frame_address(0);
+  return every_call(NULL);
+}
+
+static size_t peak_stack(void) {
+  static _Alignas(4096) unsigned char stack[1 << 18];
+  pthread_attr_t attributes;
+  pthread_t thread;
+  unsigned char *top, *low = stack;
+  memset(stack, PAINT, sizeof stack);
+  CHECK(!pthread_attr_init(&attributes) &&
+        !pthread_attr_setstack(&attributes, stack, sizeof stack));
+  CHECK(!pthread_create(&thread, &attributes, mark_and_call, &top) && !pthread_join(thread, NULL));
+  while (*low == PAINT) low++;
+  return (size_t)(top - low);
+}
+
+/* With an argument it leaves out the measurement, which reads a dead stack. */
+int main(int argc, char **argv) {
+  (void)argv;
+  pthread_attr_t small;
+  pthread_t callers[CALLERS];
+  int count = argc > 1 ? 2 : CALLERS;
+  CHECK(pthread_attr_init(&small) == 0);
+  if (pthread_attr_setstacksize(&small, STACK))
+    puts("skipped: a 32 KiB stack, which this system does not allow");
+  for (int i = 0; i < count; i++) CHECK(pthread_create(&callers[i], &small, every_call, NULL) == 0);
+  for (int i = 0; i < count; i++) CHECK(pthread_join(callers[i], NULL) == 0);
+
+  int status;
+  fflush(stdout);
+  pid_t child = fork();
+  if (child == 0) every_call(NULL), _exit(0);
+  CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0);
+
+  if (argc == 1) {
+    size_t peak = peak_stack();
+    printf("peak stack: %zu bytes\n", peak);
+    CHECK(peak <= PROMISED_STACK);
+  }
+  puts("hosts passed");
+  return 0;
+}
