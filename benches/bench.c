@@ -1,0 +1,197 @@
+/* Times the C interface against baselines measured in the same run.
+ *
+ * usage: bench [--csv] [WORD]     runs the cases whose name contains WORD
+ *
+ * Within a case the contenders take turns, and each is credited with its best turn. */
+#define _POSIX_C_SOURCE 200809L
+#include <dungeon.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "baselines.h"
+
+enum call { ROLLING, READ, MIN_HP, SOLVE, ROUTE, TABLE, GAIN, BATCH };
+enum terrain { HARSH, GENEROUS, WALLED, EXTREME_MIDDLE, EXTREME_EXIT };
+
+/* One way of handling a case's map. Zeroes are the defaults. */
+typedef struct {
+  enum call call;
+  enum terrain terrain;
+  size_t cell_size;
+  int column_major, spread; /* spread: a cell's width of padding follows each cell */
+  uint32_t threads, backend;
+  int64_t max_hp;
+} contender;
+
+typedef struct {
+  const char *name;
+  size_t rows, cols, count;
+  contender subject;
+  int versus_solve; /* also compare with a plain dungeon_solve */
+} bench_case;
+
+static const bench_case cases[] = {
+    {"3 x 3", 3, 3, 1, {.call = MIN_HP}, 0},
+    {"8 x 8", 8, 8, 1, {.call = MIN_HP}, 0},
+    {"16 x 16", 16, 16, 1, {.call = MIN_HP}, 0},
+    {"50 x 50", 50, 50, 1, {.call = MIN_HP}, 0},
+    {"200 x 200", 200, 200, 1, {.call = MIN_HP}, 0},
+    {"1000 x 1000", 1000, 1000, 1, {.call = MIN_HP}, 0},
+    {"4096 x 4096", 4096, 4096, 1, {.call = MIN_HP}, 0},
+    {"10000 x 10000", 10000, 10000, 1, {.call = MIN_HP}, 0},
+    {"100 x 10^6", 100, 1000000, 1, {.call = MIN_HP}, 0},
+    {"10^6 x 100", 1000000, 100, 1, {.call = MIN_HP}, 0},
+    {"10^6 x 10", 1000000, 10, 1, {.call = MIN_HP}, 0},
+    {"1 x 10^6", 1, 1000000, 1, {.call = MIN_HP}, 0},
+    {"10^6 x 1", 1000000, 1, 1, {.call = MIN_HP}, 0},
+    {"batch of 10000 8 x 8", 8, 8, 10000, {.call = BATCH}, 0},
+    {"scalar 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_SCALAR}, 1},
+    {"2 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 2}, 1},
+    {"64 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 64}, 1},
+    {"column-major 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .column_major = 1}, 1},
+    {"int8 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .cell_size = 1}, 1},
+    {"int16 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 2}, 1},
+    {"int64 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 8}, 1},
+    {"every other column 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .spread = 1}, 1},
+    {"walls 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED}, 1},
+    {"cap 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .max_hp = 1000000}, 1},
+    {"generous 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = GENEROUS}, 1},
+    {"extreme cell 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_MIDDLE}, 1},
+    {"extreme exit 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_EXIT}, 1},
+    {"max_gain 1000 x 1000", 1000, 1000, 1, {.call = GAIN}, 1},
+    {"table 1000 x 1000", 1000, 1000, 1, {.call = TABLE}, 1},
+    {"route 4000 x 4000", 4000, 4000, 1, {.call = ROUTE}, 1},
+};
+
+/* It takes 4 GB, so it runs only when asked for by name. */
+static const bench_case huge = {"huge 31623 x 31623", 31623, 31623, 1, {.call = MIN_HP}, 0};
+
+static void *allocate(size_t bytes) {
+  void *block = malloc(bytes);
+  if (!block) {
+    fprintf(stderr, "bench: out of memory\n");
+    exit(1);
+  }
+  return block;
+}
+
+static double now(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
+}
+
+/* Cells are uniform in -1000..200, a tenth of that for int8_t. */
+static void *make_cells(const bench_case *c, const contender *who, size_t size) {
+  size_t len = c->rows * c->cols * c->count << who->spread;
+  void *cells = allocate(len * size);
+  uint64_t state = 1;
+  for (size_t i = 0; i < len; i++) {
+    state = state * 6364136223846793005u + 1442695040888963407u;
+    int32_t cell = (int32_t)((state >> 32) * 1201 >> 32) - 1000;
+    if (who->terrain == GENEROUS) cell = -cell;
+    int near_a_corner = i < 8 * c->cols || i + 8 * c->cols >= len;
+    if (who->terrain == WALLED && (state >> 20) % 20 == 0 && !near_a_corner) cell = INT32_MIN;
+    if (who->terrain == EXTREME_MIDDLE && i == len / 2 + c->cols / 2) cell = INT32_MIN;
+    if (who->terrain == EXTREME_EXIT && i == len - 1) cell = INT32_MIN;
+    if (size == 1) ((int8_t *)cells)[i] = (int8_t)(cell / 10);
+    if (size == 2) ((int16_t *)cells)[i] = (int16_t)cell;
+    if (size == 4) ((int32_t *)cells)[i] = cell;
+    if (size == 8) ((int64_t *)cells)[i] = cell;
+  }
+  return cells;
+}
+
+/* Calls `repeats` times, and returns the last map's answer. */
+static int64_t run(const bench_case *c, const contender *who, const void *cells, void *out,
+                   size_t repeats) {
+  size_t rows = c->rows, cols = c->cols, len = rows * cols;
+  ptrdiff_t size = who->cell_size ? (ptrdiff_t)who->cell_size : 4;
+  dungeon_map map = {cells, rows, cols, size * (ptrdiff_t)cols, size, (size_t)size};
+  if (who->spread) map.row_stride *= 2, map.col_stride *= 2;
+  if (who->column_major) map.row_stride = size, map.col_stride = size * (ptrdiff_t)rows;
+  dungeon_options options = DUNGEON_OPTIONS_INIT;
+  options.flags = who->terrain == WALLED ? DUNGEON_FLAG_WALLS : 0;
+  options.threads = who->threads;
+  options.backend = who->backend;
+  options.max_hp = who->max_hp;
+
+  const int32_t *packed = cells;
+  int64_t *needs = out, answer = 0;
+  int32_t narrow = 0;
+  dungeon_status status = DUNGEON_OK;
+#define REPEAT for (size_t i = 0; i < repeats; i++)
+  switch (who->call) {
+    case ROLLING:
+      REPEAT for (size_t m = 0; m < c->count; m++) narrow =
+          rolling_row(packed + m * len, rows, cols, out);
+      break;
+    case READ: REPEAT narrow = plain_read(packed, len * c->count); break;
+    case MIN_HP: REPEAT status = dungeon_min_hp(packed, rows, cols, &narrow); break;
+    case SOLVE: REPEAT status = dungeon_solve(&map, &options, &answer); break;
+    case ROUTE: REPEAT status = dungeon_route(&map, &options, out, rows + cols, &answer); break;
+    case GAIN: REPEAT status = dungeon_max_gain(&map, &options, &answer); break;
+    case TABLE:
+      REPEAT status = dungeon_table(&map, &options, needs, len);
+      answer = needs[0];
+      break;
+    case BATCH:
+      REPEAT status = dungeon_solve_batch(&map, c->count, (ptrdiff_t)len * size, &options, needs);
+      answer = needs[c->count - 1];
+      break;
+  }
+  if (status != DUNGEON_OK) {
+    fprintf(stderr, "bench: %s: %s\n", c->name, dungeon_status_message(status));
+    exit(1);
+  }
+  return answer + narrow;
+}
+
+static void measure(const bench_case *c, int csv) {
+  const contender plain = {.call = SOLVE}, *subject = &c->subject;
+  const contender who[4] = {*subject, {.call = ROLLING}, {.call = READ}, plain};
+  size_t len = c->rows * c->cols * c->count;
+  int same_cells = subject->terrain == HARSH && !subject->cell_size && !subject->spread;
+  void *cells = make_cells(c, &plain, 4);
+  void *own =
+      same_cells ? cells : make_cells(c, subject, subject->cell_size ? subject->cell_size : 4);
+  void *out = allocate(8 * (subject->call == TABLE ? len : c->rows + c->cols + c->count));
+
+  size_t repeats = 1 + 4000000 / (len + 20);
+  double best[4] = {1e9, 1e9, 1e9, 1e9}, start = now();
+  int64_t answers[4];
+  for (int turn = 0; turn < 5 || now() - start < 1; turn++) {
+    for (int i = 0; i < 3 + c->versus_solve; i++) {
+      double before = now();
+      answers[i] = run(c, &who[i], i ? cells : own, out, repeats);
+      double took = (now() - before) / (double)repeats;
+      if (took < best[i]) best[i] = took;
+    }
+  }
+  if (same_cells && subject->call != GAIN && answers[0] != answers[1]) {
+    fprintf(stderr, "bench: %s: the library and the rolling row disagree\n", c->name);
+    exit(1);
+  }
+  printf(csv ? "%s,%.2f,%.2f,%.2f," : "%-31s %9.2f %14.2f %13.2f", c->name,
+         (double)len / best[0] / 1e9, best[1] / best[0], best[2] / best[0]);
+  if (c->versus_solve) printf(csv ? "%.2f" : " %14.2f", best[3] / best[0]);
+  printf("\n");
+  fflush(stdout);
+  if (own != cells) free(own);
+  free(cells);
+  free(out);
+}
+
+int main(int argc, char **argv) {
+  int csv = argc > 1 && strcmp(argv[1], "--csv") == 0;
+  const char *word = argc > 1 + csv ? argv[1 + csv] : "";
+  printf("# dungeon %s, back end %s\n", dungeon_version(), dungeon_backend_name());
+  printf(csv ? "%s,%s,%s,%s,%s\n" : "%-31s %9s %14s %13s %14s\n", "case", "Gcells/s",
+         "x rolling row", "x plain read", "x plain solve");
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    if (strstr(cases[i].name, word)) measure(&cases[i], csv);
+  if (strcmp(word, "huge") == 0) measure(&huge, csv);
+  return 0;
+}
