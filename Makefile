@@ -15,6 +15,11 @@ RUSTC ?= rustc
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 WARNINGS ?= -Wall -Wextra -pedantic
+# CROSS is the prefix of a GNU cross toolchain, such as x86_64-w64-mingw32-.
+ifdef CROSS
+  CC := $(CROSS)gcc
+  CXX := $(CROSS)g++
+endif
 export CARGO_TARGET_DIR ?= target
 export MAP ?= examples_c/map.txt
 

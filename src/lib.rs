@@ -8,20 +8,28 @@
 #[cfg(any(feature = "std", panic = "unwind"))]
 extern crate std;
 
+// The Python build runs cbindgen on the whole crate, which would export these modules' constants.
+/// cbindgen:ignore
 mod arch;
 mod area;
 mod batch;
 mod error;
 mod ffi;
+/// cbindgen:ignore
 mod kernel;
+/// cbindgen:ignore
 mod map;
+/// cbindgen:ignore
 mod platform;
 mod route;
+/// cbindgen:ignore
 mod rules;
 mod solve;
 mod sweep;
 mod threads;
+/// cbindgen:ignore
 mod tile;
+/// cbindgen:ignore
 mod workspace;
 
 pub use ffi::*;

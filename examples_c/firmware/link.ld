@@ -4,7 +4,8 @@ SECTIONS {
   .text FLASH : { KEEP(*(.boot)) *(.text*) *(.rodata* .srodata*) }
   .ARM.exidx : { *(.ARM.exidx*) }
   _data_load = ALIGN(8);
-  .data RAM : AT(_data_load) { _data = .; *(.data* .sdata*) }
+  . = RAM;
+  .data : AT(_data_load) { _data = .; *(.data* .sdata*) }
   .bss : { _bss = .; *(.bss* .sbss*) _bss_end = .; }
   _stack = RAM + 16K;
   /DISCARD/ : { *(.eh_frame*) }
