@@ -1,0 +1,73 @@
+"""The C library: its structs from arrays and keywords, and its statuses as exceptions."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._native import ffi as ffi
+from ._native import lib as lib
+
+_OPTIONS_SIZE: int = ffi.sizeof("dungeon_options")
+
+
+class NoRouteError(ValueError):
+    """The walls or ``max_hp`` leave no route to the exit."""
+
+    __module__ = "dungeon_hp"
+
+
+def version() -> str:
+    return str(ffi.string(lib.dungeon_version()), "ascii")
+
+
+def backend() -> str:
+    """The instruction set in use: "scalar", "avx2", "avx512" or "neon"."""
+    return str(ffi.string(lib.dungeon_backend_name()), "ascii")
+
+
+def check(status: int) -> None:
+    if status == 0:
+        return
+    if status == lib.DUNGEON_ERR_OVERFLOW:
+        raise OverflowError("a cell is outside the 32-bit range")
+    kinds = {lib.DUNGEON_ERR_NO_ROUTE: NoRouteError, lib.DUNGEON_ERR_OUT_OF_MEMORY: MemoryError}
+    message = str(ffi.string(lib.dungeon_status_message(status)), "ascii")
+    raise kinds.get(status, ValueError)(message)
+
+
+def c_map(cells: NDArray[Any]) -> Any:
+    """A view of the last two axes. The caller keeps ``cells`` alive while it is in use."""
+    if cells.flags.c_contiguous:
+        address = ffi.from_buffer(cells)  # much quicker than asking NumPy
+    else:
+        address = ffi.cast("void *", cells.ctypes.data)
+    shape, strides = cells.shape, cells.strides
+    fields = (address, shape[-2], shape[-1], strides[-2], strides[-1], cells.itemsize)
+    return ffi.new("dungeon_map *", fields)
+
+
+def c_needs(needs: NDArray[np.int64]) -> Any:
+    return ffi.from_buffer("int64_t[]", needs)
+
+
+def c_options(max_hp: int | None, has_walls: bool, threads: int) -> Any:
+    if max_hp is None and not has_walls and threads == 1:
+        return ffi.NULL
+    flags = lib.DUNGEON_FLAG_WALLS if has_walls else 0
+    # Larger values mean the same as these limits.
+    cap = 0 if max_hp is None else min(_positive("max_hp", max_hp), 2**63 - 1)
+    threads = min(_positive("threads", threads), 2**32 - 1)
+    fields = (_OPTIONS_SIZE, flags, threads, lib.DUNGEON_BACKEND_AUTO, cap)
+    return ffi.new("dungeon_options *", fields)
+
+
+def _positive(name: str, value: int) -> int:
+    try:
+        number = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value!r}") from None
+    if number < 1:
+        raise ValueError(f"{name} must be at least 1, not {number}")
+    return number
