@@ -5,6 +5,7 @@
  * Within a case the contenders take turns, and each is credited with its best turn. */
 #define _POSIX_C_SOURCE 200809L
 #include <dungeon.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,12 @@ static const bench_case cases[] = {
     {"64 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 64}, 1},
     {"column-major 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .column_major = 1}, 1},
     {"int8 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .cell_size = 1}, 1},
+    {"2 threads int8 10000 x 10000",
+     10000,
+     10000,
+     1,
+     {.call = SOLVE, .cell_size = 1, .threads = 2},
+     1},
     {"int16 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 2}, 1},
     {"int64 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 8}, 1},
     {"every other column 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .spread = 1}, 1},
@@ -104,6 +111,28 @@ static void *make_cells(const bench_case *c, const contender *who, size_t size) 
   return cells;
 }
 
+typedef struct {
+  const int32_t *cells;
+  size_t len;
+  int32_t result;
+} reading;
+
+static void *read_part(void *argument) {
+  reading *part = argument;
+  part->result = plain_read(part->cells, part->len);
+  return NULL;
+}
+
+/* What memory allows two threads. */
+static int32_t read_in_halves(const int32_t *cells, size_t len) {
+  reading first = {cells, len / 2, 0}, second = {cells + len / 2, len - len / 2, 0};
+  pthread_t other;
+  if (pthread_create(&other, NULL, read_part, &second) != 0) abort();
+  read_part(&first);
+  pthread_join(other, NULL);
+  return first.result ^ second.result;
+}
+
 /* Calls `repeats` times, and returns the last map's answer. */
 static int64_t run(const bench_case *c, const contender *who, const void *cells, void *out,
                    size_t repeats) {
@@ -128,7 +157,9 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
       REPEAT for (size_t m = 0; m < c->count; m++) narrow =
           rolling_row(packed + m * len, rows, cols, out);
       break;
-    case READ: REPEAT narrow = plain_read(packed, len * c->count); break;
+    case READ:
+      REPEAT narrow = (who->threads ? read_in_halves : plain_read)(packed, len * c->count);
+      break;
     case MIN_HP: REPEAT status = dungeon_min_hp(packed, rows, cols, &narrow); break;
     case SOLVE: REPEAT status = dungeon_solve(&map, &options, &answer); break;
     case ROUTE: REPEAT status = dungeon_route(&map, &options, out, rows + cols, &answer); break;
@@ -151,7 +182,8 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
 
 static void measure(const bench_case *c, int csv) {
   const contender plain = {.call = SOLVE}, *subject = &c->subject;
-  const contender who[4] = {*subject, {.call = ROLLING}, {.call = READ}, plain};
+  const contender who[4] = {
+      *subject, {.call = ROLLING}, {.call = READ, .threads = subject->threads}, plain};
   size_t len = c->rows * c->cols * c->count;
   int same_cells = subject->terrain == HARSH && !subject->cell_size && !subject->spread;
   void *cells = make_cells(c, &plain, 4);

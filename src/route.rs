@@ -45,7 +45,8 @@ pub fn route(
     Ok(walk.need)
 }
 
-/// A rectangle and the debts around it. An empty edge is `NO_WAY` throughout.
+/// A rectangle and the debts around it. An edge may run on past its side, and an empty one is
+/// `NO_WAY` throughout.
 #[derive(Clone, Copy)]
 struct Part<'a> {
     map: Map,
@@ -107,8 +108,7 @@ impl Walk<'_> {
         let (half, cols) = (part.map.rows() / 2, part.map.cols());
         let (edge, scratch) = scratch.split_at_mut(cols);
         let bottom = self.top_edge(&part.from(half, 0), edge)?;
-        let right = part.right.get(..half).unwrap_or(&[]);
-        let mut upper = Part { map: part.map.part(0..half, 0..cols), bottom, right, ..*part };
+        let mut upper = Part { map: part.map.part(0..half, 0..cols), bottom, ..*part };
         self.through(&mut upper, scratch)?;
         let ahead = if upper.flipped == part.flipped { upper.map } else { upper.map.transposed() };
         Ok((half - ahead.rows(), cols - ahead.cols()))

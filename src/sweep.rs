@@ -52,7 +52,7 @@ pub fn sweep(job: &Job, area: &Area, edge: &mut [i64], right: &[i64]) -> Result 
     })
 }
 
-/// Copies an edge. An empty `source` stands for `NO_WAY` throughout.
+/// Copies the start of an edge. An empty `source` stands for `NO_WAY` throughout.
 #[inline(always)]
 pub fn edge_from<'a>(slots: &'a mut [MaybeUninit<i64>], source: &[i64]) -> &'a mut [i64] {
     if source.is_empty() { fill(slots, NO_WAY) } else { init(slots, source.iter().copied()) }

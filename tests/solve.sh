@@ -1,6 +1,7 @@
 #!/bin/sh
 # The solve example from outside: the forms it reads, those it refuses, its flags and its output.
 # usage: solve.sh PROGRAM [FOLDER]      FOLDER gets a copy of every map, as seeds for fuzzing
+# shellcheck disable=SC2016 # dollars and backticks are part of the maps
 set -u
 solve=$1 seeds=${2:-}
 work=$(mktemp -d)

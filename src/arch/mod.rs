@@ -45,6 +45,7 @@ pub trait Kernel {
     type Output;
     /// Whether lanes work together on strips, where the best width depends on the shape. Other
     /// work is bound by gathering cells, and has one copy for all of x86.
+    #[cfg_attr(not(target_feature = "sse2"), allow(dead_code))]
     const STRIPS: bool;
     /// Whether this many lanes would be put to good use.
     fn suits(&self, lanes: usize) -> bool;

@@ -44,14 +44,7 @@ pub unsafe extern "C" fn dungeon_min_hp(
             min_hp(cells, rows, cols, out, solve::lean_debt::<ON_STACK>)
         } else if (1..=8).contains(&rows) && (1..=8).contains(&cols) {
             // Setting up would take longer than solving, and the size checks fold away.
-            min_hp(
-                cells,
-                rows,
-                cols,
-                out,
-                #[inline(always)]
-                |map| solve::lean_debt::<8>(map),
-            )
+            min_hp(cells, rows, cols, out, solve::lean_debt::<8>)
         } else {
             larger_min_hp(cells, rows, cols, out)
         }
@@ -78,10 +71,7 @@ unsafe fn min_hp(
     debt: impl FnOnce(&Map) -> Result<i64>,
 ) -> dungeon_status {
     // SAFETY: the header's contract.
-    match unsafe { check::packed(cells, rows, cols, out) }.and_then(
-        #[inline(always)]
-        |map| debt(&map),
-    ) {
+    match unsafe { check::packed(cells, rows, cols, out) }.and_then(|map| debt(&map)) {
         Ok(debt) if debt < i32::MAX.into() => {
             // SAFETY: `packed` has found `out` aligned and not null.
             unsafe { out.write(debt as i32 + 1) };

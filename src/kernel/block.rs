@@ -42,42 +42,39 @@ pub fn climb<S: Simd, const MODE: Mode>(
         if MODE == WALLED && width < 4 {
             beside = simd.min_unsigned(beside, top);
         }
-        four(
-            #[inline(always)]
-            |step| {
-                let col = 3 - step;
-                if col >= width {
-                    return;
+        four(inlined!(|step| {
+            let col = 3 - step;
+            if col >= width {
+                return;
+            }
+            let cell = cells[col];
+            let next = match MODE {
+                FREE | FLOOR => simd.min(beside, below[col]),
+                _ => simd.min_unsigned(beside, below[col]),
+            };
+            // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
+            let floored = simd.sub(simd.max(next, cell), cell);
+            beside = match MODE {
+                FREE => simd.sub(next, cell),
+                FLOOR => floored,
+                CAPPED => {
+                    let healed = simd.min(cell, simd.sub(next, limit));
+                    simd.if_negative(next, next, simd.sub(next, healed))
                 }
-                let cell = cells[col];
-                let next = match MODE {
-                    FREE | FLOOR => simd.min(beside, below[col]),
-                    _ => simd.min_unsigned(beside, below[col]),
-                };
-                // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
-                let floored = simd.sub(simd.max(next, cell), cell);
-                beside = match MODE {
-                    FREE => simd.sub(next, cell),
-                    FLOOR => floored,
-                    CAPPED => {
-                        let healed = simd.min(cell, simd.sub(next, limit));
-                        simd.if_negative(next, next, simd.sub(next, healed))
-                    }
-                    // With every other column held to `i32::MAX`, each cell has such a neighbour, so
-                    // `next` is never above that, and a wall cannot wrap it.
-                    _ if col % 2 == 1 => simd.min_unsigned(floored, top),
-                    _ => floored,
-                };
-                below[col] = beside;
-                match MODE {
-                    // `next` is negative if either neighbour is, so every other column sees them all.
-                    FREE | FLOOR if col % 2 == 0 => watch = simd.or(watch, next),
-                    // The magnitude of a wall comes out negative, and so does not count.
-                    WALLED => watch = simd.max(watch, simd.abs(cell)),
-                    _ => {}
-                }
-            },
-        );
+                // With every other column held to `i32::MAX`, each cell has such a neighbour, so
+                // `next` is never above that, and a wall cannot wrap it.
+                _ if col % 2 == 1 => simd.min_unsigned(floored, top),
+                _ => floored,
+            };
+            below[col] = beside;
+            match MODE {
+                // `next` is negative if either neighbour is, so every other column sees them all.
+                FREE | FLOOR if col % 2 == 0 => watch = simd.or(watch, next),
+                // The magnitude of a wall comes out negative, and so does not count.
+                WALLED => watch = simd.max(watch, simd.abs(cell)),
+                _ => {}
+            }
+        }));
         left.set(match sides.idle {
             Some(idle) => simd.if_negative(idle, right.get(), beside),
             None => beside,

@@ -5,7 +5,6 @@ use super::block::{MAX_HEIGHT, Row};
 use super::simd::{MAX_LANES, Simd, four};
 use crate::map::{Cell, Map, with_cell_type};
 use crate::workspace::Room;
-use core::convert::identity;
 
 /// Where each lane's block lies: its bottom-left cell is `offset` bytes from `lanes[lane]`.
 #[derive(Clone, Copy)]
@@ -45,50 +44,41 @@ impl<S: Simd> Reader<S> {
         let (simd, size) = (self.simd, size_of::<T>());
         let offset = opaque(place.offset - row as isize * place.row_stride);
         // The row's bytes from `start` on, as many as a quad holds.
-        let gather = identity(
-            #[inline(always)]
-            |start: usize| {
-                simd.gather(
-                    #[inline(always)]
-                    |lane| {
-                        let (mut quad, from) = ([0; 4], place.lanes[lane].wrapping_offset(offset));
-                        // SAFETY: the caller promises that these bytes are cells, and they fit the quad.
-                        unsafe {
-                            from.add(start).copy_to_nonoverlapping(
-                                quad.as_mut_ptr().cast(),
-                                (4 * size).min(16),
-                            )
-                        };
-                        quad
-                    },
-                )
-            },
-        );
+        let gather = inlined!(|start: usize| {
+            simd.gather(inlined!(|lane: usize| {
+                let (mut quad, from) = ([0; 4], place.lanes[lane].wrapping_offset(offset));
+                // SAFETY: the caller promises that these bytes are cells, and they fit the quad.
+                unsafe {
+                    from.add(start)
+                        .copy_to_nonoverlapping(quad.as_mut_ptr().cast(), (4 * size).min(16))
+                };
+                quad
+            }))
+        });
         // Every SIMD target is little-endian, so the first cell is in the low bits.
         let words = gather(0);
         if size == 8 {
-            let words = [words, gather(16)];
-            return four(
-                #[inline(always)]
-                |col| self.narrow(words[col / 2][col % 2 * 2], words[col / 2][col % 2 * 2 + 1]),
-            );
+            let more = gather(16);
+            return [
+                self.narrow(words[0], words[1]),
+                self.narrow(words[2], words[3]),
+                self.narrow(more[0], more[1]),
+                self.narrow(more[2], more[3]),
+            ];
         }
-        four(
-            #[inline(always)]
-            |col| {
-                let (start, bits) = (8 * size * col, 8 * size as i32);
-                let cell = simd.bits(words[start / 32], 32 - bits - start as i32 % 32, 32 - bits);
-                let is_lowest = simd.eq(cell, simd.splat(T::LOWEST as i32));
-                match (size, self.walls) {
-                    (1 | 2, Some(true)) => {
-                        return simd.if_negative(is_lowest, simd.splat(i32::MIN), cell);
-                    }
-                    (4, Some(false)) => self.misfit = simd.or(self.misfit, is_lowest),
-                    _ => {}
+        four(inlined!(|col: usize| {
+            let (start, bits) = (8 * size * col, 8 * size as i32);
+            let cell = simd.bits(words[start / 32], 32 - bits - start as i32 % 32, 32 - bits);
+            let is_lowest = simd.eq(cell, simd.splat(T::LOWEST as i32));
+            match (size, self.walls) {
+                (1 | 2, Some(true)) => {
+                    return simd.if_negative(is_lowest, simd.splat(i32::MIN), cell);
                 }
-                cell
-            },
-        )
+                (4, Some(false)) => self.misfit = simd.or(self.misfit, is_lowest),
+                _ => {}
+            }
+            cell
+        }))
     }
 
     /// 64-bit cells from their halves.
@@ -121,26 +111,22 @@ pub unsafe fn stage<S: Simd>(
     place: &Place,
     rows: &mut [Row<S>],
 ) -> bool {
-    simd.run(
-        #[inline(always)]
-        move || {
-            let (mut reader, mut place, mut room) =
-                (Reader::new(simd, walls), *place, Packed::EMPTY);
-            let stride = map.layout().col_stride;
-            with_cell_type!(map.cell_size(), T => {
-                // SAFETY: as promised by the caller. Either way, `place` then has adjacent cells.
-                unsafe {
-                    if stride != size_of::<T>() as isize {
-                        pack::<T>(&mut place, S::LANES, rows.len(), stride, &mut room);
-                    }
-                    for (row, out) in rows.iter_mut().enumerate() {
-                        *out = reader.row::<T>(&place, row);
-                    }
+    run!(simd, {
+        let (mut reader, mut place, mut room) = (Reader::new(simd, walls), *place, Packed::EMPTY);
+        let stride = map.layout().col_stride;
+        with_cell_type!(map.cell_size(), T => {
+            // SAFETY: as promised by the caller. Either way, `place` then has adjacent cells.
+            unsafe {
+                if stride != size_of::<T>() as isize {
+                    pack::<T>(&mut place, S::LANES, rows.len(), stride, &mut room);
                 }
-            });
-            reader.all_fit()
-        },
-    )
+                for (row, out) in rows.iter_mut().enumerate() {
+                    *out = reader.row::<T>(&place, row);
+                }
+            }
+        });
+        reader.all_fit()
+    })
 }
 
 type Packed = Room<{ 4 * 8 * MAX_HEIGHT }>;

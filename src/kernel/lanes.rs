@@ -7,7 +7,7 @@ use super::window::{CAPPED, FLOOR, WALLED, Window};
 use crate::map::{Map, Stack};
 use crate::rules::{NO_WAY, Rules, need};
 use crate::workspace::{Scratch, fill, init};
-use core::{cell::Cell, convert::identity, mem::MaybeUninit};
+use core::{cell::Cell, mem::MaybeUninit};
 
 const MAX_SIDE: usize = 64;
 
@@ -20,29 +20,25 @@ pub fn suits(map: &Map) -> bool {
 /// wrote, which falls short if the next few need more than 32-bit lanes.
 #[inline(always)]
 pub fn solve<S: Simd>(simd: S, rules: Rules, stack: &Stack, first: usize, needs: Scratch) -> usize {
-    simd.run(
-        #[inline(always)]
-        move || {
-            let map = stack.get(first);
-            assert!(suits(&map));
-            let Some(window) = Window::new(simd, rules, &[0], &[NO_WAY], map.rows() + map.cols())
+    run!(simd, {
+        let map = stack.get(first);
+        assert!(suits(&map));
+        let Some(window) = Window::new(simd, rules, &[0], &[NO_WAY], map.rows() + map.cols())
+        else {
+            return 0;
+        };
+        let mut done = 0;
+        for needs in needs.chunks_mut(S::LANES) {
+            let Some(mut debts) =
+                group(simd, window, rules.walls, stack, first + done, needs.len())
             else {
-                return 0;
+                break;
             };
-            let mut done = 0;
-            for needs in needs.chunks_mut(S::LANES) {
-                let Some(mut debts) =
-                    group(simd, window, rules.walls, stack, first + done, needs.len())
-                else {
-                    break;
-                };
-                done +=
-                    init(needs, S::lanes(&mut debts).iter().map(|&debt| need(window.debt(debt))))
-                        .len();
-            }
-            done
-        },
-    )
+            done +=
+                init(needs, S::lanes(&mut debts).iter().map(|&debt| need(window.debt(debt)))).len();
+        }
+        done
+    })
 }
 
 /// The debts of `count` maps. Spare lanes repeat the last one.
@@ -87,30 +83,24 @@ fn group<S: Simd>(
             let offset = (rows - 1 - chunk * depth) as isize * layout.row_stride
                 + end as isize * layout.col_stride;
             let place = Place { offset, ..place };
-            // SAFETY: each lane points at a map of the stack, and `offset` at a block that lies
-            // inside it, as a map has at least four columns.
-            if !direct
-                && !unsafe {
-                    stage(simd, &map, window.walls(walls), &{ place }, &mut staged[..side.len()])
-                }
-            {
-                return None;
+            if !direct {
+                let (walls, staged) = (window.walls(walls), &mut staged[..side.len()]);
+                // SAFETY: each lane points at a map of the stack, and `offset` at a block that
+                // lies inside it, as a map has at least four columns.
+                unsafe { stage(simd, &map, walls, &{ place }, staged) }.then_some(())?;
             }
-            let cells = identity(
-                #[inline(always)]
-                |row: usize| {
-                    for line in 0..S::LANES / 4 {
-                        simd.prefetch(ahead.wrapping_add(64 * line));
-                    }
-                    ahead = ahead.wrapping_add(4 * S::LANES * map.cell_size());
+            let cells = inlined!(|row: usize| {
+                for line in 0..S::LANES / 4 {
+                    simd.prefetch(ahead.wrapping_add(64 * line));
+                }
+                ahead = ahead.wrapping_add(4 * S::LANES * map.cell_size());
+                if direct {
                     // SAFETY: as above, and `direct` says that the cells are adjacent `i32`.
-                    if direct {
-                        unsafe { Reader::new(simd, None).row::<i32>(&place, row) }
-                    } else {
-                        staged[row]
-                    }
-                },
-            );
+                    unsafe { Reader::new(simd, None).row::<i32>(&place, row) }
+                } else {
+                    staged[row]
+                }
+            });
             let (limit, sides) = (window.limit, Sides { right: side, left: side, idle: None });
             below = match window.mode {
                 CAPPED => climb::<S, CAPPED>(simd, limit, width, below, sides, cells, |_, _| {}),

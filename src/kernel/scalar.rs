@@ -45,8 +45,8 @@ fn along_rows(rules: Rules, area: &Area, bottom: &mut [i64], right: &mut [i64]) 
 pub fn rolling_row(map: &Map, slots: Scratch) -> i64 {
     let cols = slots.len();
     assert!(cols == map.cols() && map.cell_size() == 4);
-    // SAFETY: rows and columns below stay within the map's, and the size is asserted above.
     let enter = |next, row, col| {
+        // SAFETY: rows and columns below stay within the map's, and the size is asserted above.
         Plain.enter::<i32>(next, unsafe { map.get_unchecked::<i32>(row, col) }, row, col)
     };
     let (last_row, mut debt) = (map.rows() - 1, Plain::BIAS);
@@ -166,23 +166,19 @@ fn skewed<T: Cell, S: Step, const N: usize>(
     let mut debts: [i64; N] = core::array::from_fn(|row| right[row] ^ S::BIAS);
 
     // Moves `rows` on, the first of them to `col` and each further one a column more to the left.
-    let mut advance = core::convert::identity(
-        #[inline(always)]
-        |rows: core::ops::Range<usize>, col: usize| {
-            for row in rows.clone() {
-                let col = col - (row - rows.start);
-                // SAFETY: the three loops below keep `col` under `cols`, and the rest is asserted above.
-                let (cell, edge) = unsafe {
-                    (map.get_unchecked::<T>(top + row, col), bottom.get_unchecked_mut(col))
-                };
-                let below = if row + 1 < N { debts[row + 1] } else { *edge ^ S::BIAS };
-                debts[row] = step.enter::<T>(S::lesser(below, debts[row]), cell, top + row, col);
-                if row == 0 {
-                    *edge = debts[row] ^ S::BIAS;
-                }
+    let mut advance = inlined!(|rows: core::ops::Range<usize>, col: usize| {
+        for row in rows.clone() {
+            let col = col - (row - rows.start);
+            // SAFETY: the three loops below keep `col` under `cols`, and the rest is asserted above.
+            let (cell, edge) =
+                unsafe { (map.get_unchecked::<T>(top + row, col), bottom.get_unchecked_mut(col)) };
+            let below = if row + 1 < N { debts[row + 1] } else { *edge ^ S::BIAS };
+            debts[row] = step.enter::<T>(S::lesser(below, debts[row]), cell, top + row, col);
+            if row == 0 {
+                *edge = debts[row] ^ S::BIAS;
             }
-        },
-    );
+        }
+    });
     for first in (1..N).rev() {
         advance(first..N, cols - 1);
     }

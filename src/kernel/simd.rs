@@ -8,7 +8,7 @@ pub type Quad = [i32; 4];
 /// Operations on vectors of `i32`. A value of this type is proof that the CPU has them.
 ///
 /// The operations are single instructions only inside `run`, so everything between `run` and them,
-/// closures included, must be `#[inline(always)]`.
+/// must be `#[inline(always)]`, or `inlined!` if it is a closure.
 pub trait Simd: Copy {
     /// A multiple of 4, at most `MAX_LANES`.
     const LANES: usize;
@@ -48,24 +48,13 @@ pub trait Simd: Copy {
 
     #[inline(always)]
     fn build(self, lane: impl Fn(usize) -> i32) -> Self::V {
-        self.join(
-            #[inline(always)]
-            |i| [lane(4 * i), lane(4 * i + 1), lane(4 * i + 2), lane(4 * i + 3)],
-        )
+        self.join(inlined!(|i| [lane(4 * i), lane(4 * i + 1), lane(4 * i + 2), lane(4 * i + 3)]))
     }
 
     /// Four vectors whose lane `l` holds the four values of `quad(l)`.
     #[inline(always)]
     fn gather(self, quad: impl Fn(usize) -> Quad) -> [Self::V; 4] {
-        self.transpose(four(
-            #[inline(always)]
-            |row| {
-                self.join(
-                    #[inline(always)]
-                    |i| quad(4 * i + row),
-                )
-            },
-        ))
+        self.transpose(four(inlined!(|row| { self.join(inlined!(|i| quad(4 * i + row)),) })))
     }
 
     #[inline(always)]

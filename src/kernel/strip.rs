@@ -86,7 +86,7 @@ impl<S: Simd> Strip<'_, S> {
             }
         };
         // The two buffers swap at every turn.
-        let left = if progress.turn % 2 == 0 { right } else { spare };
+        let left = if progress.turn.is_multiple_of(2) { right } else { spare };
         self.pair_up(left, side, |lane, debt| *debt = *lane);
         solved
     }
@@ -129,44 +129,33 @@ impl<S: Simd> Strip<'_, S> {
         edge: &mut [Quad],
         progress: &mut Progress<S>,
     ) -> bool {
-        self.simd.run(
-            #[inline(always)]
-            move || {
-                let (strip, mut now) = (*self, Progress { ..*progress });
-                let (simd, blocks, starts) = (strip.simd, edge.len(), now.starts);
-                let block_stride = 4 * strip.col_stride::<T, DIRECT>();
-                let mut room = Rows::EMPTY;
-                let staged = fill(
-                    &mut room.slots()[..if DIRECT { 0 } else { strip.depth }],
-                    [simd.splat(0); 4],
-                );
-                let mut solved = true;
-                while solved && now.turn < blocks + S::LANES - 1 {
-                    let place = &mut self.place(now.turn, block_stride, starts);
-                    // Until a lane leaves the strip, one offset moves them all.
-                    let all_busy = (S::LANES - 1..blocks).contains(&now.turn);
-                    let end = if all_busy { blocks } else { now.turn + 1 };
-                    let early = simd.sub(
-                        simd.splat(now.turn as i32),
-                        simd.build(
-                            #[inline(always)]
-                            |lane| lane as i32,
-                        ),
-                    );
-                    let idle = simd.or(early, simd.sub(simd.splat(blocks as i32 - 1), early));
-                    while solved && now.turn < end {
-                        solved = if all_busy && DIRECT && size_of::<T>() == 4 && MODE != CAPPED {
-                            strip.turn::<MODE, T, DIRECT>(edge, &mut now, place, None, staged)
-                        } else {
-                            strip.turn::<MODE, T, DIRECT>(edge, &mut now, place, Some(idle), staged)
-                        };
-                        place.offset -= block_stride;
-                    }
+        run!(self.simd, {
+            let (strip, mut now) = (*self, Progress { ..*progress });
+            let (simd, blocks, starts) = (strip.simd, edge.len(), now.starts);
+            let block_stride = 4 * strip.col_stride::<T, DIRECT>();
+            let mut room = Rows::EMPTY;
+            let staged =
+                fill(&mut room.slots()[..if DIRECT { 0 } else { strip.depth }], [simd.splat(0); 4]);
+            let mut solved = true;
+            while solved && now.turn < blocks + S::LANES - 1 {
+                let place = &mut self.place(now.turn, block_stride, starts);
+                // Until a lane leaves the strip, one offset moves them all.
+                let all_busy = (S::LANES - 1..blocks).contains(&now.turn);
+                let end = if all_busy { blocks } else { now.turn + 1 };
+                let early = strip.blocks_done(now.turn);
+                let idle = simd.or(early, simd.sub(simd.splat(blocks as i32 - 1), early));
+                while solved && now.turn < end {
+                    solved = if all_busy && DIRECT && size_of::<T>() == 4 && MODE != CAPPED {
+                        strip.turn::<MODE, T, DIRECT>(edge, &mut now, place, None, staged)
+                    } else {
+                        strip.turn::<MODE, T, DIRECT>(edge, &mut now, place, Some(idle), staged)
+                    };
+                    place.offset -= block_stride;
                 }
-                *progress = now;
-                solved
-            },
-        )
+            }
+            *progress = now;
+            solved
+        })
     }
 
     #[inline(always)]
@@ -174,19 +163,20 @@ impl<S: Simd> Strip<'_, S> {
         if DIRECT { size_of::<T>() as isize } else { self.area.map().layout().col_stride }
     }
 
+    /// How many blocks each lane has behind it at `turn`. Negative if it has yet to start.
+    #[inline(always)]
+    fn blocks_done(&self, turn: usize) -> S::V {
+        let lanes = self.simd.build(inlined!(|lane| lane as i32));
+        self.simd.sub(self.simd.splat(turn as i32), lanes)
+    }
+
     /// Where the lanes are at `turn`.
     #[inline(always)]
     fn place(&self, turn: usize, block_stride: isize, starts: &[*const u8; MAX_LANES]) -> Place {
         let (simd, map) = (self.simd, self.area.map());
         let last = simd.splat(map.cols() as i32 / 4 - 1);
-        let ahead = simd.sub(
-            simd.splat(turn as i32),
-            simd.build(
-                #[inline(always)]
-                |lane| lane as i32,
-            ),
-        );
-        let mut blocks = simd.sub(last, simd.min(simd.max(ahead, simd.splat(0)), last));
+        let done = simd.max(self.blocks_done(turn), simd.splat(0));
+        let mut blocks = simd.sub(last, simd.min(done, last));
         let mut place = Place { lanes: *starts, offset: 0, row_stride: map.layout().row_stride };
         for lane in 0..S::LANES {
             place.lanes[lane] = place.lanes[lane]
@@ -206,12 +196,9 @@ impl<S: Simd> Strip<'_, S> {
     ) -> bool {
         let (simd, last) = (self.simd, edge.len() - 1);
         let stride = self.col_stride::<T, DIRECT>();
+        let walls = self.window.walls(self.walls);
         // SAFETY: `turns` points every lane at a block of this strip.
-        if !DIRECT
-            && !unsafe {
-                stage(simd, self.area.map(), self.window.walls(self.walls), place, staged)
-            }
-        {
+        if !DIRECT && !unsafe { stage(simd, self.area.map(), walls, place, staged) } {
             return false;
         }
         // A strip reads more rows at once than a hardware prefetcher follows. At each turn a
@@ -225,13 +212,9 @@ impl<S: Simd> Strip<'_, S> {
             simd,
             self.window.limit,
             4,
-            four(
-                #[inline(always)]
-                |col| simd.shift_in(now.tops[col], entering[col]),
-            ),
+            four(inlined!(|col: usize| simd.shift_in(now.tops[col], entering[col]))),
             Sides { right: now.right, left: now.spare, idle },
-            #[inline(always)]
-            |row| {
+            inlined!(|row: usize| {
                 for lane in 0..S::LANES / 4 {
                     simd.prefetch(ahead.at(4 * lane * self.depth + row, 0));
                     if stride.abs() > 4 {
@@ -240,13 +223,12 @@ impl<S: Simd> Strip<'_, S> {
                 }
                 // SAFETY: as above, and `finish` has checked the cells' type and stride.
                 if DIRECT { unsafe { reader.row::<T>(place, row) } } else { rows[row].get() }
-            },
-            #[inline(always)]
-            |row, debts| {
+            }),
+            inlined!(|row: usize, debts| {
                 if !DIRECT {
                     rows[row].set(debts)
                 }
-            },
+            }),
         );
         let Some(tops) = tops else { return false };
         if !reader.all_fit() {
@@ -265,54 +247,35 @@ impl<S: Simd> Strip<'_, S> {
     /// Copies the blocks solved in `turn` to the table.
     #[inline(always)]
     fn record(&self, turn: usize, debts: &[Row<S>]) {
-        self.simd.run(
-            #[inline(always)]
-            move || {
-                let Self { simd, area, window, .. } = *self;
-                let blocks = area.map().cols() / 4;
-                // The needs of columns 0 and 1, and of 2 and 3, with a lane's pair in each quad.
-                let mut room = Room::<{ 32 * MAX_HEIGHT }>::EMPTY;
-                let wide = init(
-                    room.slots(),
-                    debts.iter().map(
-                        #[inline(always)]
-                        |debts| {
-                            let [a, b, c, d] = four(
-                                #[inline(always)]
-                                |col| window.needs(simd, debts[col]),
-                            );
-                            [
-                                simd.transpose([a.0, a.1, b.0, b.1]),
-                                simd.transpose([c.0, c.1, d.0, d.1]),
-                            ]
-                        },
-                    ),
+        run!(self.simd, {
+            let Self { simd, area, window, .. } = *self;
+            let blocks = area.map().cols() / 4;
+            // The needs of columns 0 and 1, and of 2 and 3, with a lane's pair in each quad.
+            let mut room = Room::<{ 32 * MAX_HEIGHT }>::EMPTY;
+            let wide = init(
+                room.slots(),
+                debts.iter().map(inlined!(|debts: &Row<S>| {
+                    let [a, b, c, d] = four(inlined!(|col: usize| window.needs(simd, debts[col])));
+                    [simd.transpose([a.0, a.1, b.0, b.1]), simd.transpose([c.0, c.1, d.0, d.1])]
+                })),
+            );
+            for lane in (turn + 1).saturating_sub(blocks)..S::LANES.min(turn + 1) {
+                let needs = wide.iter_mut().map(inlined!(|[left, right]: &mut [Row<S>; 2]| {
+                    let quad = |vectors: &mut Row<S>| {
+                        S::lanes(&mut vectors[lane % 4]).as_chunks().0[lane / 4]
+                    };
+                    // SAFETY: any bits are an `i64`, and the low halves come first.
+                    unsafe {
+                        core::mem::transmute::<[Quad; 2], [i64; 4]>([quad(left), quad(right)])
+                    }
+                }));
+                area.record_upwards(
+                    self.row_of(lane, 0),
+                    4 * (blocks - 1 + lane - turn),
+                    needs,
+                    inlined!(|soon| simd.prefetch(soon)),
                 );
-                for lane in (turn + 1).saturating_sub(blocks)..S::LANES.min(turn + 1) {
-                    let needs = wide.iter_mut().map(
-                        #[inline(always)]
-                        |[left, right]| {
-                            let quad = |vectors: &mut Row<S>| {
-                                S::lanes(&mut vectors[lane % 4]).as_chunks().0[lane / 4]
-                            };
-                            // SAFETY: any bits are an `i64`, and the low halves come first.
-                            unsafe {
-                                core::mem::transmute::<[Quad; 2], [i64; 4]>([
-                                    quad(left),
-                                    quad(right),
-                                ])
-                            }
-                        },
-                    );
-                    area.record_upwards(
-                        self.row_of(lane, 0),
-                        4 * (blocks - 1 + lane - turn),
-                        needs,
-                        #[inline(always)]
-                        |soon| simd.prefetch(soon),
-                    );
-                }
-            },
-        )
+            }
+        })
     }
 }

@@ -25,44 +25,40 @@ pub fn tile<S: Simd>(
     bottom: &mut [i64],
     right: &mut [i64],
 ) -> bool {
-    simd.run(
-        #[inline(always)]
-        move || {
-            let (rows, cols) = (right.len(), bottom.len());
-            let Some(window) = Window::new(simd, rules, bottom, right, rows + cols) else {
-                return false;
-            };
-            let mut edge = [MaybeUninit::uninit(); MAX_COLS];
-            let edge = to_lanes(simd, window, bottom, &mut edge);
-            let mut side = [MaybeUninit::uninit(); MAX_ROWS];
-            let side = to_lanes(simd, window, right, &mut side);
+    run!(simd, {
+        let (rows, cols) = (right.len(), bottom.len());
+        let Some(window) = Window::new(simd, rules, bottom, right, rows + cols) else {
+            return false;
+        };
+        let mut edge = [MaybeUninit::uninit(); MAX_COLS];
+        let edge = to_lanes(simd, window, bottom, &mut edge);
+        let mut side = [MaybeUninit::uninit(); MAX_ROWS];
+        let side = to_lanes(simd, window, right, &mut side);
 
-            let deepest = deepest(area.map(), S::LANES);
-            let mut end = rows;
-            while end > 0 {
-                // Strips are of even height, as each prefetches as many rows as it has itself.
-                let left = end / S::LANES;
-                let depth =
-                    if left <= deepest { left } else { left.div_ceil(left.div_ceil(deepest)) };
-                let start = end - depth * S::LANES;
-                let (part, above) =
-                    (area.part(start..end, 0..cols), area.map().part(0..start, 0..cols));
-                let ahead = ahead(
-                    part.map(),
-                    if start > 0 { &above } else { next.unwrap_or(part.map()) },
-                    S::LANES,
-                );
-                let strip = Strip { simd, area: part, depth, window, walls: rules.walls, ahead };
-                if !strip.solve(edge.as_chunks_mut().0, &mut side[start..end]) {
-                    return false;
-                }
-                end = start;
+        let deepest = deepest(area.map(), S::LANES);
+        let mut end = rows;
+        while end > 0 {
+            // Strips are of even height, as each prefetches as many rows as it has itself.
+            let left = end / S::LANES;
+            let depth = if left <= deepest { left } else { left.div_ceil(left.div_ceil(deepest)) };
+            let start = end - depth * S::LANES;
+            let (part, above) =
+                (area.part(start..end, 0..cols), area.map().part(0..start, 0..cols));
+            let ahead = ahead(
+                part.map(),
+                if start > 0 { &above } else { next.unwrap_or(part.map()) },
+                S::LANES,
+            );
+            let strip = Strip { simd, area: part, depth, window, walls: rules.walls, ahead };
+            if !strip.solve(edge.as_chunks_mut().0, &mut side[start..end]) {
+                return false;
             }
-            to_debts(simd, window, edge, bottom);
-            to_debts(simd, window, side, right);
-            true
-        },
-    )
+            end = start;
+        }
+        to_debts(simd, window, edge, bottom);
+        to_debts(simd, window, side, right);
+        true
+    })
 }
 
 #[inline(always)]
@@ -72,22 +68,16 @@ fn to_lanes<'a>(
     debts: &[i64],
     lanes: &'a mut [MaybeUninit<i32>],
 ) -> &'a mut [i32] {
-    simd.run(
-        #[inline(always)]
-        move || init(&mut lanes[..debts.len()], debts.iter().map(|&debt| window.lane(debt))),
-    )
+    run!(simd, { init(&mut lanes[..debts.len()], debts.iter().map(|&debt| window.lane(debt))) })
 }
 
 #[inline(always)]
 fn to_debts(simd: impl Simd, window: Window, lanes: &[i32], debts: &mut [i64]) {
-    simd.run(
-        #[inline(always)]
-        move || {
-            for (debt, &lane) in debts.iter_mut().zip(lanes) {
-                *debt = window.debt(lane)
-            }
-        },
-    )
+    run!(simd, {
+        for (debt, &lane) in debts.iter_mut().zip(lanes) {
+            *debt = window.debt(lane)
+        }
+    })
 }
 
 /// The most rows for each lane of a strip.

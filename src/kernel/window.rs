@@ -120,14 +120,11 @@ impl Window {
 fn extremes(simd: impl Simd, bottom: &[i64], right: &[i64]) -> (i64, i64) {
     // Adding 1 wraps `NO_WAY` to the lowest value.
     let scan = |from, edge: &[i64]| {
-        simd.run(
-            #[inline(always)]
-            move || {
-                edge.iter().fold(from, |(low, high): (i64, i64), &debt| {
-                    (low.min(debt), high.max(debt.wrapping_add(1)))
-                })
-            },
-        )
+        run!(simd, {
+            edge.iter().fold(from, |(low, high): (i64, i64), &debt| {
+                (low.min(debt), high.max(debt.wrapping_add(1)))
+            })
+        })
     };
     let (low, above_high) = scan(scan((NO_WAY, i64::MIN), bottom), right);
     (low, above_high.wrapping_sub(1))

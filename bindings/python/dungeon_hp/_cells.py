@@ -43,7 +43,7 @@ def readable(array: Array, walls: Array | None) -> Array:
     wide = walls is not None and array.size > 0 and array.min() == LOWEST
     cells = array.astype(np.int64 if wide else np.int32)
     if walls is not None:
-        np.putmask(cells, walls, np.iinfo(cells.dtype).min)
+        np.putmask(cells, walls, -(2**63) if wide else LOWEST)
     return cells
 
 
@@ -76,10 +76,10 @@ def _check_values(array: Array) -> None:
 def _check_value(cell: Any) -> None:
     if not isinstance(cell, numbers.Real | Decimal | np.bool_):
         raise TypeError(f"cells must be whole numbers, not {type(cell).__name__}")
-    if cell != cell:
-        raise ValueError("a cell is NaN")
     try:
         whole = int(cell)  # type: ignore[arg-type, unused-ignore]
+    except ValueError:
+        raise ValueError("a cell is NaN") from None
     except OverflowError:
         whole = HIGHEST + 1
     if not LOWEST <= whole <= HIGHEST:

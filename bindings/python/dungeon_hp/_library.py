@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import ffi as ffi
-from ._native import lib as lib
+from . import _native  # type: ignore[attr-defined, unused-ignore]  # written by the build
+
+ffi: Any = _native.ffi
+lib: Any = _native.lib
 
 _OPTIONS_SIZE: int = ffi.sizeof("dungeon_options")
 

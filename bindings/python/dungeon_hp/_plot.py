@@ -29,12 +29,17 @@ def plot(
 
     array, mask = shaped(grid, walls, 2)
     needs = table(array, max_hp=max_hp, walls=mask, threads=threads)
-    way = None if needs[0, 0] == NO_WAY else route(array, max_hp=max_hp, walls=mask, threads=threads)
-    cells = np.ma.masked_array(readable(array, mask).astype(np.int64), mask)
+    way = (
+        None if needs[0, 0] == NO_WAY else route(array, max_hp=max_hp, walls=mask, threads=threads)
+    )
+    cells = np.ma.masked_array(
+        readable(array, mask).astype(np.int64), False if mask is None else mask
+    )
     panels = [
         ("Cells", cells, "RdBu", colors.CenteredNorm()),
         ("HP needed on entering", np.ma.masked_equal(needs, NO_WAY), "YlOrBr", None),
     ]
+    label = {"boxstyle": "round,pad=0.2", "facecolor": "white", "linewidth": 0}
     outline = [patheffects.withStroke(linewidth=3.5, foreground="white")]
 
     figure, both = pyplot.subplots(1, 2, figsize=(11, 4.4), layout="constrained")
@@ -52,5 +57,5 @@ def plot(
         if max(values.shape) <= _MOST_LABELLED:
             for row, col in np.argwhere(~np.ma.getmaskarray(values)):
                 text = str(values[row, col])
-                axes.text(col, row, text, ha="center", va="center", path_effects=outline)
+                axes.text(col, row, text, ha="center", va="center", size=8, bbox=label)
     return figure
