@@ -1,0 +1,9 @@
+cmake_minimum_required(VERSION 3.16)
+project(game C)
+
+find_package(dungeon 1.0 REQUIRED)
+add_executable(game minimal.c)
+target_link_libraries(game PRIVATE dungeon::dungeon)
+
+add_executable(game_static minimal.c)
+target_link_libraries(game_static PRIVATE dungeon::dungeon_static)
