@@ -12,6 +12,12 @@ work=$(mktemp -d "$out.XXXXXX")
 trap 'rm -rf "$work"' EXIT
 object=$work/dungeon.o
 
+leave_unsealed() {
+  echo "seal.sh: warning: $out keeps Rust's own symbols, as $1" >&2
+  cp "$in" "$out"
+  exit
+}
+
 case $triple in *-apple-* | i?86-*-windows-*) underscore=_ ;; *) underscore= ;; esac
 exports=$(sed -n "s/^[a-z].*[ *]\(dungeon_[a-z_]*\)(.*/$underscore\1/p" "$header")
 # shellcheck disable=SC2046,SC2086 # one word each
@@ -22,16 +28,16 @@ bundled=$(dirname "$(${RUSTC:-rustc} --print target-libdir)")/bin
 llvm=$(${RUSTC:-rustc} --print sysroot)/lib
 case $triple in
 *-apple-*)
-  "${cross}ld" -r -x -exported_symbol '_dungeon_*' "$@" "$in" -o "$object"
+  case $triple in aarch64-*) arch=arm64 ;; *) arch=${triple%%-*} ;; esac
+  "${cross}cc" -arch "$arch" -r -nostdlib -Wl,-x,-exported_symbol,'_dungeon_*' "$@" "$in" -o "$object" ||
+    leave_unsealed 'the partial link failed'
   ;;
 *-windows-gnu)
   "${cross}ld" -r "$@" "$in" -o "$object"
   objcopy=${cross}objcopy
   ;;
 *-windows-* | wasm*)
-  cp "$in" "$out"
-  echo "seal.sh: $out is not sealed: there is no partial linker for $triple" >&2
-  exit
+  leave_unsealed "there is no partial linker for $triple"
   ;;
 *)
   if [ -z "$cross" ] && [ -x "$bundled/rust-lld" ] && [ -x "$bundled/rust-objcopy" ]; then

@@ -150,6 +150,27 @@ fn ordinary_maps_never_leave_the_lanes() {
 }
 
 #[test]
+fn uneven_shapes_leave_only_their_fringes() {
+    let cells = vec![-3i32; 300 * 1100];
+    for (rows, cols) in [(207, 203), (299, 1099), (1099, 299), (256, 131)] {
+        let map = view(&cells, rows, cols, 4);
+        let solve = |job: &Job| assert!(solve::debt(job, &map, None).is_ok());
+        assert!(scalar_share(Rules::PLAIN, &map, solve) <= 9, "{rows} x {cols}");
+    }
+}
+
+#[test]
+fn walls_of_every_cell_size_stay_in_the_lanes() {
+    for size in [1, 2, 4, 8] {
+        let wall = -1 << (8 * size - 1);
+        let cells: Vec<i64> = (0..64 * 128).map(|i| if i % 37 == 5 { wall } else { -3 }).collect();
+        let map = view(&cells, 64, 128, size);
+        let solve = |job: &Job| assert_eq!(solve::debt(job, &map, None), Ok(3 * 191));
+        assert_eq!(scalar_share(Rules { walls: true, ..Rules::PLAIN }, &map, solve), 0);
+    }
+}
+
+#[test]
 fn one_extreme_cell_slows_few_others() {
     let (side, rng) = (1024, &mut Rng::with_seed(42));
     let mut cells: Vec<i32> = (0..side * side).map(|_| rng.i32(-1000..=200)).collect();
