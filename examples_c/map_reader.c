@@ -549,6 +549,8 @@ static group read_group(reader *r, bool flat) {
     } else if (t->kind == OPEN) {
       bool after_nested = child.kind == NESTED;
       child = read_group(r, false);
+      if (word.fault && child.kind == LIST && child.grid.cols == 1 && t->text[0] == ')')
+        fail(r, t->line, "a call around one number may be a cell or a row: write bare numbers");
       word.fault = NULL, children++, self.numbers += child.numbers, self.grid.delimiters = 0;
       if (after_nested || (child.kind == NESTED && children > 1))
         fail(r, t->line, "the brackets nest unevenly or three deep, and a map has two dimensions");
@@ -577,7 +579,8 @@ static group read_group(reader *r, bool flat) {
     begun |= t->kind != NEWLINE;
   }
   r->depth--;
-  if (word.fault) spoil(&self, &word);
+  /* After the map, a word in a call is a further argument, as in array(map, int32). */
+  if (word.fault && !(child.kind == NESTED && open.text[0] == '(')) spoil(&self, &word);
 
   if (rows.rows > 0 || child.kind == NESTED) {
     if (self.spoiler.fault) no_cell(r, &self.spoiler);
@@ -607,6 +610,7 @@ static group read_group(reader *r, bool flat) {
 /* A line above the map that does not start with a number. */
 typedef struct {
   size_t line, words, numbers, delimiters;
+  bool number_is_cell; /* a number is negative, or is a field of its own */
   token first;
   int32_t values[2];
 } title;
@@ -687,7 +691,8 @@ static void read_row(reader *r, lines *l, size_t margin) {
 static void read_prose(reader *r, lines *l, grid *bracket_rows) {
   const token *t = &r->token;
   title line = {.line = t->line, .first = *t};
-  for (; t->kind != NEWLINE && t->kind != FINISH; t = next(r)) {
+  for (bool after_delimiter = false; t->kind != NEWLINE && t->kind != FINISH;
+       after_delimiter = t->kind == DELIMITER, t = next(r)) {
     bool after_rows = bracket_rows->rows > 0 && line.words == 0;
     if (t->kind == OPEN) {
       group g = read_group(r, line.words > 0 || bracket_rows->rows == 0);
@@ -708,6 +713,7 @@ static void read_prose(reader *r, lines *l, grid *bracket_rows) {
       fail(r, t->line, "\"%s\" stands outside the brackets of the rows", t->text);
     } else if (t->kind == NUMBER || t->kind == BAD_NUMBER) {
       if (line.numbers < 2) line.values[line.numbers] = t->kind == NUMBER ? t->value : 0;
+      line.number_is_cell |= t->text[0] == '-' || after_delimiter;
       line.numbers++, r->stray_numbers++;
     } else {
       line.words += t->kind != ASSIGN || line.words == 0;
@@ -764,8 +770,7 @@ static grid finish_lines(reader *r, lines *l) {
   const title *t = &l->title;
   bool mostly_numbers =
       t->numbers > t->words && t->numbers <= g.cols && t->numbers + t->words >= g.cols;
-  bool same_fields = t->numbers >= t->words && t->numbers + t->words == g.cols &&
-                     t->delimiters > 0 && g.separator != ' ';
+  bool same_fields = t->numbers >= t->words && t->numbers + t->words == g.cols && t->number_is_cell;
   if (t->line && (mostly_numbers || same_fields) &&
       !(t->numbers == 2 && !same_fields && is_size_of(t->values[0], t->values[1], g.rows, g.cols)))
     fail(
@@ -790,7 +795,8 @@ static grid finish_brackets(reader *r, const grid *bracket_rows) {
   if (r->stray_word.fault) no_cell(r, &r->stray_word);
   if (bracket_rows->rows == 0 && r->lists == 0)
     fail(r, r->line - (r->line > 1 && r->token.kind == FINISH),
-         "there is no map: no line starts with a number, and no brackets hold rows of numbers");
+         "there is no map: no line starts with a number (remove any row labels), and no brackets "
+         "hold rows of numbers");
   grid g = bracket_rows->rows > 0 ? *bracket_rows : r->list;
   if (r->nested.rows > 0 || r->lists + (bracket_rows->rows > 0) > 1)
     fail(r, g.line,
