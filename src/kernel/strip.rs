@@ -66,7 +66,7 @@ impl<S: Simd> Strip<'_, S> {
             [&mut *right, &mut *spare].map(|side| Cell::from_mut(side).as_slice_of_cells());
         let mut starts = [core::ptr::null(); MAX_LANES];
         for (lane, start) in starts[..S::LANES].iter_mut().enumerate() {
-            *start = map.layout().at(self.row_of(lane, 0), 0);
+            *start = map.layout().at(self.bottom_row(lane), 0);
         }
         let progress = &mut Progress {
             turn: 0,
@@ -101,10 +101,10 @@ impl<S: Simd> Strip<'_, S> {
         }
     }
 
-    /// The strip's row for a lane's `row`, which counts from the bottom of its block.
+    /// The bottom row of a lane's blocks.
     #[inline(always)]
-    fn row_of(&self, lane: usize, row: usize) -> usize {
-        (S::LANES - lane) * self.depth - 1 - row
+    fn bottom_row(&self, lane: usize) -> usize {
+        (S::LANES - lane) * self.depth - 1
     }
 
     /// Takes the remaining turns, or as many as raise no alarm. The common kinds of map have a
@@ -270,7 +270,7 @@ impl<S: Simd> Strip<'_, S> {
                     }
                 }));
                 area.record_upwards(
-                    self.row_of(lane, 0),
+                    self.bottom_row(lane),
                     4 * (blocks - 1 + lane - turn),
                     needs,
                     inlined!(|soon| simd.prefetch(soon)),
