@@ -246,6 +246,21 @@ fn the_lowest_32_bit_value_is_no_wall_in_a_64_bit_map() {
     Grid::new(from_ref(&level), 8, [0, 40, 1]).check(&level, &backends());
 }
 
+/// An exit short of the corner makes the kernel track dead ends.
+#[test]
+fn the_lowest_value_is_no_wall_without_the_flag() {
+    let mut level = plain(32, &[-1; 32 * 128]);
+    for row in 0..32 {
+        level.cells[row * 128 + 20] = Some(i32::MIN);
+    }
+    let mut exits = vec![NO_WAY; 128];
+    exits[100] = 1;
+    for options in backends() {
+        let top = Grid::packed(&level).band(&options, 0..32, exits.clone()).unwrap();
+        assert_eq!(top[0], (1 << 31) + 132);
+    }
+}
+
 #[test]
 fn a_workspace_of_the_stated_size_works_at_any_alignment() {
     let (rng, mut buffer) = (&mut Rng::with_seed(10), vec![]);
