@@ -194,7 +194,7 @@ static void measure(const bench_case *c, int csv) {
   size_t repeats = 1 + 4000000 / (len + 20);
   double best[4] = {1e9, 1e9, 1e9, 1e9}, start = now();
   int64_t answers[4];
-  for (int turn = 0; turn < 5 || now() - start < 1; turn++) {
+  for (int turn = 0; turn < 12 || now() - start < 1; turn++) {
     for (int i = 0; i < 3 + c->versus_solve; i++) {
       double before = now();
       answers[i] = run(c, &who[i], i ? cells : own, out, repeats);
