@@ -442,7 +442,22 @@ static const token *next(reader *r) {
 
 static grid new_grid(const reader *r) { return (grid){.start = r->len}; }
 
-static void add_cell(reader *r, grid *g, const token *t) {
+static void store(reader *r, const token *t) {
+  if (r->len == MAP_MAX_CELLS)
+    fail(r, t->line, "the map is over the limit of %d cells", MAP_MAX_CELLS);
+  if (r->len == r->capacity) {
+    r->capacity = r->len < MAP_MAX_CELLS / 2 ? r->len + r->len / 2 + 1024 : MAP_MAX_CELLS;
+    int32_t *grown = r->capacity <= SIZE_MAX / 4 ? realloc(r->cells, 4 * r->capacity) : NULL;
+    if (!grown) fail(r, t->line, "out of memory");
+    r->cells = grown;
+  }
+  r->cells[r->len++] = t->value;
+}
+
+/* Adds a cell that follows `delimiter`, if any did. A row must keep to one separator, because a
+ * second kind is most likely part of a number. */
+static void add_cell(reader *r, grid *g, const token *t, char delimiter) {
+  char separator = g->delimiters ? delimiter : ' ';
   if (t->kind != NUMBER) no_cell(r, t);
   if (g->len == 0) {
     if (g->rows == 0) g->margin = g->delimiters, g->line = t->line;
@@ -458,23 +473,8 @@ static void add_cell(reader *r, grid *g, const token *t) {
     if (g->spaced && g->like_thousands)
       fail(r, t->line, "a no-break space in this row may be a thousands separator");
   }
-  if (r->len == MAP_MAX_CELLS)
-    fail(r, t->line, "the map is over the limit of %d cells", MAP_MAX_CELLS);
-  if (r->len == r->capacity) {
-    r->capacity = r->len < MAP_MAX_CELLS / 2 ? r->len + r->len / 2 + 1024 : MAP_MAX_CELLS;
-    int32_t *grown = r->capacity <= SIZE_MAX / 4 ? realloc(r->cells, 4 * r->capacity) : NULL;
-    if (!grown) fail(r, t->line, "out of memory");
-    r->cells = grown;
-  }
-  r->cells[r->len++] = t->value;
+  store(r, t);
   g->len++, g->delimiters = 0;
-}
-
-/* Adds a cell that follows `delimiter`, if any did. A row must keep to one separator, because a
- * second kind is most likely part of a number. */
-static void add_separated_cell(reader *r, grid *g, const token *t, char delimiter) {
-  char separator = g->delimiters ? delimiter : ' ';
-  add_cell(r, g, t);
   if (g->len > 2 && separator != g->separator)
     fail(r, t->line,
          "both '%c' and '%c' separate cells here: one may mark a fraction or thousands, or a cell "
@@ -574,7 +574,7 @@ static group read_group(reader *r, bool flat) {
       if (self.spoiler.fault || children > 0) continue;
       if (self.grid.len == 0 && self.grid.delimiters > 0)
         fail(r, line, "an empty cell starts this row");
-      add_separated_cell(r, &self.grid, t, delimiter);
+      add_cell(r, &self.grid, t, delimiter);
     }
     begun |= t->kind != NEWLINE;
   }
@@ -676,7 +676,7 @@ static void read_row(reader *r, lines *l, size_t margin) {
     if (t->kind == DELIMITER)
       delimiter = t->text[0], g->delimiters++;
     else
-      add_separated_cell(r, g, t, delimiter);
+      add_cell(r, g, t, delimiter);
   }
   if (maybe_after_size && g->len != g->cols) drop_first_row(r, l, true);
   if (g->rows == 0) l->tabs = tabs, l->tab_places = places;
