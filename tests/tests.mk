@@ -1,4 +1,4 @@
-# The tests. Included by the Makefile. RUN prefixes every C program, for Valgrind or an emulator.
+# The tests. Included by the Makefile.
 
 T := $(BUILD)/tests
 ORACLE := tests/c/oracle.c tests/c/oracle.h
@@ -17,7 +17,7 @@ test-rust:
 test-c: $(C_TESTS)
 	$(if $(POSIX_TESTS),,@echo 'skipped: the tests that need POSIX')
 	$(if $(LINUX_TESTS),,@echo 'skipped: failing allocations and threads, which needs Linux')
-	@set -e; for test in $^; do echo "$$test"; PATH="$(BUILD):$$PATH" $(RUN) $$test; done
+	@set -e; for test in $^; do echo "$$test"; PATH="$(BUILD):$$PATH" $$test; done
 
 test-examples: examples
 	sh tests/solve.sh $(BUILD)/examples/solve$(EXE)
