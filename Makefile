@@ -71,7 +71,7 @@ examples: $(EXAMPLES)
 
 # `cargo build` would also build the Rust library type, and that turns link-time optimisation off.
 CARGO_RUSTC = $(CARGO) rustc --release --lib $(if $(TARGET),--target $(TARGET)) $(CARGOFLAGS)
-SOURCES := Makefile Cargo.toml Cargo.lock build.rs cbindgen.toml $(shell find src -type f)
+SOURCES := Makefile Cargo.toml Cargo.lock build.rs cbindgen.toml $(shell find src crates/core/src -type f) crates/core/Cargo.toml
 
 # Cargo's log says where build.rs has put the header.
 $(STATIC): $(SOURCES) packaging/seal.sh
@@ -104,8 +104,8 @@ run:
 $(BUILD)/baselines.o: benches/baselines.c benches/baselines.h
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) -O3 -march=native -falign-functions=64 -falign-loops=32 -c $< -o $@
-$(BUILD)/bench$(EXE): benches/bench.c $(BUILD)/baselines.o $(STATIC)
-	$(COMPILE_C) $(LINK_STATIC)
+$(BUILD)/bench$(EXE): $(addprefix benches/,bench.c races.c bench.h) $(BUILD)/baselines.o $(STATIC)
+	$(COMPILE_C) $(LINK_STATIC) -lm
 bench:
 	@$(MAKE) -s --no-print-directory $(BUILD)/bench$(EXE) >&2
 	@$(BUILD)/bench$(EXE) $(ARGS)

@@ -1,10 +1,39 @@
-//! Generates `dungeon.h` in `OUT_DIR`. `make` copies it to `include/`.
+//! Generates the constants that mirror the core's lists, and `dungeon.h`, in `OUT_DIR`. `make` copies
+//! the header to `include/`.
 
 use std::{env, error::Error, fs, path::PathBuf};
+
+macro_rules! constant {
+    ($type:ident, $name:ident = $value:literal, $($doc:literal)*) => {
+        concat!($("///", $doc, "\n",)* "pub const ", stringify!($name: $type), " = ", $value, ";\n")
+    };
+}
+
+macro_rules! statuses {
+    ($($(#[doc = $doc:literal])* $variant:ident, $name:ident = $code:literal, $message:literal;)*) => {
+        const STATUSES: &[&str] =
+            &[constant!(i32, DUNGEON_OK = 0, " Success."), $(constant!(i32, $name = $code, $($doc)*)),*];
+    };
+}
+
+macro_rules! backends {
+    ($($(#[doc = $doc:literal])* $variant:ident, $name:ident = $code:literal, $text:literal, $built:meta => $proof:path;)*) => {
+        const BACKENDS: &[&str] = &[
+            constant!(u32, DUNGEON_BACKEND_AUTO = 0, " The fastest back end that this CPU has."),
+            $(constant!(u32, $name = $code, $($doc)*)),*
+        ];
+    };
+}
+
+include!("crates/core/src/lists/statuses.rs");
+include!("crates/core/src/lists/backends.rs");
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=src/ffi");
     println!("cargo::rerun-if-changed=cbindgen.toml");
+
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("constants.rs"), STATUSES.concat() + &BACKENDS.concat())?;
 
     // These parts are added here because the Python build reads cbindgen.toml too, and its C
     // parser takes no function-like macros.
@@ -24,8 +53,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     cbindgen::Builder::new()
         .with_config(config)
+        .with_src(out.join("constants.rs"))
         .with_src("src/ffi/mod.rs")
         .generate()?
-        .write_to_file(PathBuf::from(env::var("OUT_DIR")?).join("dungeon.h"));
+        .write_to_file(out.join("dungeon.h"));
     Ok(())
 }

@@ -138,24 +138,14 @@
 #define DUNGEON_ERR_UNSUPPORTED 10
 
 /**
- * A cell that holds its type's lowest value (-128 for int8_t) cannot be entered.
- */
-#define DUNGEON_FLAG_WALLS 1
-
-/**
  * The fastest back end that this CPU has.
  */
 #define DUNGEON_BACKEND_AUTO 0
 
 /**
- * No SIMD. Always available.
+ * 64-bit Arm.
  */
-#define DUNGEON_BACKEND_SCALAR 1
-
-/**
- * x86 with AVX2.
- */
-#define DUNGEON_BACKEND_AVX2 2
+#define DUNGEON_BACKEND_NEON 4
 
 /**
  * x86 with AVX-512F.
@@ -163,9 +153,19 @@
 #define DUNGEON_BACKEND_AVX512 3
 
 /**
- * 64-bit Arm.
+ * x86 with AVX2.
  */
-#define DUNGEON_BACKEND_NEON 4
+#define DUNGEON_BACKEND_AVX2 2
+
+/**
+ * No SIMD. Always available.
+ */
+#define DUNGEON_BACKEND_SCALAR 1
+
+/**
+ * A cell that holds its type's lowest value (-128 for int8_t) cannot be entered.
+ */
+#define DUNGEON_FLAG_WALLS 1
 
 /**
  * DUNGEON_OK or a DUNGEON_ERR_ code. Not an enum, so that -fshort-enums cannot change it.

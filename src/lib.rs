@@ -1,6 +1,7 @@
-//! The least HP with which a knight can cross a grid, behind a C ABI.
+//! The C interface of [`dungeon_core`]: the least HP with which a knight can cross a grid.
 //!
-//! `include/dungeon.h` is the reference manual, and `docs/architecture.md` the map of this crate.
+//! `include/dungeon.h` is its reference. A Rust program is better served by `dungeon_core` itself,
+//! which is safe and brings no panic handler.
 
 #![no_std]
 
@@ -8,28 +9,9 @@
 #[cfg(any(feature = "std", panic = "unwind"))]
 extern crate std;
 
-// The Python build runs cbindgen on the whole crate, which would export these modules' constants.
-/// cbindgen:ignore
-mod arch;
-mod area;
-mod batch;
-mod error;
 mod ffi;
 /// cbindgen:ignore
-mod kernel;
-/// cbindgen:ignore
-mod map;
-/// cbindgen:ignore
-mod platform;
-mod route;
-/// cbindgen:ignore
-mod rules;
-mod solve;
-mod sweep;
-mod threads;
-/// cbindgen:ignore
-mod tile;
-/// cbindgen:ignore
-mod workspace;
+#[cfg(not(any(feature = "std", panic = "unwind")))]
+mod panic;
 
 pub use ffi::*;

@@ -8,11 +8,11 @@ POSIX_TESTS := $(if $(EXE),,guard_pages hosts huge)
 LINUX_TESTS := $(if $(findstring linux,$(TRIPLE)),faults)
 C_TESTS := $(FROZEN) $(patsubst %,$(T)/%$(EXE),trials $(POSIX_TESTS) $(LINUX_TESTS))
 
-.PHONY: test test-rust test-c test-examples test-board
+.PHONY: test test-rust test-c test-examples test-board test-rust-firmware
 test: test-rust test-c test-examples
 
 test-rust:
-	$(CARGO) test
+	$(CARGO) test --workspace
 
 test-c: $(C_TESTS)
 	$(if $(POSIX_TESTS),,@echo 'skipped: the tests that need POSIX')
@@ -45,3 +45,10 @@ $(BUILD)/trials.elf: tests/c/trials.c $(ORACLE) $(BOARD_FILES)
 	$(COMPILE_FIRMWARE) -DSMALL_RAM
 $(BUILD)/%.elf: tests/board/%.c $(BOARD_FILES)
 	$(COMPILE_FIRMWARE)
+
+# RUST_FIRMWARE is an archive with a `main`, which takes the place of the C library.
+test-rust-firmware: STATIC = $(RUST_FIRMWARE)
+test-rust-firmware: $(BOARD)/board.c
+	@mkdir -p $(BUILD)
+	$(subst $@,$(BUILD)/rust.elf,$(COMPILE_FIRMWARE))
+	timeout 120 $(RUN_FIRMWARE) $(BUILD)/rust.elf

@@ -1,194 +1,232 @@
-//! Turns the caller's pointers into checked values, refusing in the order that the header promises.
+//! Turns the caller's pointers into the core's values, refusing in the order that the header promises.
 
 use super::types::*;
-use crate::error::{Error::*, Result, ensure};
-use crate::map::{Layout, Map, Stack};
-use crate::rules::{NO_WAY, Rules};
-use crate::workspace::{self, Scratch};
-use crate::{arch::Backend, tile::Job};
 use core::{mem::MaybeUninit, slice};
+use dungeon_core::{Backend, Error, Error::*, Map, Options, Result, Solver, is_edge_value};
 
-const MAX_SPAN: usize = isize::MAX as usize;
+/// The most `i64` that an array can have.
+const MAX_LEN: usize = isize::MAX as usize / 8;
 
-/// The arguments of any call. The defaults are those of a call on one map with no output array.
-pub struct Request {
-    pub map: *const dungeon_map,
-    pub options: *const dungeon_options,
-    /// How many maps there are, and the bytes from one to the next.
-    pub stack: (usize, isize),
-    /// The 64-bit output, the room the caller says it has, and how much of it a shape fills.
-    pub output: *mut i64,
-    pub output_len: usize,
-    pub needs: Needs,
-    /// The route's buffer and its size.
-    pub moves: Option<(*mut u8, usize)>,
-    /// The debts of scratch that a shape takes, if the call takes any.
-    pub scratch_len: Option<fn(usize, usize) -> usize>,
-    pub takes_cap: bool,
+/// Of several faults, the first in this list is reported. A null map or output comes before all.
+const ORDER: [Error; 6] = [Empty, NullPointer, InvalidArgument, Unsupported, TooLarge, Misaligned];
+
+#[inline(always)]
+pub fn ensure(condition: bool, otherwise: Error) -> Result {
+    if condition { Ok(()) } else { Err(otherwise) }
 }
 
-#[derive(PartialEq)]
-pub enum Needs {
-    OnePerMap,
+#[inline(always)]
+pub fn status(result: Result) -> dungeon_status {
+    result.map_or_else(|error| error as dungeon_status, |()| DUNGEON_OK)
+}
+
+/// The bytes that hold `len` values at any alignment, or `usize::MAX`.
+pub fn workspace_bytes(len: usize) -> usize {
+    len.saturating_mul(8).saturating_add(7)
+}
+
+/// What a call's 64-bit output is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A need for each map.
+    Needs,
+    /// It allows no `max_hp`.
+    Gain,
     Table,
-    /// One for each column, which is an input too.
+    /// It is an input too.
     Edge,
 }
 
-pub struct Checked<'a> {
-    pub job: Job,
-    pub stack: Stack,
-    pub output: Scratch<'a>,
-    pub moves: &'a mut [MaybeUninit<u8>],
-    pub workspace: Option<Scratch<'a>>,
+/// The arguments that all calls but `dungeon_min_hp` share.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub map: *const dungeon_map,
+    pub options: *const dungeon_options,
+    pub kind: Kind,
+    pub output: *mut i64,
+    /// The length that the caller says the output has.
+    pub room: usize,
 }
 
 impl Request {
-    pub fn new(map: *const dungeon_map, options: *const dungeon_options, output: *mut i64) -> Self {
-        let scratch_len = Some(crate::solve::scratch_len as fn(usize, usize) -> usize);
-        let needs = Needs::OnePerMap;
-        Self {
-            map,
-            options,
-            stack: (1, 0),
-            output,
-            output_len: 1,
-            needs,
-            moves: None,
-            scratch_len,
-            takes_cap: true,
+    /// Checks the arguments and hands them to `work`. The core checks the output's length.
+    ///
+    /// # Safety
+    /// Each pointer is null or valid for what the header says of it.
+    #[inline(always)]
+    pub unsafe fn run(
+        self,
+        work: impl FnOnce(&mut Solver, &Map, &mut [MaybeUninit<i64>]) -> Result,
+    ) -> dungeon_status {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            self.run_on(
+                #[inline(always)]
+                |map: &dungeon_map| {
+                    Map::from_raw_parts(
+                        map.cells.cast(),
+                        map.cell_size,
+                        [map.rows, map.cols],
+                        [map.row_stride, map.col_stride],
+                    )
+                },
+                work,
+            )
         }
+    }
+
+    /// As `run`, with any `view` of the cells.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    pub unsafe fn run_on<V>(
+        self,
+        view: impl Fn(&dungeon_map) -> Result<V>,
+        work: impl FnOnce(&mut Solver, &V, &mut [MaybeUninit<i64>]) -> Result,
+    ) -> dungeon_status {
+        let Self { kind, output, room, .. } = self;
+        if self.map.is_null() || output.is_null() {
+            return DUNGEON_ERR_NULL_POINTER;
+        }
+        // SAFETY: the caller vouches for the memory, and the output is aligned and not too long.
+        // Some FFIs do not align the structs they build.
+        unsafe {
+            let solver = self.solver();
+            let map = self.map.read_unaligned();
+            let cells = match view(&map) {
+                Ok(cells) => cells,
+                Err(fault) => {
+                    return first_fault(self.map, self.options, kind, output, room, Some(fault));
+                }
+            };
+            let (Ok(mut solver), Ok(len)) = (solver, self.output_len(&map)) else {
+                return first_fault(self.map, self.options, kind, output, room, None);
+            };
+            status(work(
+                &mut solver,
+                &cells,
+                slice::from_raw_parts_mut(output.cast(), len.min(room)),
+            ))
+        }
+    }
+
+    /// How many values the call fills, if that can be done.
+    #[inline(always)]
+    fn output_len(self, map: &dungeon_map) -> Result<usize> {
+        let len = match self.kind {
+            Kind::Table => map.rows.saturating_mul(map.cols),
+            Kind::Edge => map.cols,
+            Kind::Needs | Kind::Gain => self.room,
+        };
+        ensure(len <= MAX_LEN, TooLarge)?;
+        ensure(self.output.is_aligned(), Misaligned).map(|()| len)
     }
 
     /// # Safety
-    /// Each pointer is null or valid for what the header says of it, for as long as `'a`.
-    pub unsafe fn check<'a>(&self) -> Result<Checked<'a>> {
-        let (count, map_stride) = self.stack;
-        let no_moves = self.moves.is_some_and(|(moves, _)| moves.is_null());
-        ensure(!self.map.is_null() && !self.output.is_null() && !no_moves, NullPointer)?;
-        // SAFETY: it is not null. Some FFIs do not align the structs they build.
-        let map = unsafe { self.map.read_unaligned() };
-        check_present(&map)?;
-
-        let dimensions =
-            [(map.rows, map.row_stride), (map.cols, map.col_stride), (count, map_stride)];
-        let dimensions = dimensions.map(|(len, stride)| (len, if len > 1 { stride } else { 0 }));
-        ensure(matches!(map.cell_size, 1 | 2 | 4 | 8), InvalidArgument)?;
-        ensure(dimensions.iter().all(|&(len, stride)| len == 1 || stride != 0), InvalidArgument)?;
-        // SAFETY: it is null or valid.
-        let options = unsafe { read_options(self.options) }?;
-        ensure(self.takes_cap || options.max_hp == 0, InvalidArgument)?;
-        if self.needs == Needs::Edge && sides_fit(&map) && map.cols <= MAX_SPAN / 8 {
-            // SAFETY: the edge has `output_len` values. Its alignment is checked later.
-            let value = |col| unsafe { self.output.add(col).read_unaligned() };
-            let valid = |need| (1..=1 << 62).contains(&need) || need == NO_WAY;
-            ensure((0..map.cols.min(self.output_len)).map(value).all(valid), InvalidArgument)?;
+    /// The options are null, or have as many bytes as their first field says. The workspace is null,
+    /// or has as many as its size says, which nothing else uses for `'a`.
+    #[inline(always)]
+    unsafe fn solver<'a>(self) -> Result<Solver<'a>> {
+        if self.options.is_null() {
+            return Ok(Solver::default());
         }
-        let backend = Backend::numbered(options.backend).ok_or(Unsupported)?;
-
-        let outputs = match self.needs {
-            Needs::OnePerMap => count,
-            Needs::Table => map.rows.saturating_mul(map.cols),
-            Needs::Edge => map.cols,
+        let known = size_of::<dungeon_options>();
+        // SAFETY: nothing is read beyond the size that the struct states.
+        let given = unsafe {
+            let size = self.options.cast::<u32>().read_unaligned() as usize;
+            let is_zero = |index| self.options.cast::<u8>().add(index).read() == 0;
+            ensure(size == known || size > known && (known..size).all(is_zero), InvalidArgument)?;
+            self.options.read_unaligned()
         };
-        let span = dimensions.iter().fold(map.cell_size, |span, &(len, stride)| {
-            span.saturating_add((len - 1).saturating_mul(stride.unsigned_abs()))
-        });
-        ensure(sides_fit(&map) && span <= MAX_SPAN && outputs <= MAX_SPAN / 8, TooLarge)?;
-
-        let low_bits =
-            dimensions.iter().fold(map.cells.addr(), |bits, &(_, stride)| bits | stride as usize);
-        let alignment = map.cell_size.min(align_of::<i64>());
-        ensure(low_bits & (alignment - 1) == 0 && self.output.is_aligned(), Misaligned)?;
-
-        let route_len = map.rows + map.cols - 1;
-        ensure(self.output_len >= outputs, BufferTooSmall)?;
-        ensure(self.moves.is_none_or(|(_, size)| size >= route_len), BufferTooSmall)?;
-        let has_workspace = !options.workspace.is_null();
-        let scratch_len =
-            self.scratch_len.filter(|_| has_workspace).map(|len| len(map.rows, map.cols));
-        let enough = |len| options.workspace_size.min(MAX_SPAN) >= workspace::bytes(len);
-        ensure(scratch_len.is_none_or(enough), BufferTooSmall)?;
-
-        let rules = Rules {
-            floor: true,
-            cap: if options.max_hp == 0 { Rules::PLAIN.cap } else { options.max_hp - 1 },
-            walls: options.flags & DUNGEON_FLAG_WALLS != 0,
-        };
-        let threads = if has_workspace { 1 } else { options.threads.max(1) as usize };
-        // A dimension of 1 counts as the wider-spaced, so that kernels read along the other.
-        let [row_stride, col_stride, map_stride] =
-            dimensions.map(|(len, stride)| if len > 1 { stride } else { isize::MAX });
-        let layout = Layout { origin: map.cells.cast(), row_stride, col_stride };
-        // SAFETY: the caller vouches for the memory. The checks above have shown that the pointers
-        // are aligned and not null, and the lengths within the buffers. `bytes` allows for the
-        // workspace's alignment.
-        unsafe {
-            let aligned =
-                options.workspace.wrapping_byte_add(options.workspace.addr().wrapping_neg() % 8);
-            Ok(Checked {
-                job: Job { rules, backend, threads },
-                stack: Stack::new(
-                    Map::new(layout, map.rows, map.cols, map.cell_size),
-                    count,
-                    map_stride,
-                ),
-                output: slice::from_raw_parts_mut(self.output.cast(), outputs),
-                moves: self.moves.map_or(&mut [], |(moves, _)| {
-                    slice::from_raw_parts_mut(moves.cast(), route_len)
-                }),
-                workspace: scratch_len.map(|len| slice::from_raw_parts_mut(aligned.cast(), len)),
-            })
+        ensure(given.flags & !DUNGEON_FLAG_WALLS == 0, InvalidArgument)?;
+        ensure(given.max_hp == 0 || self.kind != Kind::Gain, InvalidArgument)?;
+        let options = Options::new()
+            .walls(given.flags & DUNGEON_FLAG_WALLS != 0)
+            .max_hp((given.max_hp != 0).then_some(given.max_hp))
+            .threads(given.threads as usize)
+            .backend(Backend::from_code(given.backend).ok_or(InvalidArgument)?);
+        let solver = Solver::new(options)?;
+        if given.workspace.is_null() {
+            return Ok(solver);
         }
+        // Seven bytes are set aside at any alignment, so that a size is never enough by luck.
+        let len = given.workspace_size.min(isize::MAX as usize).saturating_sub(7) / 8;
+        let start = given.workspace.wrapping_byte_add(given.workspace.addr().wrapping_neg() % 8);
+        // SAFETY: these values are aligned, and lie inside the workspace.
+        Ok(solver.with_workspace(unsafe {
+            slice::from_raw_parts_mut(start.cast::<MaybeUninit<i64>>(), len)
+        }))
     }
 }
 
-/// The checks that apply to a packed `i32` map. Tiny maps cannot afford the general ones.
+/// The status of a `Request` that has a fault, perhaps the one `in_cells`. It takes the fields one by
+/// one so that good calls need not store them.
 ///
 /// # Safety
-/// `cells` is null or points to `rows * cols` cells that outlast the result.
-#[inline(always)]
-pub unsafe fn packed(cells: *const i32, rows: usize, cols: usize, out: *mut i32) -> Result<Map> {
-    let map =
-        dungeon_map { cells: cells.cast(), rows, cols, row_stride: 0, col_stride: 4, cell_size: 4 };
-    ensure(!out.is_null(), NullPointer)?;
-    check_present(&map)?;
-    ensure(
-        sides_fit(&map) && rows.checked_mul(cols).is_some_and(|len| len <= MAX_SPAN / 4),
-        TooLarge,
-    )?;
-    ensure(cells.is_aligned() && out.is_aligned(), Misaligned)?;
-    let layout = Layout { origin: cells.cast(), row_stride: 4 * cols as isize, col_stride: 4 };
-    // SAFETY: the cells are aligned, and the caller vouches for them.
-    Ok(unsafe { Map::new(layout, rows, cols, 4) })
-}
-
-fn check_present(map: &dungeon_map) -> Result {
-    ensure(map.rows > 0 && map.cols > 0, Empty)?;
-    ensure(!map.cells.is_null(), NullPointer)
-}
-
-fn sides_fit(map: &dungeon_map) -> bool {
-    map.rows.saturating_add(map.cols) <= 1 << 31
-}
-
-/// # Safety
-/// `options` is null, or points to at least as many bytes as its first field says.
-unsafe fn read_options(options: *const dungeon_options) -> Result<dungeon_options> {
-    if options.is_null() {
-        return Ok(dungeon_options::default());
-    }
-    let known = size_of::<dungeon_options>();
-    // SAFETY: nothing is read beyond the size that the struct states.
-    let options = unsafe {
-        let size = options.cast::<u32>().read_unaligned() as usize;
-        ensure(size >= known, InvalidArgument)?;
-        ensure((known..size).all(|i| options.cast::<u8>().add(i).read() == 0), InvalidArgument)?;
-        options.read_unaligned()
+/// As for `Request::run`, and neither the map nor the output is null.
+#[cold]
+#[inline(never)]
+unsafe fn first_fault(
+    map: *const dungeon_map,
+    options: *const dungeon_options,
+    kind: Kind,
+    output: *mut i64,
+    room: usize,
+    in_cells: Option<Error>,
+) -> dungeon_status {
+    let request = Request { map, options, kind, output, room };
+    // SAFETY: as promised by the caller. An edge has the values that its length says.
+    let faults = unsafe {
+        let map = map.read_unaligned();
+        let is_bad_edge = kind == Kind::Edge
+            && sides_fit(map.rows, map.cols)
+            && map.cols <= MAX_LEN
+            && !(0..room.min(map.cols)).all(|col| is_edge_value(output.add(col).read_unaligned()));
+        [
+            in_cells,
+            request.solver().err(),
+            request.output_len(&map).err(),
+            is_bad_edge.then_some(InvalidArgument),
+        ]
     };
-    let valid = options.flags & !DUNGEON_FLAG_WALLS == 0
-        && options.backend <= DUNGEON_BACKEND_NEON
-        && options.max_hp >= 0;
-    ensure(valid, InvalidArgument)?;
-    Ok(options)
+    status(ORDER.into_iter().try_for_each(|fault| ensure(!faults.contains(&Some(fault)), fault)))
+}
+
+/// The checks of `dungeon_min_hp`. Tiny maps cannot afford the general ones.
+///
+/// # Safety
+/// `cells` is null or points to `rows * cols` cells that last for `'a`.
+#[inline(always)]
+pub unsafe fn packed<'a>(
+    cells: *const i32,
+    rows: usize,
+    cols: usize,
+    out: *mut i32,
+) -> Result<&'a [i32]> {
+    // Where both sides are short, this is all there is to check.
+    let is_short = (rows.wrapping_sub(1) | cols.wrapping_sub(1)) < 1 << 12;
+    if is_short
+        && !cells.is_null()
+        && !out.is_null()
+        && (cells.addr() | out.addr()).is_multiple_of(align_of::<i32>())
+    {
+        // SAFETY: the cells are aligned and few, and the caller vouches for them.
+        return Ok(unsafe { slice::from_raw_parts(cells, rows * cols) });
+    }
+    ensure(!out.is_null(), NullPointer)?;
+    ensure(rows > 0 && cols > 0, Empty)?;
+    ensure(!cells.is_null(), NullPointer)?;
+    let len = rows
+        .checked_mul(cols)
+        .filter(|&len| sides_fit(rows, cols) && len <= isize::MAX as usize / 4);
+    let len = len.ok_or(TooLarge)?;
+    ensure(cells.is_aligned() && out.is_aligned(), Misaligned)?;
+    // SAFETY: the cells are aligned and not too many, and the caller vouches for them.
+    Ok(unsafe { slice::from_raw_parts(cells, len) })
+}
+
+#[inline(always)]
+fn sides_fit(rows: usize, cols: usize) -> bool {
+    rows.saturating_add(cols) <= dungeon_core::MAX_SIDES
 }

@@ -9,22 +9,9 @@ mod types;
 
 pub use types::*;
 
-use crate::error::{self, Result};
-use crate::solve::finite;
-use crate::{arch::Backend, batch, route, rules::need, solve, workspace};
-use crate::{map::Map, platform::HOSTED, workspace::ON_STACK};
-use check::{Checked, Needs, Request};
-use core::ffi::c_char;
-
-fn status(result: Result) -> dungeon_status {
-    result.map_or_else(|error| error as dungeon_status, |()| DUNGEON_OK)
-}
-
-/// Checks `request` and hands the result to `work`.
-unsafe fn call(request: Request, work: impl FnOnce(Checked) -> Result) -> dungeon_status {
-    // SAFETY: the pointers are a C caller's, under the header's contract.
-    status(unsafe { request.check() }.and_then(work))
-}
+use check::{Kind, Request, status};
+use core::{ffi::c_char, mem::MaybeUninit, slice};
+use dungeon_core::{Backend, Batch, Error, route_workspace_len, workspace_len};
 
 /// Writes the least starting HP for `rows * cols` packed row-major cells to `*out`.
 ///
@@ -38,48 +25,13 @@ pub unsafe extern "C" fn dungeon_min_hp(
     out: *mut i32,
 ) -> dungeon_status {
     // SAFETY: the header's contract.
-    unsafe {
-        if !HOSTED {
-            // The linker can then drop every other kernel from a firmware that needs no more.
-            min_hp(cells, rows, cols, out, solve::lean_debt::<ON_STACK>)
-        } else if (1..=8).contains(&rows) && (1..=8).contains(&cols) {
-            // Setting up would take longer than solving, and the size checks fold away.
-            min_hp(cells, rows, cols, out, solve::lean_debt::<8>)
-        } else {
-            larger_min_hp(cells, rows, cols, out)
-        }
-    }
-}
-
-#[inline(never)]
-unsafe fn larger_min_hp(
-    cells: *const i32,
-    rows: usize,
-    cols: usize,
-    out: *mut i32,
-) -> dungeon_status {
-    // SAFETY: the header's contract.
-    unsafe { min_hp(cells, rows, cols, out, solve::plain_debt) }
-}
-
-#[inline(always)]
-unsafe fn min_hp(
-    cells: *const i32,
-    rows: usize,
-    cols: usize,
-    out: *mut i32,
-    debt: impl FnOnce(&Map) -> Result<i64>,
-) -> dungeon_status {
-    // SAFETY: the header's contract.
-    match unsafe { check::packed(cells, rows, cols, out) }.and_then(|map| debt(&map)) {
-        Ok(debt) if debt < i32::MAX.into() => {
-            // SAFETY: `packed` has found `out` aligned and not null.
-            unsafe { out.write(debt as i32 + 1) };
-            DUNGEON_OK
-        }
-        Ok(_) => DUNGEON_ERR_OVERFLOW,
-        Err(error) => error as dungeon_status,
-    }
+    let cells = unsafe { check::packed(cells, rows, cols, out) };
+    status(cells.and_then(|cells| {
+        let hp = dungeon_core::min_hp(cells, rows, cols)?.try_into().or(Err(Error::Overflow))?;
+        // SAFETY: `packed` has found `out` aligned and not null.
+        unsafe { out.write(hp) };
+        Ok(())
+    }))
 }
 
 /// Writes the least starting HP for any map view to `*min_hp`, or returns DUNGEON_ERR_NO_ROUTE.
@@ -89,12 +41,14 @@ pub unsafe extern "C" fn dungeon_solve(
     options: *const dungeon_options,
     min_hp: *mut i64,
 ) -> dungeon_status {
-    let work = |c: Checked| {
-        c.output[0].write(need(finite(solve::debt(&c.job, &c.stack.get(0), c.workspace)?)?));
-        Ok(())
-    };
+    let request = Request { map, options, kind: Kind::Needs, output: min_hp, room: 1 };
     // SAFETY: the header's contract.
-    unsafe { call(Request::new(map, options, min_hp), work) }
+    unsafe {
+        request.run(
+            #[inline(always)]
+            |solver, map, out| solver.min_hp(map).map(|hp| _ = out[0].write(hp)),
+        )
+    }
 }
 
 /// Writes the need of every cell to `need`, packed row-major whatever the map's layout.
@@ -108,14 +62,14 @@ pub unsafe extern "C" fn dungeon_table(
     need: *mut i64,
     need_len: usize,
 ) -> dungeon_status {
-    let request = Request {
-        needs: Needs::Table,
-        output_len: need_len,
-        scratch_len: None,
-        ..Request::new(map, options, need)
-    };
+    let request = Request { map, options, kind: Kind::Table, output: need, room: need_len };
     // SAFETY: the header's contract.
-    unsafe { call(request, |c| solve::table(&c.job, &c.stack.get(0), c.output)) }
+    unsafe {
+        request.run(
+            #[inline(always)]
+            |solver, map, out| solver.table(map, out),
+        )
+    }
 }
 
 /// Writes the least starting HP to `*min_hp` and a route that achieves it to `moves`, or returns
@@ -131,17 +85,24 @@ pub unsafe extern "C" fn dungeon_route(
     moves_size: usize,
     min_hp: *mut i64,
 ) -> dungeon_status {
-    let request = Request {
-        moves: Some((moves.cast(), moves_size)),
-        scratch_len: Some(route::scratch_len),
-        ..Request::new(map, options, min_hp)
-    };
-    let work = |c: Checked| {
-        c.output[0].write(route::route(&c.job, &c.stack.get(0), c.moves, c.workspace)?);
-        Ok(())
-    };
-    // SAFETY: the header's contract.
-    unsafe { call(request, work) }
+    if moves.is_null() {
+        return DUNGEON_ERR_NULL_POINTER;
+    }
+    let request = Request { map, options, kind: Kind::Needs, output: min_hp, room: 1 };
+    // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
+    unsafe {
+        request.run(
+            #[inline(always)]
+            |solver, map, out| {
+                let len = map.rows() + map.cols() - 2;
+                check::ensure(len < moves_size, Error::BufferTooSmall)?;
+                let moves = slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1);
+                out[0].write(solver.route(map, moves)?);
+                moves[len].write(0);
+                Ok(())
+            },
+        )
+    }
 }
 
 /// Writes the largest sum of cells over all routes to `*gain`, with no rule about dying, or returns
@@ -154,12 +115,14 @@ pub unsafe extern "C" fn dungeon_max_gain(
     options: *const dungeon_options,
     gain: *mut i64,
 ) -> dungeon_status {
-    let work = |c: Checked| {
-        c.output[0].write(solve::max_gain(&c.job, &c.stack.get(0), c.workspace)?);
-        Ok(())
-    };
+    let request = Request { map, options, kind: Kind::Gain, output: gain, room: 1 };
     // SAFETY: the header's contract.
-    unsafe { call(Request { takes_cap: false, ..Request::new(map, options, gain) }, work) }
+    unsafe {
+        request.run(
+            #[inline(always)]
+            |solver, map, out| solver.max_gain(map).map(|gain| _ = out[0].write(gain)),
+        )
+    }
 }
 
 /// Solves a map a band of rows at a time, bottom band first.
@@ -178,19 +141,15 @@ pub unsafe extern "C" fn dungeon_solve_band(
     edge: *mut i64,
     edge_len: usize,
 ) -> dungeon_status {
-    let request = Request {
-        needs: Needs::Edge,
-        output_len: edge_len,
-        scratch_len: None,
-        ..Request::new(band, options, edge)
-    };
+    let request = Request { map: band, options, kind: Kind::Edge, output: edge, room: edge_len };
     // SAFETY: the header's contract, by which the caller has initialised the edge.
     unsafe {
-        call(request, |c| {
-            let edge =
-                core::slice::from_raw_parts_mut(c.output.as_mut_ptr().cast(), c.output.len());
-            solve::band(&c.job, &c.stack.get(0), edge)
-        })
+        request.run(
+            #[inline(always)]
+            |solver, band, edge| {
+                solver.band(band, slice::from_raw_parts_mut(edge.as_mut_ptr().cast(), edge.len()))
+            },
+        )
     }
 }
 
@@ -210,13 +169,15 @@ pub unsafe extern "C" fn dungeon_solve_batch(
     if count == 0 && !first.is_null() {
         return DUNGEON_OK;
     }
-    let request = Request {
-        stack: (count, map_stride),
-        output_len: count,
-        ..Request::new(first, options, min_hp)
+    let view = |map: &dungeon_map| {
+        let (shape, strides) =
+            ([count, map.rows, map.cols], [map_stride, map.row_stride, map.col_stride]);
+        // SAFETY: the header's contract.
+        unsafe { Batch::from_raw_parts(map.cells.cast(), map.cell_size, shape, strides) }
     };
+    let request = Request { map: first, options, kind: Kind::Needs, output: min_hp, room: count };
     // SAFETY: the header's contract.
-    unsafe { call(request, |c| batch::solve(&c.job, &c.stack, c.output, c.workspace)) }
+    unsafe { request.run_on(view, |solver, maps, out| solver.batch(maps, out)) }
 }
 
 /// The workspace, in bytes, for dungeon_solve, dungeon_max_gain and dungeon_solve_batch.
@@ -224,19 +185,20 @@ pub unsafe extern "C" fn dungeon_solve_batch(
 /// It covers every back end and alignment, and never grows between releases. SIZE_MAX on overflow.
 #[unsafe(no_mangle)]
 pub extern "C" fn dungeon_workspace_size(rows: usize, cols: usize) -> usize {
-    workspace::bytes(solve::scratch_len(rows, cols))
+    check::workspace_bytes(workspace_len(rows, cols))
 }
 
 /// As dungeon_workspace_size, for dungeon_route.
 #[unsafe(no_mangle)]
 pub extern "C" fn dungeon_route_workspace_size(rows: usize, cols: usize) -> usize {
-    workspace::bytes(route::scratch_len(rows, cols))
+    check::workspace_bytes(route_workspace_len(rows, cols))
 }
 
 /// A static English description of any status value. Never NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn dungeon_status_message(status: dungeon_status) -> *const c_char {
-    error::message(status).as_ptr()
+    let otherwise = if status == DUNGEON_OK { c"success" } else { c"unknown status" };
+    Error::from_code(status).map_or(otherwise, Error::message).as_ptr()
 }
 
 /// The linked library's version, as a static string "MAJOR.MINOR.PATCH".
@@ -248,5 +210,5 @@ pub extern "C" fn dungeon_version() -> *const c_char {
 /// The back end that DUNGEON_BACKEND_AUTO picks here: "scalar", "avx2", "avx512" or "neon".
 #[unsafe(no_mangle)]
 pub extern "C" fn dungeon_backend_name() -> *const c_char {
-    Backend::NAMES[Backend::best().0 as usize - 1].as_ptr()
+    Backend::Auto.name().as_ptr()
 }

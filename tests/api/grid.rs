@@ -2,6 +2,7 @@
 
 use crate::oracle::{Level, NO_WAY};
 use dungeon::*;
+use dungeon_core::Backend;
 use fastrand::Rng;
 use std::{ffi::CStr, ptr::null_mut};
 
@@ -9,22 +10,20 @@ use std::{ffi::CStr, ptr::null_mut};
 pub fn backends() -> Vec<dungeon_options> {
     static REPORT: std::sync::Once = std::sync::Once::new();
     let probe = Level { rows: 1, cols: 1, cells: vec![Some(0)], max_hp: 0 };
-    let (present, absent): (Vec<_>, Vec<_>) = (1..=4)
-        .map(|backend| dungeon_options { backend, ..Default::default() })
-        .partition(|options| Grid::packed(&probe).solve(options) != Err(DUNGEON_ERR_UNSUPPORTED));
+    let with = |backend: Backend| dungeon_options { backend: backend as u32, ..Default::default() };
+    let (present, absent): (Vec<Backend>, Vec<Backend>) = Backend::ALL
+        .iter()
+        .partition(|&&b| Grid::packed(&probe).solve(&with(b)) != Err(DUNGEON_ERR_UNSUPPORTED));
     REPORT.call_once(|| {
-        for options in absent {
-            skipped(&format!(
-                "back end {}",
-                ["", "scalar", "avx2", "avx512", "neon"][options.backend as usize]
-            ));
+        for backend in absent {
+            skipped(&format!("back end {}", backend.name().to_str().unwrap()));
         }
     });
-    present
+    present.into_iter().rev().map(with).collect()
 }
 
 /// Prints past the test runner's capture.
-pub fn skipped(what: &str) {
+fn skipped(what: &str) {
     std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {what}\n").as_bytes())
         .unwrap();
 }

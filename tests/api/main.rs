@@ -4,9 +4,9 @@
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 mod batches;
+mod boundaries;
 mod grid;
 mod oracle;
 mod properties;
-mod published;
 mod refusals;
 mod threads;

@@ -160,21 +160,26 @@ fn a_route_survives_with_the_answer_and_dies_with_one_less() {
     assert!(played > 50);
 }
 
+/// Both are packed row after row, so no transposed view makes one into the other.
 #[test]
-fn a_transposed_map_has_the_same_answer() {
+fn a_transposed_copy_has_the_transposed_table() {
     let (rng, options) = (&mut Rng::with_seed(7), Default::default());
+    fn transposed<T: Copy>(values: &[T], rows: usize, cols: usize) -> Vec<T> {
+        (0..rows * cols).map(|index| values[index % rows * cols + index / rows]).collect()
+    }
     for _ in 0..200 {
         let (rows, cols) = (rng.usize(1..150), rng.usize(1..150));
-        let (_, mut grid) = any_level(rng, rows, cols);
-        let (before, map) = ((grid.solve(&options), grid.gain(&options)), grid.map);
-        grid.map = dungeon_map {
-            rows: cols,
-            cols: rows,
-            row_stride: map.col_stride,
-            col_stride: map.row_stride,
-            ..map
-        };
-        assert_eq!((grid.solve(&options), grid.gain(&options)), before);
+        let level = level(rng, rows, cols, 4);
+        let copy =
+            Level { rows: cols, cols: rows, cells: transposed(&level.cells, rows, cols), ..level };
+        let (grid, copy) = (Grid::packed(&level), Grid::packed(&copy));
+        assert_eq!(
+            (grid.solve(&options), grid.gain(&options)),
+            (copy.solve(&options), copy.gain(&options))
+        );
+        assert!(
+            transposed(&grid.table(&options).unwrap(), rows, cols) == copy.table(&options).unwrap()
+        );
     }
 }
 

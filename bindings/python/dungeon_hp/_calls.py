@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._cells import Array, readable, shaped
-from ._library import c_map, c_needs, c_options, check, ffi, lib
+from ._library import NO_ROUTE, c_map, c_needs, c_options, check, ffi, lib
 
 NO_WAY: Final = 2**63 - 1
 """In a table or a batch, the need of a cell from which the exit cannot be reached."""
@@ -68,7 +68,7 @@ def min_hp(
         if progress is not None:
             progress(cells.size)
     if edge[0] == NO_WAY:
-        check(lib.DUNGEON_ERR_NO_ROUTE)
+        check(NO_ROUTE)
     return int(edge[0])
 
 

@@ -11,6 +11,9 @@ from . import _native  # type: ignore[attr-defined, unused-ignore]  # written by
 ffi: Any = _native.ffi
 lib: Any = _native.lib
 
+# The statuses that have exceptions of their own. The C interface never renumbers them.
+OVERFLOW, OUT_OF_MEMORY, NO_ROUTE = 4, 5, 9
+_ANY_BACKEND = 0
 _OPTIONS_SIZE: int = ffi.sizeof("dungeon_options")
 
 
@@ -32,9 +35,9 @@ def backend() -> str:
 def check(status: int) -> None:
     if status == 0:
         return
-    if status == lib.DUNGEON_ERR_OVERFLOW:
+    if status == OVERFLOW:
         raise OverflowError("a cell is outside the 32-bit range")
-    kinds = {lib.DUNGEON_ERR_NO_ROUTE: NoRouteError, lib.DUNGEON_ERR_OUT_OF_MEMORY: MemoryError}
+    kinds = {NO_ROUTE: NoRouteError, OUT_OF_MEMORY: MemoryError}
     message = str(ffi.string(lib.dungeon_status_message(status)), "ascii")
     raise kinds.get(status, ValueError)(message)
 
@@ -61,7 +64,7 @@ def c_options(max_hp: int | None, has_walls: bool, threads: int) -> Any:
     # Larger values mean the same as these limits.
     cap = 0 if max_hp is None else min(_positive("max_hp", max_hp), 2**63 - 1)
     threads = min(_positive("threads", threads), 2**32 - 1)
-    fields = (_OPTIONS_SIZE, flags, threads, lib.DUNGEON_BACKEND_AUTO, cap)
+    fields = (_OPTIONS_SIZE, flags, threads, _ANY_BACKEND, cap)
     return ffi.new("dungeon_options *", fields)
 
 

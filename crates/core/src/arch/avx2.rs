@@ -1,0 +1,164 @@
+//! AVX2: eight 32-bit lanes, or four 64-bit ones.
+
+use super::{InstructionSet, Task, Width};
+use crate::cell::Cell;
+use crate::kernel::simd::vector::{Quad, Simd};
+#[cfg(target_arch = "x86")]
+use core::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+// This also checks that the operating system saves the wide registers.
+cpufeatures::new!(has_avx2, "avx2");
+
+#[derive(Clone, Copy)]
+pub struct Avx2(());
+#[derive(Clone, Copy)]
+pub struct Wide(());
+
+impl From<super::avx512::Avx512> for Avx2 {
+    #[inline(always)]
+    fn from(_: super::avx512::Avx512) -> Self {
+        Self(())
+    }
+}
+
+impl InstructionSet for Avx2 {
+    #[inline(always)]
+    fn detect() -> Option<Self> {
+        has_avx2::get().then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output> {
+        if width == Width::Wide { task.run(Wide(())) } else { task.run(self) }
+    }
+}
+
+/// Keeps the compiler from merging two shuffles into `vpermd`, which takes twice as long on AMD.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut a: __m256i) -> __m256i {
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(ymm_reg) a, options(pure, nomem, nostack, preserves_flags))
+    };
+    a
+}
+
+// SAFETY: `__m256i` is eight `i32`.
+unsafe impl Simd for Avx2 {
+    const LANES: usize = 8;
+    type Lane = i32;
+    type V = __m256i;
+    type Mask = __m256i;
+
+    x86_methods!("avx2");
+
+    #[inline(always)]
+    unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {
+        // SAFETY: `self` proves the instructions, and each arm reads eight cells.
+        unsafe {
+            match size_of::<T>() {
+                1 => [_mm256_cvtepi8_epi32(_mm_loadu_si64(cells.cast())); 2],
+                2 => [_mm256_cvtepi16_epi32(_mm_loadu_si128(cells.cast())); 2],
+                4 => [_mm256_loadu_si256(cells.cast()); 2],
+                _ => {
+                    let (a, b) =
+                        (_mm256_loadu_ps(cells.cast()), _mm256_loadu_ps(cells.add(4).cast()));
+                    let (low, high) =
+                        (_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0xDD>(a, b));
+                    let (low, high) = (_mm256_castps_si256(low), _mm256_castps_si256(high));
+                    [_mm256_permute4x64_epi64::<0xD8>(low), _mm256_permute4x64_epi64::<0xD8>(high)]
+                }
+            }
+        }
+    }
+
+    intrinsics! {
+        fn mul(a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
+        fn reverse(a: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(a, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7)) }
+        fn splat(value: i32) -> __m256i { _mm256_set1_epi32(value) }
+        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m256i {
+            _mm256_setr_m128i(transmute::<[i32; 4], __m128i>(quad(0)), transmute::<[i32; 4], __m128i>(quad(1)))
+        }
+        fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi32(a, b) }
+        fn min(a: __m256i, b: __m256i) -> __m256i { _mm256_min_epi32(a, b) }
+        fn max(a: __m256i, b: __m256i) -> __m256i { _mm256_max_epi32(a, b) }
+        fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn greater(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpgt_epi32(a, b) }
+        fn equal(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi32(a, b) }
+        fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
+        fn bits(mask: __m256i) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(mask)) as u32 }
+        fn shift_in(a: __m256i, first: i32) -> __m256i {
+            let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi32(first), _mm256_castsi256_si128(a));
+            _mm256_alignr_epi8::<12>(a, opaque(carry))
+        }
+        fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
+            let [a, b, c, d] = rows;
+            let (ab0, ab1) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let (cd0, cd1) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            [
+                _mm256_unpacklo_epi64(ab0, cd0), _mm256_unpackhi_epi64(ab0, cd0),
+                _mm256_unpacklo_epi64(ab1, cd1), _mm256_unpackhi_epi64(ab1, cd1),
+            ]
+        }
+    }
+}
+
+// SAFETY: `__m256i` is four `i64`.
+unsafe impl Simd for Wide {
+    const LANES: usize = 4;
+    type Lane = i64;
+    type V = __m256i;
+    type Mask = __m256i;
+
+    x86_methods!("avx2");
+
+    #[inline(always)]
+    unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {
+        // SAFETY: `self` proves the instructions, and each arm reads four cells.
+        [unsafe {
+            match size_of::<T>() {
+                1 => _mm256_cvtepi8_epi64(_mm_loadu_si32(cells.cast())),
+                2 => _mm256_cvtepi16_epi64(_mm_loadu_si64(cells.cast())),
+                4 => _mm256_cvtepi32_epi64(_mm_loadu_si128(cells.cast())),
+                _ => _mm256_loadu_si256(cells.cast()),
+            }
+        }; 2]
+    }
+
+    intrinsics! {
+        fn mul(a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epi32(a, b) }
+        fn reverse(a: __m256i) -> __m256i { _mm256_permute4x64_epi64::<0x1B>(a) }
+        fn splat(value: i64) -> __m256i { _mm256_set1_epi64x(value) }
+        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m256i { transmute::<[i64; 4], __m256i>(quad(0)) }
+        fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
+        // AVX2 has these two only for floating point. Normal numbers raise no exception, in any mode.
+        fn min(a: __m256i, b: __m256i) -> __m256i {
+            _mm256_castpd_si256(_mm256_min_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)))
+        }
+        fn max(a: __m256i, b: __m256i) -> __m256i {
+            _mm256_castpd_si256(_mm256_max_pd(_mm256_castsi256_pd(a), _mm256_castsi256_pd(b)))
+        }
+        fn or(a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn greater(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpgt_epi64(a, b) }
+        fn equal(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi64(a, b) }
+        fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
+        fn bits(mask: __m256i) -> u32 { _mm256_movemask_pd(_mm256_castsi256_pd(mask)) as u32 }
+        fn shift_in(a: __m256i, first: i64) -> __m256i {
+            let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi64x(first), _mm256_castsi256_si128(a));
+            _mm256_alignr_epi8::<8>(a, carry)
+        }
+        fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
+            let [a, b, c, d] = rows;
+            let (ac0, ac1) = (_mm256_permute2x128_si256::<0x20>(a, c), _mm256_permute2x128_si256::<0x31>(a, c));
+            let (bd0, bd1) = (_mm256_permute2x128_si256::<0x20>(b, d), _mm256_permute2x128_si256::<0x31>(b, d));
+            [
+                _mm256_unpacklo_epi64(ac0, bd0), _mm256_unpackhi_epi64(ac0, bd0),
+                _mm256_unpacklo_epi64(ac1, bd1), _mm256_unpackhi_epi64(ac1, bd1),
+            ]
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! AVX-512F: sixteen 32-bit lanes, or eight 64-bit ones. Small maps use AVX2's.
+
+use super::{InstructionSet, Task, Width, avx2::Avx2};
+use crate::cell::Cell;
+use crate::kernel::simd::vector::{Quad, Simd};
+#[cfg(target_arch = "x86")]
+use core::arch::x86::*;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+// This also checks that the operating system saves the wide registers.
+cpufeatures::new!(has_avx512, "avx2", "avx512f");
+
+#[derive(Clone, Copy)]
+pub struct Avx512(());
+#[derive(Clone, Copy)]
+pub struct Wide(());
+
+impl InstructionSet for Avx512 {
+    #[inline(always)]
+    fn detect() -> Option<Self> {
+        has_avx512::get().then_some(Self(()))
+    }
+
+    #[inline(always)]
+    fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output> {
+        match width {
+            Width::Few => task.run(Avx2::from(self)),
+            Width::Many => task.run(self),
+            Width::Wide => task.run(Wide(())),
+        }
+    }
+}
+
+// SAFETY: `__m512i` is sixteen `i32`.
+unsafe impl Simd for Avx512 {
+    const LANES: usize = 16;
+    type Lane = i32;
+    type V = __m512i;
+    type Mask = __mmask16;
+
+    x86_methods!("avx2,avx512f");
+
+    #[inline(always)]
+    unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
+        // SAFETY: `self` proves the instructions, and each arm reads sixteen cells.
+        unsafe {
+            match size_of::<T>() {
+                1 => [_mm512_cvtepi8_epi32(_mm_loadu_si128(cells.cast())); 2],
+                2 => [_mm512_cvtepi16_epi32(_mm256_loadu_si256(cells.cast())); 2],
+                4 => [_mm512_loadu_si512(cells.cast()); 2],
+                _ => {
+                    let (a, b) =
+                        (_mm512_loadu_si512(cells.cast()), _mm512_loadu_si512(cells.add(8).cast()));
+                    let low = self.build(|lane| 2 * lane as i64);
+                    let high = self.build(|lane| 2 * lane as i64 + 1);
+                    [_mm512_permutex2var_epi32(a, low, b), _mm512_permutex2var_epi32(a, high, b)]
+                }
+            }
+        }
+    }
+
+    intrinsics! {
+        fn mul(a: __m512i, b: __m512i) -> __m512i { _mm512_mullo_epi32(a, b) }
+        fn reverse(a: __m512i) -> __m512i {
+            _mm512_permutexvar_epi32(_mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), a)
+        }
+        fn splat(value: i32) -> __m512i { _mm512_set1_epi32(value) }
+        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m512i {
+            let first = _mm512_castsi128_si512(transmute::<[i32; 4], __m128i>(quad(0)));
+            let two = _mm512_inserti32x4::<1>(first, transmute::<[i32; 4], __m128i>(quad(1)));
+            let three = _mm512_inserti32x4::<2>(two, transmute::<[i32; 4], __m128i>(quad(2)));
+            _mm512_inserti32x4::<3>(three, transmute::<[i32; 4], __m128i>(quad(3)))
+        }
+        fn sub(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi32(a, b) }
+        fn min(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epi32(a, b) }
+        fn max(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epi32(a, b) }
+        fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn greater(a: __m512i, b: __m512i) -> __mmask16 { _mm512_cmpgt_epi32_mask(a, b) }
+        fn equal(a: __m512i, b: __m512i) -> __mmask16 { _mm512_cmpeq_epi32_mask(a, b) }
+        fn select(mask: __mmask16, a: __m512i, b: __m512i) -> __m512i { _mm512_mask_blend_epi32(mask, b, a) }
+        fn shift_in(a: __m512i, first: i32) -> __m512i { _mm512_alignr_epi32::<15>(a, _mm512_set1_epi32(first)) }
+        fn transpose(rows: [__m512i; 4]) -> [__m512i; 4] {
+            let [a, b, c, d] = rows;
+            let (ab0, ab1) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+            let (cd0, cd1) = (_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
+            [
+                _mm512_unpacklo_epi64(ab0, cd0), _mm512_unpackhi_epi64(ab0, cd0),
+                _mm512_unpacklo_epi64(ab1, cd1), _mm512_unpackhi_epi64(ab1, cd1),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: __mmask16) -> u32 {
+        mask.into()
+    }
+}
+
+// SAFETY: `__m512i` is eight `i64`.
+unsafe impl Simd for Wide {
+    const LANES: usize = 8;
+    type Lane = i64;
+    type V = __m512i;
+    type Mask = __mmask8;
+
+    x86_methods!("avx2,avx512f");
+
+    #[inline(always)]
+    unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
+        // SAFETY: `self` proves the instructions, and each arm reads eight cells.
+        [unsafe {
+            match size_of::<T>() {
+                1 => _mm512_cvtepi8_epi64(_mm_loadu_si64(cells.cast())),
+                2 => _mm512_cvtepi16_epi64(_mm_loadu_si128(cells.cast())),
+                4 => _mm512_cvtepi32_epi64(_mm256_loadu_si256(cells.cast())),
+                _ => _mm512_loadu_si512(cells.cast()),
+            }
+        }; 2]
+    }
+
+    intrinsics! {
+        fn mul(a: __m512i, b: __m512i) -> __m512i { _mm512_mul_epi32(a, b) }
+        fn reverse(a: __m512i) -> __m512i { _mm512_permutexvar_epi64(_mm512_set_epi64(0, 1, 2, 3, 4, 5, 6, 7), a) }
+        fn splat(value: i64) -> __m512i { _mm512_set1_epi64(value) }
+        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m512i {
+            let first = _mm512_castsi256_si512(transmute::<[i64; 4], __m256i>(quad(0)));
+            _mm512_inserti64x4::<1>(first, transmute::<[i64; 4], __m256i>(quad(1)))
+        }
+        fn sub(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi64(a, b) }
+        fn min(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epi64(a, b) }
+        fn max(a: __m512i, b: __m512i) -> __m512i { _mm512_max_epi64(a, b) }
+        fn or(a: __m512i, b: __m512i) -> __m512i { _mm512_or_si512(a, b) }
+        fn greater(a: __m512i, b: __m512i) -> __mmask8 { _mm512_cmpgt_epi64_mask(a, b) }
+        fn equal(a: __m512i, b: __m512i) -> __mmask8 { _mm512_cmpeq_epi64_mask(a, b) }
+        fn select(mask: __mmask8, a: __m512i, b: __m512i) -> __m512i { _mm512_mask_blend_epi64(mask, b, a) }
+        fn shift_in(a: __m512i, first: i64) -> __m512i { _mm512_alignr_epi64::<7>(a, _mm512_set1_epi64(first)) }
+        fn transpose(rows: [__m512i; 4]) -> [__m512i; 4] {
+            let [a, b, c, d] = rows;
+            let (ab0, ab1) = (_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b));
+            let (cd0, cd1) = (_mm512_unpacklo_epi64(c, d), _mm512_unpackhi_epi64(c, d));
+            let (low, high) = (_mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13), _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15));
+            [
+                _mm512_permutex2var_epi64(ab0, low, cd0), _mm512_permutex2var_epi64(ab1, low, cd1),
+                _mm512_permutex2var_epi64(ab0, high, cd0), _mm512_permutex2var_epi64(ab1, high, cd1),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn bits(self, mask: __mmask8) -> u32 {
+        mask.into()
+    }
+}

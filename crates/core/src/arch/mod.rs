@@ -1,0 +1,170 @@
+//! The back ends: which ones this CPU has, and which vectors each uses for a piece of work.
+
+use crate::kernel::simd::vector::Simd;
+use core::ffi::CStr;
+
+/// Defines `Simd` methods whose bodies are intrinsics of the implementing instruction set.
+#[allow(unused_macros)]
+macro_rules! intrinsics {
+    ($(fn $name:ident($($arg:ident: $type:ty),*) -> $result:ty $body:block)*) => {$(
+        #[inline(always)]
+        fn $name(self, $($arg: $type),*) -> $result {
+            // SAFETY: `self` proves that the CPU has the instructions. None of them accesses
+            // memory, and a vector is the same plain bits as an array of its lanes.
+            unsafe { $body }
+        }
+    )*};
+}
+
+/// Defines the `Simd` methods that differ between x86 vectors in their CPU features alone.
+#[allow(unused_macros)]
+macro_rules! x86_methods {
+    ($features:literal) => {
+        type Wide = Wide;
+
+        #[inline(always)]
+        fn wide(self) -> Wide {
+            Wide(())
+        }
+
+        // `enter` itself would be inlined into a caller with the same features, attribute or not.
+        #[inline(never)]
+        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+            #[target_feature(enable = $features)]
+            fn enter<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            // SAFETY: `self` proves that the CPU has the features.
+            unsafe { enter(work) }
+        }
+
+        intrinsics! {
+            fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+        }
+    };
+}
+
+#[cfg(target_feature = "sse2")]
+mod avx2;
+#[cfg(target_feature = "sse2")]
+mod avx512;
+#[cfg(test)]
+mod emulated;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
+mod scalar;
+
+/// The kinds of vector that a task can ask for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Width {
+    /// At most eight 32-bit lanes.
+    Few,
+    /// As many 32-bit lanes as the CPU has.
+    Many,
+    /// 64-bit lanes.
+    Wide,
+}
+
+/// Work that can be done with any vectors, and that may find them not enough.
+pub trait Task {
+    type Output;
+    #[cfg_attr(not(any(target_feature = "sse2", target_feature = "neon")), allow(dead_code))]
+    fn run<S: Simd>(self, simd: S) -> Option<Self::Output>;
+}
+
+/// Proof that the CPU has a back end.
+trait InstructionSet: Sized {
+    fn detect() -> Option<Self>;
+    /// Runs `task`, if there are such vectors.
+    fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output>;
+}
+
+macro_rules! backends {
+    ($($(#[$doc:meta])* $variant:ident, $constant:ident = $code:literal, $name:literal,
+       $built:meta => $module:ident::$proof:ident;)*) => {
+        /// The instructions that a call uses. All give the same results.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum Backend {
+            /// The fastest that this CPU has.
+            #[default]
+            Auto = 0,
+            $($(#[$doc])* $variant = $code,)*
+            /// Sixteen lanes in plain arrays.
+            #[cfg(test)]
+            Emulated = -1,
+        }
+
+        impl Backend {
+            /// Every back end but `Auto`, whether this CPU has it or not, the fastest first.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// The back end with this number in the C interface.
+            #[inline]
+            pub const fn from_code(code: u32) -> Option<Self> {
+                match code {
+                    0 => Some(Self::Auto),
+                    $($code => Some(Self::$variant),)*
+                    _ => None,
+                }
+            }
+
+            /// The name in lower case. For `Auto` it is that of the back end that it picks here.
+            pub fn name(self) -> &'static CStr {
+                match self {
+                    $(Self::$variant => $name,)*
+                    _ => Self::best().name(),
+                }
+            }
+
+            /// Whether this CPU and this build have it.
+            #[inline(never)]
+            pub fn is_available(self) -> bool {
+                match self {
+                    Self::Auto => true,
+                    $(#[cfg($built)] Self::$variant => $module::$proof::detect().is_some(),)*
+                    #[cfg(test)]
+                    Self::Emulated => true,
+                    _ => false,
+                }
+            }
+
+            /// Runs `task`, if the back end has such vectors.
+            #[inline(always)]
+            pub(crate) fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output> {
+                $(
+                    #[cfg($built)]
+                    if matches!(self, Self::Auto | Self::$variant) && let Some(proof) = $module::$proof::detect() {
+                        return InstructionSet::run(proof, width, task);
+                    }
+                )*
+                #[cfg(test)]
+                if self == Self::Emulated {
+                    return emulated::run(width, task);
+                }
+                None
+            }
+        }
+    };
+}
+include!("../lists/backends.rs");
+
+impl Backend {
+    /// The back end that `Auto` picks here.
+    pub fn best() -> Self {
+        Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
+    }
+
+    /// How many lanes the vectors of this `width` have, if there are any.
+    #[inline(always)]
+    pub(crate) fn lanes(self, width: Width) -> Option<usize> {
+        struct Count;
+        impl Task for Count {
+            type Output = usize;
+            fn run<S: Simd>(self, _: S) -> Option<usize> {
+                Some(S::LANES)
+            }
+        }
+        self.run(width, Count)
+    }
+}

@@ -1,0 +1,5 @@
+//! Each call as an arrangement of tiles and sweeps.
+
+pub mod batch;
+pub mod route;
+pub mod solve;

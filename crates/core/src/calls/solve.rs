@@ -1,0 +1,118 @@
+//! The calls that cross one map once: the least HP, the gain, the table and a band.
+
+use crate::arch::Backend;
+use crate::error::{Error, Result};
+use crate::kernel::tile::{self, Job};
+use crate::kernel::{scalar, simd::small::Packed};
+use crate::plan::{self, LEAN, STACK_SCRATCH};
+use crate::rules::{Debt, NO_WAY};
+use crate::workspace::{Scratch, exit_edge, with_scratch};
+use crate::{area::Area, cell::Cell, map::Map, sweep::sweep};
+use core::mem::MaybeUninit;
+
+/// The debt of the top-left cell, if `exit` is that after the last one.
+#[inline(always)]
+pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+    if plan::prefers_scalar_whole(area.map()) {
+        scalar::whole(job.rules, area, exit)
+    } else {
+        larger(job, area, exit, workspace)
+    }
+}
+
+#[inline(never)]
+fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+    area.transpose_if(plan::is_column_major(area.map()));
+    if plan::is_one_tile(area.map())
+        && let Some(debt) = tile::alone(job, area, exit)
+    {
+        Ok(debt)
+    } else if plan::falls_back_to_scalar_whole(area, job.rules) {
+        scalar::whole(job.rules, area, exit)
+    } else {
+        swept(job, area, exit, workspace)
+    }
+}
+
+#[inline(never)]
+fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+    area.transpose_if(plan::transposes_sweep(area.map()));
+    let cols = area.map().cols();
+    with_scratch(workspace, cols, cols, |scratch| {
+        let edge = exit_edge(&mut scratch[..cols], exit);
+        sweep(job, area, edge, &[], None)?;
+        Ok(edge[0])
+    })
+}
+
+/// `debt` for packed cells under the plain rules, with the least time or code around the kernel.
+#[inline(always)]
+pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+    if LEAN {
+        // The linker can drop every other kernel from a firmware that needs no more.
+        let map = Map::new(cells, rows, cols)?;
+        let map = if cols > STACK_SCRATCH { map.transposed() } else { map };
+        let mut slots = [MaybeUninit::uninit(); STACK_SCRATCH];
+        let slots = slots.get_mut(..map.cols()).ok_or(Error::OutOfMemory)?;
+        return scalar::rolling_row::<T>(&map, exit_edge(slots, Debt::ZERO));
+    }
+    match T::as_i32(cells) {
+        Some(cells) if plan::keeps_row_in_registers(rows, cols) && rows * cols == cells.len() => {
+            Ok(scalar::narrow(cells, cols))
+        }
+        _ => plain_in_lanes(cells, rows, cols),
+    }
+}
+
+#[inline(never)]
+fn plain_in_lanes<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+    #[inline(never)]
+    fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+        debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
+    }
+    if let Some(cells) = T::as_i32(cells)
+        && let Some(width) = plan::packed_width(rows, cols)
+        && rows * cols == cells.len()
+        && let Some(debt) = Backend::Auto.run(width, Packed { cells, rows, cols })
+    {
+        return Ok(debt);
+    }
+    as_any_map(cells, rows, cols)
+}
+
+/// Turns `edge` from the needs below `band` into the needs of its top row.
+pub fn band(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
+    let edge = Debt::slice(edge);
+    for value in edge.iter_mut() {
+        *value = if value.0 == NO_WAY {
+            Debt::DEAD
+        } else {
+            Debt::of(value.0 - 1).within(job.rules.cap())
+        };
+    }
+    let result = sweep(job, &mut Area::new(*band), edge, &[], None);
+    edge.iter_mut().for_each(|value| value.0 = value.need());
+    result
+}
+
+/// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
+#[inline(always)]
+pub fn table(job: &Job, map: &Map, table: Scratch) -> Result {
+    if map.rows().min(map.cols()) > STACK_SCRATCH {
+        return table_over_top_row(job, &Area::new(*map), table);
+    }
+    debt(job, &mut Area::with_table(*map, table), Debt::ZERO, None).map(drop)
+}
+
+/// The table's top row holds the sweep's edge while the rest is filled.
+#[inline(never)]
+fn table_over_top_row(job: &Job, area: &Area, table: Scratch) -> Result {
+    let map = area.map();
+    let (rows, cols) = (map.rows(), map.cols());
+    let (top, rest) = table.split_at_mut(cols);
+    let edge = exit_edge(top, Debt::ZERO);
+    sweep(job, &mut Area::with_table(map.cut(1..rows, 0..cols), rest), edge, &[], None)?;
+    sweep(job, &mut Area::new(map.cut(0..1, 0..cols)), edge, &[], None)?;
+    edge.iter_mut().for_each(|value| value.0 = value.need());
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! Ways to get the machine code that the kernels are written for. None changes a result.
+
+/// A closure that is certain to be inlined, and so is compiled for its caller's instruction set.
+macro_rules! inlined {
+    ($closure:expr) => {
+        core::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+pub(crate) use inlined;
+
+/// `core::array::from_fn`, but certain to be inlined.
+#[inline(always)]
+pub fn four<T>(mut item: impl FnMut(usize) -> T) -> [T; 4] {
+    [item(0), item(1), item(2), item(3)]
+}
+
+/// Calls `$work` for each index below `$count`, a constant of at most 4, and is certain to be
+/// unrolled. The calls beyond the count never reach the optimiser, which keeps builds quick.
+macro_rules! unrolled {
+    ($count:expr, $work:expr) => {{
+        #[allow(unused_mut)]
+        let mut work = $crate::hints::inlined!($work);
+        const { assert!($count <= 4) };
+        $crate::hints::unrolled!(@call work, $count, 0 1 2 3);
+    }};
+    (@call $work:ident, $count:expr, $($index:literal)*) => {
+        $(if const { $index < $count } {
+            $work($index);
+        })*
+    };
+}
+pub(crate) use unrolled;
+
+/// Calls `work` with the start of each `step` of `len`, which is at least one step long. The last
+/// step overlaps the one before it.
+#[inline(always)]
+pub fn in_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
+    let (mut start, last) = (0, len - step);
+    while start < last {
+        work(start);
+        start += step;
+    }
+    work(last);
+}
+
+/// Hides how `pointer` was computed. Without this the compiler steps a pointer for each row, where
+/// one serves them all.
+#[inline(always)]
+#[allow(unused_mut, clippy::pointers_in_nomem_asm_block)]
+pub fn opaque<T>(mut pointer: *const T) -> *const T {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags))
+    };
+    pointer
+}
+
+/// Marks its caller's branch as seldom taken.
+#[cold]
+#[inline(always)]
+pub fn seldom() {}

@@ -1,0 +1,12 @@
+//! The code that runs the recurrence: one cell at a time, or in SIMD lanes that report when they
+//! were not enough.
+
+mod pass;
+pub mod scalar;
+// A build with no SIMD back end uses `scalar` alone.
+#[cfg_attr(not(any(target_feature = "sse2", target_feature = "neon")), allow(dead_code))]
+pub mod simd;
+mod step;
+#[cfg(test)]
+mod tests;
+pub mod tile;

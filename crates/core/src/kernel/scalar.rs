@@ -1,0 +1,191 @@
+//! The scalar kernel: the recurrence one cell at a time, in 64 bits. It is exact for every map.
+//!
+//! Each call here picks the copy of `pass.rs` for its type of cell, its rules and its output.
+
+use super::pass::{Edge, InArea, Nothing, Output, Rows, Table};
+use super::step::{Needs, Plain, Ruled, Step, Walled};
+use crate::cell::{Cell, with_cell_type};
+use crate::plan::{self, LEAN, SCALAR_ROWS};
+use crate::rules::{Debt, Rules};
+use crate::{area::Area, error::Result, map::Map};
+use core::mem::MaybeUninit;
+
+/// Calls the copy of `$function` for the area's type of cell, for its table, and for the fewest
+/// rules that will do.
+macro_rules! specialised {
+    ($function:ident($rules:expr, $area:expr $(, $argument:expr)*)) => {
+        with_cell_type!($area.map(), T => match $area.has_table() {
+            false if !LEAN && $rules.is_plain() => {
+                $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
+            }
+            false if !LEAN && !$rules.has_cap() => {
+                $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
+            }
+            false => $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*),
+            true => $function::<T, _, Table>(Ruled::new::<T>($rules), $area $(, $argument)*),
+        })
+    };
+}
+
+/// Evaluates `$body` with `$N` a constant equal to `$n`, which is one of the list or else the last.
+macro_rules! with_constant {
+    ($n:expr, $N:ident in [$($value:literal),*] else $last:literal => $body:expr) => {
+        match $n {
+            $($value => {
+                const $N: usize = $value;
+                $body
+            })*
+            _ => {
+                const $N: usize = $last;
+                $body
+            }
+        }
+    };
+}
+
+/// Turns the bottom and right edges of `area` into its top and left edges.
+#[inline(never)]
+pub fn tile(rules: Rules, area: &mut Area, bottom: &mut [Debt], right: &mut [Debt]) -> Result {
+    #[cfg(test)]
+    super::tests::count_scalar_cells(area.map().len());
+
+    specialised!(between(rules, area, bottom, right))
+}
+
+/// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
+/// is down, or if `transposed`, whether it is down in the transposed map. A tie gives false.
+#[inline(always)]
+pub fn ways(
+    rules: Rules,
+    map: &Map,
+    transposed: bool,
+    edges: [&mut [Debt]; 2],
+    room: &mut [MaybeUninit<bool>],
+) -> Result {
+    #[inline(never)]
+    fn ways<T: Cell, S: Step>(
+        step: S,
+        map: &Map,
+        transposed: bool,
+        [bottom, right]: [&mut [Debt]; 2],
+        room: &mut [MaybeUninit<bool>],
+    ) -> Result {
+        passes(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
+    }
+    with_cell_type!(map, T => match !LEAN && rules.is_plain() {
+        true => ways::<T, _>(Plain, map, transposed, edges, room),
+        false => ways::<T, _>(Ruled::new::<T>(rules), map, transposed, edges, room),
+    })
+}
+
+/// The debt of the top-left cell of a map that `plan::fits_scalar_whole`, if the live debt `exit`
+/// follows its last.
+#[inline(always)]
+pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
+    #[cfg(test)]
+    super::tests::count_scalar_cells(area.map().len());
+
+    if !LEAN && area.has_table() && rules.is_plain() && exit == Debt::ZERO {
+        let need = with_cell_type!(area.map(), T => alone::<T, _, Table>(Needs, area, Debt(1)))?;
+        return Ok(Debt::of(need.0 - 1));
+    }
+    specialised!(alone(rules, area, exit))
+}
+
+/// The debt of packed rows of 1 to `plan::REGISTER_COLS` cells under the plain rules, with a whole
+/// row in registers.
+#[inline(always)]
+pub fn narrow(cells: &[i32], cols: usize) -> Debt {
+    #[inline(never)]
+    fn of_width<const N: usize>(mut cells: &[i32]) -> Debt {
+        let mut debts = [Debt::DEAD; N];
+        debts[N - 1] = Debt::ZERO;
+        while let Some((above, row)) = cells.split_last_chunk::<N>() {
+            let mut beside = debts[N - 1];
+            for (debt, &cell) in debts.iter_mut().zip(row).rev() {
+                beside = beside.min(*debt).before(cell.into());
+                *debt = beside;
+            }
+            cells = above;
+        }
+        debts[0]
+    }
+    const { assert!(plan::REGISTER_COLS == 8) };
+    with_constant!(cols, N in [1, 2, 3, 4, 5, 6, 7] else 8 => of_width::<N>(cells))
+}
+
+/// The debt of a map of `T` under the plain rules, in the least code. `edge` is the one below it.
+#[inline(always)]
+pub fn rolling_row<T: Cell>(map: &Map, edge: &mut [Debt]) -> Result<Debt> {
+    let area = &mut Area::new(*map);
+    let mut rows = Nothing::rows::<T>(area);
+    assert!(edge.len() == rows.cols());
+    for _ in 0..rows.left() {
+        // SAFETY: the edge is as long as a row.
+        unsafe { rows.pass(Plain, Edge::whole(edge.as_mut_ptr()), &mut [Debt::DEAD]) }?;
+    }
+    Ok(edge[0])
+}
+
+/// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
+#[inline(never)]
+fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> Result<Debt> {
+    let (transpose, mut rows) = (plan::transposes_scalar_whole(area.map()), O::rows::<T>(area));
+    rows.transpose_if(transpose);
+    let mut edge = [MaybeUninit::<Debt>::uninit(); plan::SCALAR_SIDE];
+    let is_kept = rows.left() > 4;
+    assert!(!is_kept || rows.cols() <= edge.len());
+    let start = edge.as_mut_ptr().cast();
+    // SAFETY: the first pass fills the edge if it is long enough and will be read,
+    // and else only its first value.
+    unsafe {
+        let first = Edge { start, is_read: false, stride: is_kept.into() };
+        with_constant!(rows.left() % 4, N in [1, 2, 3] else 4 => {
+            let mut debts = [Debt::DEAD; N];
+            debts[N - 1] = exit;
+            rows.pass(step, first, &mut debts)
+        })?;
+        while rows.left() > 0 {
+            rows.pass(step, Edge::whole(start), &mut [Debt::DEAD; 4])?;
+        }
+        Ok(start.read())
+    }
+}
+
+#[inline(never)]
+fn between<T: Cell, S: Step, O: InArea>(
+    step: S,
+    area: &mut Area,
+    bottom: &mut [Debt],
+    right: &mut [Debt],
+) -> Result {
+    let transpose = plan::transposes_scalar_tile(area.map());
+    passes(step, O::rows::<T>(area), transpose, bottom, right)
+}
+
+#[inline(always)]
+fn passes<T: Cell, S: Step, O: Output>(
+    step: S,
+    mut rows: Rows<T, O>,
+    transpose: bool,
+    bottom: &mut [Debt],
+    right: &mut [Debt],
+) -> Result {
+    let (edge, side) = if transpose { (right, bottom) } else { (bottom, right) };
+    rows.transpose_if(transpose);
+    assert!(side.len() == rows.left() && edge.len() == rows.cols());
+    let grouped = if edge.len() < SCALAR_ROWS { 0 } else { side.len() / SCALAR_ROWS * SCALAR_ROWS };
+    let (rest, groups) = side.split_at_mut(side.len() - grouped);
+    let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<SCALAR_ROWS>().0);
+    // SAFETY: the edge is as long as a row.
+    unsafe {
+        for debts in groups.iter_mut().rev() {
+            rows.pass(step, edge, debts)?;
+        }
+        let (odd, pairs) = rest.as_rchunks_mut::<2>();
+        for debts in pairs.iter_mut().rev() {
+            rows.pass(step, edge, debts)?;
+        }
+        odd.first_chunk_mut::<1>().map_or(Ok(()), |debts| rows.pass(step, edge, debts))
+    }
+}

@@ -1,0 +1,60 @@
+//! The edge between strips, in lanes.
+
+use super::stage::Columns;
+use super::strip::{MARGIN, Shape};
+use super::vector::{Lane, Room, Simd};
+use super::window::Window;
+use crate::workspace::fill;
+use core::marker::PhantomData;
+
+/// A lane for each column, between two margins for the ramps to read and write.
+pub struct Edge<'a, L> {
+    /// Column 0. It has `MARGIN` lanes of room before it and after the last column. Initialised are
+    /// the columns, `ramp` lanes before them and three after.
+    start: *mut L,
+    cols: usize,
+    ramp: usize,
+    room: PhantomData<&'a mut [L]>,
+}
+
+impl<'a, L: Lane> Edge<'a, L> {
+    /// A dead edge for strips with ramps of up to `ramp` columns, if there is room.
+    #[inline(always)]
+    pub fn dead<S: Simd<Lane = L>, const BYTES: usize>(
+        simd: S,
+        window: &Window<L>,
+        cols: usize,
+        ramp: usize,
+        room: &'a mut Room<BYTES>,
+    ) -> Option<Self> {
+        let (margin, len) = (MARGIN / S::LANES, (cols + 3).div_ceil(S::LANES));
+        let (left, rest) =
+            room.slots().get_mut(..(cols + 2 * MARGIN).div_ceil(S::LANES))?.split_at_mut(margin);
+        fill(&mut left[margin - ramp.div_ceil(S::LANES)..], simd.splat(window.dead()));
+        fill(&mut rest[..len], simd.splat(window.dead()));
+        let start = room.slots::<L>().as_mut_ptr().wrapping_add(MARGIN).cast();
+        Some(Self { start, cols, ramp, room: PhantomData })
+    }
+
+    #[inline(always)]
+    pub fn lanes(&mut self) -> &mut [L] {
+        // SAFETY: these lanes are initialised, and the room is ours.
+        unsafe { core::slice::from_raw_parts_mut(self.start, self.cols) }
+    }
+
+    /// Column 0, for a strip of this shape.
+    #[inline(always)]
+    pub fn start(&mut self, shape: Shape) -> *mut L {
+        assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
+        self.start
+    }
+
+    /// Takes the last row of `trace`, which has `columns` of each row of a strip.
+    #[inline(always)]
+    pub fn take_top(&mut self, shape: Shape, trace: &[L], columns: &Columns) {
+        let (top, first) = (&trace[trace.len() - columns.width..], columns.first + shape.ramp());
+        assert!(first >= 0 && first + top.len() as isize <= (self.cols + MARGIN) as isize);
+        // SAFETY: as just asserted, it lies within the margins.
+        unsafe { self.start.offset(first).copy_from_nonoverlapping(top.as_ptr(), top.len()) }
+    }
+}

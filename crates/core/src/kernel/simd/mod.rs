@@ -1,0 +1,25 @@
+//! The recurrence in SIMD lanes. `strip.rs` is the kernel, and opens with an outline of it.
+
+/// Evaluates `$body` inside `Simd::run`. Passed through `inlined!`, the closure would be called by
+/// way of a shim that is not inlined.
+macro_rules! run {
+    ($simd:expr, $body:expr) => {
+        $simd.run(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+
+pub mod batch;
+mod edge;
+mod prefetch;
+mod record;
+pub mod small;
+mod source;
+mod stage;
+mod strip;
+mod strips;
+pub mod tile;
+pub mod vector;
+mod window;

@@ -1,0 +1,80 @@
+//! Asks memory for the next strip while this one is solved.
+//!
+//! A strip reads more rows at once than a hardware prefetcher follows. Memory is fastest along a few
+//! rows at a time, and at an even pace.
+
+use super::vector::Simd;
+use crate::map::Map;
+use core::ops::Range;
+
+const LINE: isize = 64;
+/// The rows that are walked side by side.
+const STREAMS: usize = 4;
+
+/// Walks once over some rows of a map, from the bottom up and from high addresses to low.
+#[derive(Clone, Copy)]
+pub struct Prefetch {
+    /// The bytes of each stream to ask for at each tick, or 0 if all is done.
+    rate: isize,
+    overdue: isize,
+    /// The end of the first stream's row, and how much of it has been asked for.
+    row_end: *const u8,
+    done: isize,
+    row_len: isize,
+    row_stride: isize,
+    /// The rows that each stream has left, the current one included.
+    rows: usize,
+}
+
+impl Prefetch {
+    pub const NOTHING: Self = Self {
+        rate: 0,
+        overdue: 0,
+        row_end: core::ptr::null(),
+        done: 0,
+        row_len: 0,
+        row_stride: 0,
+        rows: 0,
+    };
+
+    /// Prefetches these `rows` of `map` within about so many `ticks`.
+    #[inline(always)]
+    pub fn over(map: &Map, rows: Range<usize>, ticks: usize) -> Self {
+        let (layout, step) = (map.layout(), map.layout().col_stride.unsigned_abs());
+        if step > 2 * map.cell_size() {
+            return Self::NOTHING;
+        }
+        let row_end =
+            layout.at(rows.end - 1, if layout.col_stride > 0 { map.cols() - 1 } else { 0 });
+        let (rows, row_len) = (rows.len().div_ceil(STREAMS), (map.cols() * step) as isize);
+        // Packed rows are as good as a single one for each stream.
+        let (rows, row_len, row_stride) = match map.is_packed() {
+            true => (1, rows as isize * row_len, rows as isize * row_len),
+            false => (rows, row_len, layout.row_stride),
+        };
+        let rate = (rows * (row_len + LINE / 2) as usize / ticks) as isize + 1;
+        Self { rate, row_end, row_len, row_stride, rows, ..Self::NOTHING }
+    }
+
+    #[inline(always)]
+    pub fn tick(&mut self, simd: impl Simd) {
+        if self.rate == 0 {
+            return;
+        }
+        self.overdue += self.rate;
+        let above = |rows: usize| self.row_stride.wrapping_mul(-(rows as isize));
+        while self.overdue > 0 {
+            for stream in 0..STREAMS {
+                simd.prefetch(self.row_end.wrapping_offset(above(stream).wrapping_sub(self.done)));
+            }
+            (self.overdue, self.done) = (self.overdue - LINE, self.done + LINE);
+            if self.done >= self.row_len {
+                self.row_end = self.row_end.wrapping_offset(above(STREAMS));
+                (self.done, self.rows) = (0, self.rows - 1);
+                if self.rows == 0 {
+                    (self.rate, self.overdue) = (0, 0);
+                }
+            }
+        }
+    }
+}

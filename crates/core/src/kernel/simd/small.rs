@@ -1,0 +1,125 @@
+//! A whole map that is small, or narrow, as packed lanes.
+//!
+//! It runs the same strips as `strips.rs`, with no sides, chunks or prefetching to decide about. At
+//! 16 x 16 those decisions would be a third of the work.
+
+use super::edge::Edge;
+use super::prefetch::Prefetch;
+use super::record::record;
+use super::source::Source;
+use super::stage::{Columns, stage};
+use super::strip::{Lanes, MARGIN, Shape, Sides, Trace, Turns};
+use super::vector::{Lane, Room, Simd};
+use super::window::{Spread, Window};
+use crate::plan::{PACKED_COLS, STAGE_BYTES};
+use crate::rules::{Debt, Rules};
+use crate::workspace::assume_init;
+use crate::{arch::Task, area::Area};
+
+/// The rows of each lane. Shallow strips have short ramps.
+const DEPTH: usize = 2;
+
+/// Packed rows of `i32` under the plain rules. It gives the debt of the first cell.
+pub struct Packed<'a> {
+    pub cells: &'a [i32],
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl Task for Packed<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        let (lanes, shape) = (S::Lane::from_i32s(self.cells)?, [self.rows, self.cols]);
+        run!(simd, {
+            let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
+            strips::<S, false, false>(simd, &window, Some(lanes), shape, Debt::ZERO, None)
+        })
+    }
+}
+
+/// The debt of the first cell of an area that `plan::is_narrow`, with the debt `exit` after its last.
+#[inline(always)]
+pub fn solve<S: Simd>(
+    simd: S,
+    window: &Window<S::Lane>,
+    area: &mut Area,
+    exit: Debt,
+) -> Option<Debt> {
+    let (shape, is_plain) =
+        ([area.map().rows(), area.map().cols()], S::Lane::BITS == 32 && !window.ruled);
+    let lanes = area.map().as_i32s().and_then(S::Lane::from_i32s);
+    match (is_plain, area.has_table()) {
+        (true, false) => {
+            run!(simd, strips::<S, false, false>(simd, window, lanes, shape, exit, Some(area)))
+        }
+        (true, true) => {
+            run!(simd, strips::<S, false, true>(simd, window, lanes, shape, exit, Some(area)))
+        }
+        (false, false) => {
+            run!(simd, strips::<S, true, false>(simd, window, None, shape, exit, Some(area)))
+        }
+        (false, true) => {
+            run!(simd, strips::<S, true, true>(simd, window, None, shape, exit, Some(area)))
+        }
+    }
+}
+
+/// Without `cells`, each strip is staged from `area`. If `TRACED`, the debts go to its table.
+#[inline(always)]
+fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
+    simd: S,
+    window: &Window<S::Lane>,
+    cells: Option<&[S::Lane]>,
+    [mut end, cols]: [usize; 2],
+    exit: Debt,
+    mut area: Option<&mut Area>,
+) -> Option<Debt> {
+    let height = DEPTH * S::LANES;
+    let mut room = Room::<{ 8 * (PACKED_COLS + 2 * MARGIN) }>::new();
+    let mut edge = Edge::dead(simd, window, cols, height, &mut room)?;
+    edge.lanes()[cols - 1] = window.lane(exit);
+
+    let (mut staged, mut trace) = (Room::<STAGE_BYTES>::new(), Room::<STAGE_BYTES>::new());
+    loop {
+        let shape = Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH };
+        let rows = end - shape.rows..end;
+        let cells = match cells {
+            Some(cells) => &cells[..end * cols],
+            None => {
+                let map = area.as_ref()?.map().cut(rows.clone(), 0..cols);
+                stage(simd, window, &map, &Columns::straight(0, cols), staged.slots(), &mut {
+                    Prefetch::NOTHING
+                })?
+            }
+        };
+        let source = Source::packed(simd, shape, cells);
+        let mut turns = Turns::<S, RULED, TRACED, DEPTH, DEPTH>::new(
+            simd,
+            *window,
+            shape,
+            Lanes::dead(simd, window),
+            &mut edge,
+        );
+        let columns = shape.columns(shape.first(), shape.last());
+        let trace = if TRACED { trace.slots().get_mut(..height * columns.width)? } else { &mut [] };
+        turns.trace = Trace::new(trace, &columns);
+        // SAFETY: the source serves every turn, and the trace has room for them.
+        unsafe { turns.take(&source, shape.first(), shape.last(), Sides::Ignored, || {}) };
+        let lanes = turns.lanes;
+        if !RULED && lanes.is_alarm(simd, window, shape) {
+            return None;
+        }
+        if TRACED && let Some(area) = &mut area {
+            // SAFETY: the turns have filled these rows.
+            let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
+            edge.take_top(shape, trace, &columns);
+            record(simd, window, area, rows.clone(), trace, &columns, false);
+        }
+        if rows.start == 0 {
+            return Some(window.debt(lanes.left(shape, shape.rows - 1)));
+        }
+        end = rows.start;
+    }
+}

@@ -1,0 +1,98 @@
+//! Where the lanes of a strip find their cells: in the map, or in a staged copy.
+
+use super::stage::Columns;
+use super::strip::Shape;
+use super::vector::{Quad, Simd};
+use crate::hints::{inlined, opaque};
+use crate::map::Map;
+use core::mem::MaybeUninit;
+
+/// When lane 0 is at column `col`, the cell of row `k` of a lane is `col + offsets[k][lane]` lanes
+/// from `origin`. Rows above the strip repeat its top one.
+#[derive(Clone, Copy)]
+pub struct Source<S: Simd> {
+    offsets: [MaybeUninit<S::V>; 4],
+    origin: *const S::Lane,
+}
+
+impl<S: Simd> Source<S> {
+    /// It serves no turn.
+    #[inline(always)]
+    pub fn nowhere() -> Self {
+        Self { offsets: [MaybeUninit::uninit(); 4], origin: core::ptr::null() }
+    }
+
+    /// For the strip above the row `end` of `map`, whose cells are adjacent lanes, in rows less than
+    /// 2^24 cells apart. It serves the turns between the ramps, and all turns if the map is dense and
+    /// its rows are in order.
+    #[inline(always)]
+    pub fn in_place(&mut self, simd: S, shape: Shape, map: &Map, end: usize) {
+        self.point(simd, shape, map.layout().row_stride >> 2, inlined!(|lag| lag));
+        self.move_to(map, end);
+    }
+
+    /// `in_place` again, for another strip of the same shape.
+    #[inline(always)]
+    pub fn move_to(&mut self, map: &Map, end: usize) {
+        self.origin = map.layout().at(end - 1, 0).cast();
+    }
+
+    /// For the strip at the end of packed rows. It serves every turn.
+    #[inline(always)]
+    pub fn packed(simd: S, shape: Shape, cells: &[S::Lane]) -> Self {
+        assert!((4..1 << 24).contains(&shape.cols) && shape.rows * shape.cols <= cells.len());
+        let mut source = Self::nowhere();
+        source.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
+        source.origin = cells.as_ptr_range().end.wrapping_sub(shape.cols);
+        source
+    }
+
+    /// For a staged copy of `columns`. It serves the turns that lie in them.
+    #[inline(always)]
+    pub fn staged(&mut self, simd: S, shape: Shape, staged: &[S::Lane], columns: &Columns) {
+        self.point(
+            simd,
+            shape,
+            columns.width as isize,
+            inlined!(|lag| {
+                let start = simd.sub(lag, simd.constant(-columns.first as i64));
+                simd.sub(lag, simd.clamp(start, 0, (shape.cols - columns.width) as i64))
+            }),
+        );
+        self.origin = staged.as_ptr().wrapping_add((shape.rows - 1) * columns.width);
+    }
+
+    /// `along` gives the offset within its row of a lane that trails so far.
+    #[inline(always)]
+    fn point(&mut self, simd: S, shape: Shape, pitch: isize, along: impl Fn(S::V) -> S::V) {
+        let times = inlined!(|factor: usize| simd
+            .mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(factor as i64)));
+        let (bottoms, along) =
+            (times(shape.depth), along(simd.clamp(times(shape.lag), 0, shape.ramp() as i64)));
+        for (k, offsets) in self.offsets.iter_mut().enumerate().take(shape.depth) {
+            let rows =
+                simd.clamp(simd.sub(bottoms, simd.constant(-(k as i64))), 0, shape.rows as i64 - 1);
+            offsets.write(simd.sub(along, simd.mul(rows, simd.constant(pitch as i64))));
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, col: isize) -> *const S::Lane {
+        opaque(self.origin.wrapping_offset(col))
+    }
+
+    /// Row `k` of each lane, as a vector for each of four columns.
+    ///
+    /// # Safety
+    /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
+    /// below the depth.
+    #[inline(always)]
+    pub unsafe fn load(&self, simd: S, origin: *const S::Lane, k: usize) -> [S::V; 4] {
+        let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
+        // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
+        simd.gather(inlined!(|lane: usize| unsafe {
+            let offset: i64 = offsets.add(lane).read_volatile().into();
+            origin.wrapping_offset(offset as isize).cast::<Quad<S>>().read()
+        }))
+    }
+}

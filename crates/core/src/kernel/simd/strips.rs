@@ -1,0 +1,250 @@
+//! Takes a tile's strips from the bottom up, and feeds each its cells.
+
+use super::edge::Edge;
+use super::prefetch::Prefetch;
+use super::record::record;
+use super::source::Source;
+use super::stage::{Columns, stage};
+use super::strip::{Lanes, Shape, Sides, Trace, Turns};
+use super::vector::{Lane, Room, Simd};
+use super::window::Window;
+use crate::hints::{inlined, unrolled};
+use crate::plan::{self, STAGE_BYTES};
+use crate::workspace::assume_init;
+use crate::{area::Area, map::Map};
+use core::ops::Range;
+
+pub struct Strips<'a, 'm, 'e, S: Simd> {
+    pub simd: S,
+    pub window: &'a Window<S::Lane>,
+    /// At least four columns wide.
+    pub area: &'a mut Area<'m>,
+    /// What will be solved after the area, if anything is to be prefetched.
+    pub next: Option<&'a Map<'a>>,
+    /// The bottom edge. It becomes the top one if `keeps_top`, and is spoilt if not.
+    pub edge: &'a mut Edge<'e, S::Lane>,
+    pub keeps_top: bool,
+    /// The right edge, which becomes the left one. Empty if the right edge is dead and the left one is
+    /// not wanted.
+    pub side: &'a mut [S::Lane],
+}
+
+impl<S: Simd> Strips<'_, '_, '_, S> {
+    /// Gives the lane of the top-left cell, or nothing if the window was not enough.
+    #[inline(always)]
+    pub fn solve(self) -> Option<S::Lane> {
+        let Self { simd, window, area, next, edge, keeps_top, side } = self;
+        let map = *area.map();
+        let (mut end, cols) = (map.rows(), map.cols());
+        assert!(cols >= 4);
+        let reads_in_place = !window.ruled && has_lanes_in_place::<S>(&map);
+        let ramps_in_place =
+            reads_in_place && map.is_dense() && map.layout().row_stride >= 4 * cols as isize;
+        let is_deep = !area.has_table()
+            && (S::LANES == 4 || reads_in_place)
+            && plan::is_deep(&map, S::LANES, next.is_some());
+        let deepest = if is_deep { 4 } else { 2 };
+        let mut strip = Strip {
+            lanes: Lanes::dead(simd, window),
+            source: Source::nowhere(),
+            shape: Shape { rows: 0, cols, depth: 0, lag: 4 },
+            window,
+
+            edge,
+            prefetches: next.is_some(),
+            prefetch: Prefetch::NOTHING,
+        };
+        loop {
+            let depth = if end >= 4 * S::LANES { deepest } else { 2 };
+            let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag: 4 };
+            let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
+            (strip.shape, strip.lanes) = (shape, Lanes::dead(simd, window));
+            let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
+            for (row, &debt) in side.iter().rev().enumerate() {
+                S::lanes_mut(&mut strip.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
+            }
+            if let Some(next) = next {
+                let (above, end) =
+                    if rows.start > 0 { (&map, rows.start) } else { (next, next.rows()) };
+                // There is a tick for each turn, and for each row that is staged.
+                let staged = if reads_in_place {
+                    0
+                } else {
+                    shape.rows * cols.div_ceil(STAGE_BYTES / size_of::<S::V>() / depth)
+                };
+                let ticks = (cols + shape.ramp() as usize) / 4 + staged;
+                strip.prefetch =
+                    Prefetch::over(above, end.saturating_sub(deepest * S::LANES)..end, ticks);
+            }
+
+            let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
+            if ramps_in_place && !is_traced {
+                if is_like_last {
+                    strip.source.move_to(&map, end)
+                } else {
+                    strip.source.in_place(simd, shape, &map, end)
+                };
+                // SAFETY: the source serves every turn.
+                unsafe { strip.take(simd, shape.first(), shape.last(), None) };
+            } else {
+                let in_place = match (reads_in_place, ramps_in_place) {
+                    (_, true) => shape.last()..shape.first() + 1,
+                    (true, _) => 0..shape.end() - shape.ramp() + 1,
+                    _ => 0..0,
+                };
+                in_chunks(simd, &mut strip, area, end, in_place, is_traced)?;
+            }
+
+            let debts = &strip.lanes.debts;
+            if !window.ruled && strip.lanes.is_alarm(simd, window, shape) {
+                return None;
+            }
+            for (row, debt) in side.iter_mut().rev().enumerate() {
+                *debt = S::lanes(debts)[Lanes::<S>::index(shape, row)];
+            }
+            if rows.start == 0 {
+                return Some(S::lanes(debts)[Lanes::<S>::index(shape, shape.rows - 1)]);
+            }
+            end = rows.start;
+        }
+    }
+}
+
+/// Whether `Source::in_place` takes this map.
+#[inline(always)]
+fn has_lanes_in_place<S: Simd>(map: &Map) -> bool {
+    S::Lane::BITS == 32
+        && map.cell_size() == 4
+        && map.has_adjacent_cells()
+        && map.layout().row_stride.unsigned_abs() < 1 << 26
+}
+
+/// Solves the strip above the row `end` of `area`, as many turns at a time as the stack has room for.
+/// The turns in `in_place` are those that `Source::in_place` serves. The others are staged.
+#[inline(always)]
+fn in_chunks<S: Simd>(
+    simd: S,
+    strip: &mut Strip<S>,
+    area: &mut Area,
+    end: usize,
+    in_place: Range<isize>,
+    is_traced: bool,
+) -> Option<()> {
+    run!(simd, {
+        let (shape, mut room) = (strip.shape, Room::<STAGE_BYTES>::new());
+        let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
+        let (room, trace_rows) = (room.slots::<S::Lane>(), shape.depth * S::LANES);
+        let mut first = shape.first();
+        while first >= shape.last() {
+            let is_staged = !in_place.contains(&first);
+            // A trace and a copy share the room evenly. Both are as wide as the chunk.
+            let most = room.len() >> (trace_rows.ilog2() + u32::from(is_staged && is_traced));
+            let mut stop = match is_staged {
+                true if first >= in_place.end && !in_place.is_empty() => in_place.end,
+                true => shape.last(),
+                false => in_place.start,
+            };
+            if is_traced || (is_staged && shape.cols > most) {
+                stop = stop.max(first + 4 - most as isize);
+            }
+            let last = first - ((first - stop) & !3);
+            let width = (first + 4 - last) as usize;
+
+            let (trace, room) = room.split_at_mut(if is_traced { trace_rows * width } else { 0 });
+            let columns = shape.columns(first, last);
+            if is_staged {
+                let columns = Columns { width: width.max(S::LANES).min(shape.cols), ..columns };
+                let staged = stage(simd, strip.window, &map, &columns, room, &mut strip.prefetch)?;
+                strip.source.staged(simd, shape, staged, &columns);
+            } else {
+                strip.source.in_place(simd, shape, &map, shape.rows);
+            }
+            // SAFETY: the source serves these turns, and the trace has room for them.
+            unsafe {
+                strip.take(simd, first, last, is_traced.then(|| Trace::new(trace, &columns)))
+            };
+            if is_traced {
+                // SAFETY: the turns have filled these rows.
+                let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
+                strip.edge.take_top(shape, trace, &columns);
+                record(
+                    simd,
+                    strip.window,
+                    area,
+                    end - shape.rows..end,
+                    trace,
+                    &columns,
+                    strip.prefetches,
+                );
+            }
+            first = last - 4;
+        }
+        Some(())
+    })
+}
+
+/// A strip under way.
+struct Strip<'a, 'e, S: Simd> {
+    lanes: Lanes<S>,
+    source: Source<S>,
+    shape: Shape,
+    window: &'a Window<S::Lane>,
+    edge: &'a mut Edge<'e, S::Lane>,
+    prefetches: bool,
+    prefetch: Prefetch,
+}
+
+impl<S: Simd> Strip<'_, '_, S> {
+    /// Calls the right copy of `Turns::take`.
+    ///
+    /// # Safety
+    /// As for that, and the depth is 2 unless there is a copy for 4.
+    #[inline(always)]
+    unsafe fn take(&mut self, simd: S, first: isize, last: isize, trace: Option<Trace<S::Lane>>) {
+        let is_plain = S::Lane::BITS == 32 && !self.window.ruled;
+        let take = match (is_plain, trace.is_some(), self.shape.depth) {
+            (true, false, 4) => Self::take_as::<false, false, 4>,
+            (true, false, _) => Self::take_as::<false, false, 2>,
+            (true, true, _) => Self::take_as::<false, true, 2>,
+            (false, false, 4) if S::LANES == 4 => Self::take_as::<true, false, 4>,
+            (false, false, _) => Self::take_as::<true, false, 2>,
+            (false, true, _) => Self::take_as::<true, true, 2>,
+        };
+        // SAFETY: as promised by the caller.
+        unsafe { take(self, simd, first, last, trace.unwrap_or(Trace::NOWHERE)) }
+    }
+
+    /// # Safety
+    /// As for `Turns::take`.
+    unsafe fn take_as<const RULED: bool, const TRACED: bool, const D: usize>(
+        &mut self,
+        simd: S,
+        first: isize,
+        last: isize,
+        trace: Trace<S::Lane>,
+    ) {
+        run!(simd, {
+            let mut turns = Turns::<S, RULED, TRACED, D, 4>::new(
+                simd,
+                *self.window,
+                self.shape,
+                self.lanes,
+                self.edge,
+            );
+            turns.trace = trace;
+            // SAFETY: as promised by the caller.
+            unsafe {
+                turns.take(
+                    &self.source,
+                    first,
+                    last,
+                    Sides::Kept,
+                    inlined!(|| self.prefetch.tick(simd)),
+                )
+            };
+            unrolled!(D, |k: usize| self.lanes.debts[k] = turns.lanes.debts[k]);
+            self.lanes.tops = turns.lanes.tops;
+            self.lanes.least = turns.lanes.least;
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! A tile in lanes: its edges go into a window, through a stack of strips, and back.
+
+use super::vector::{Room, Simd};
+use super::window::{Spread, Window};
+use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
+use crate::hints::inlined;
+use crate::plan::{self, TILE_COLS, TILE_ROWS};
+use crate::rules::{Debt, Rules};
+use crate::{arch::Task, area::Area, kernel::tile::Edges, map::Map, workspace::init};
+use core::mem::MaybeUninit;
+
+type EdgeRoom = Room<{ 4 * TILE_COLS + 2 * 8 * MARGIN }>;
+
+/// A tile between its edges, which change only if the lanes succeed.
+pub struct Between<'a, 'm, 'e> {
+    pub rules: Rules,
+    pub area: &'a mut Area<'m>,
+    pub next: Option<&'a Map<'a>>,
+    pub edges: &'a mut Edges<'e>,
+}
+
+impl Task for Between<'_, '_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<()> {
+        run!(simd, {
+            let Self { rules, area, next, edges } = self;
+            let bottom = if edges.ends_matter { &mut *edges.bottom } else { &mut [] };
+            let right = if edges.sides_matter { &mut *edges.right } else { &mut [] };
+            let (rows, cols) = (area.map().rows(), area.map().cols());
+            let window = &Window::new(rules, Spread::of_edges(bottom, right), rows + cols)?;
+            #[cfg(test)]
+            crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
+
+            let (mut room, mut side) = (EdgeRoom::new(), [MaybeUninit::uninit(); TILE_ROWS]);
+            let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, &mut room)?;
+            for (lane, &debt) in edge.lanes().iter_mut().zip(&*bottom) {
+                *lane = window.lane(debt);
+            }
+            let side = init(
+                &mut side[..right.len()],
+                right.iter().map(inlined!(|debt: &Debt| window.lane(*debt))),
+            );
+            Strips {
+                simd,
+                window,
+                area,
+                next,
+                edge: &mut edge,
+                side,
+                keeps_top: !bottom.is_empty(),
+            }
+            .solve()?;
+            for (debts, lanes) in [(bottom, edge.lanes()), (right, side)] {
+                for (debt, &lane) in debts.iter_mut().zip(&*lanes) {
+                    *debt = window.debt(lane);
+                }
+            }
+            Some(())
+        })
+    }
+}
+
+/// A whole map as one tile, with the debt `exit` after its last cell. It gives that of its first.
+pub struct Alone<'a, 'm> {
+    pub rules: &'a Rules,
+    pub area: &'a mut Area<'m>,
+    pub exit: Debt,
+}
+
+impl Task for Alone<'_, '_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        run!(simd, {
+            let Self { rules, area, exit } = self;
+            let (rows, cols) = (area.map().rows(), area.map().cols());
+            let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
+            #[cfg(test)]
+            crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
+            if plan::is_narrow(area.map()) {
+                return small::solve(simd, window, area, exit);
+            }
+            run!(simd, {
+                let mut room = EdgeRoom::new();
+                let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, &mut room)?;
+                edge.lanes()[cols - 1] = window.lane(exit);
+                let strips = Strips {
+                    simd,
+                    window,
+                    area,
+                    next: None,
+                    edge: &mut edge,
+                    side: &mut [],
+                    keeps_top: false,
+                };
+                Some(window.debt(strips.solve()?))
+            })
+        })
+    }
+}

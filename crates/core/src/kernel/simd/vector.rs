@@ -1,0 +1,172 @@
+//! What the kernel asks of an instruction set.
+
+use crate::cell::Cell;
+use crate::hints::{four, inlined};
+use core::mem::MaybeUninit;
+
+pub const MAX_LANES: usize = 16;
+
+/// The integer in a lane: `i32` or `i64`.
+pub trait Lane: Cell + Ord + 'static {
+    const BITS: u32 = 8 * size_of::<Self>() as u32;
+    /// The low bits of `value`.
+    fn wrap(value: i64) -> Self;
+
+    /// The same slice, if this type is `i32`.
+    #[inline(always)]
+    fn from_i32s(_: &[i32]) -> Option<&[Self]> {
+        None
+    }
+}
+
+impl Lane for i32 {
+    #[inline(always)]
+    fn wrap(value: i64) -> Self {
+        value as Self
+    }
+
+    #[inline(always)]
+    fn from_i32s(cells: &[i32]) -> Option<&[Self]> {
+        Some(cells)
+    }
+}
+
+impl Lane for i64 {
+    #[inline(always)]
+    fn wrap(value: i64) -> Self {
+        value
+    }
+}
+
+/// Four neighbouring values of one row, the unit in which cells are loaded.
+pub type Quad<S> = [<S as Simd>::Lane; 4];
+
+/// Operations on vectors of one width. A value of this type is proof that the CPU has them.
+///
+/// The operations are single instructions only inside `run`, so everything between `run` and them
+/// must be `#[inline(always)]`, or `inlined!` if it is a closure.
+///
+/// # Safety
+/// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
+/// 4, 8 or 16. The provided methods are not replaced.
+pub unsafe trait Simd: Copy {
+    const LANES: usize;
+    type Lane: Lane;
+    type V: Copy + 'static;
+    /// A truth for each lane.
+    type Mask: Copy;
+    /// Vectors of 64-bit lanes that need no more of the CPU.
+    type Wide: Simd<Lane = i64>;
+
+    fn wide(self) -> Self::Wide;
+
+    /// Calls `work` in a function of its own, compiled for this instruction set.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    fn splat(self, value: Self::Lane) -> Self::V;
+    /// The vector whose lanes `4 * i..4 * i + 4` are `quad(i)`.
+    fn join(self, quad: impl Fn(usize) -> Quad<Self>) -> Self::V;
+
+    /// The low bits of `LANES` cells, and for cells wider than a lane, their high bits.
+    ///
+    /// # Safety
+    /// The cells can be read.
+    unsafe fn load<T: Cell>(self, cells: *const T) -> [Self::V; 2];
+
+    /// For values that fit in 32 bits, as their product does.
+    fn mul(self, a: Self::V, b: Self::V) -> Self::V;
+    /// Wraps.
+    fn sub(self, a: Self::V, b: Self::V) -> Self::V;
+    /// In 64-bit lanes this and `max` need be right only for values in 2^52..2^63 - 2^52, which
+    /// compare alike as floating-point numbers.
+    fn min(self, a: Self::V, b: Self::V) -> Self::V;
+    fn max(self, a: Self::V, b: Self::V) -> Self::V;
+    fn or(self, a: Self::V, b: Self::V) -> Self::V;
+    fn greater(self, a: Self::V, b: Self::V) -> Self::Mask;
+    fn equal(self, a: Self::V, b: Self::V) -> Self::Mask;
+    /// `a` where `mask` is true, else `b`.
+    fn select(self, mask: Self::Mask, a: Self::V, b: Self::V) -> Self::V;
+    /// Bit `l` is the truth of lane `l`.
+    fn bits(self, mask: Self::Mask) -> u32;
+
+    /// Moves every lane up by one and puts `first` in lane 0.
+    fn shift_in(self, a: Self::V, first: Self::Lane) -> Self::V;
+    fn reverse(self, a: Self::V) -> Self::V;
+    /// Transposes the 4 x 4 matrix that each four lanes of the four vectors form.
+    fn transpose(self, rows: [Self::V; 4]) -> [Self::V; 4];
+
+    /// Asks for the cache line at `address`, which need not be valid.
+    fn prefetch(self, address: *const u8);
+
+    #[inline(always)]
+    fn constant(self, value: i64) -> Self::V {
+        self.splat(Self::Lane::wrap(value))
+    }
+
+    /// -1 where `a` is negative, else 0.
+    #[inline(always)]
+    fn sign(self, a: Self::V) -> Self::V {
+        self.select(self.greater(self.constant(0), a), self.constant(-1), self.constant(0))
+    }
+
+    /// `a` held to `low..=high`, which unlike `min` and `max` takes any values.
+    #[inline(always)]
+    fn clamp(self, a: Self::V, low: i64, high: i64) -> Self::V {
+        let (low, high) = (self.constant(low), self.constant(high));
+        if Self::Lane::BITS == 32 {
+            return self.min(self.max(a, low), high);
+        }
+        self.select(self.greater(a, high), high, self.select(self.greater(low, a), low, a))
+    }
+
+    /// The vector of the low bits of `lane(l)`. It is slow unless they are constants.
+    #[inline(always)]
+    fn build(self, lane: impl Fn(usize) -> i64) -> Self::V {
+        let mut lanes = [Self::Lane::wrap(0); MAX_LANES];
+        for (index, slot) in lanes[..Self::LANES].iter_mut().enumerate() {
+            *slot = Self::Lane::wrap(lane(index));
+        }
+        // SAFETY: a vector is so many lanes.
+        unsafe { lanes.as_ptr().cast::<Self::V>().read_unaligned() }
+    }
+
+    /// Four vectors whose lane `l` holds the four values of `quad(l)`.
+    #[inline(always)]
+    fn gather(self, quad: impl Fn(usize) -> Quad<Self>) -> [Self::V; 4] {
+        self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
+    }
+
+    /// The lanes of `vectors`, one vector after another.
+    #[inline(always)]
+    fn lanes(vectors: &[Self::V]) -> &[Self::Lane] {
+        // SAFETY: a vector is its lanes in order.
+        unsafe { core::slice::from_raw_parts(vectors.as_ptr().cast(), vectors.len() * Self::LANES) }
+    }
+
+    #[inline(always)]
+    fn lanes_mut(vectors: &mut [Self::V]) -> &mut [Self::Lane] {
+        let len = vectors.len() * Self::LANES;
+        // SAFETY: a vector is its lanes in order, and any bits are valid for both.
+        unsafe { core::slice::from_raw_parts_mut(vectors.as_mut_ptr().cast(), len) }
+    }
+}
+
+/// Stack space for vectors. An array cannot have a length that depends on their width.
+#[repr(C, align(64))]
+pub struct Room<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
+
+impl<const BYTES: usize> Room<BYTES> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(MaybeUninit::uninit())
+    }
+
+    #[inline(always)]
+    pub fn slots<T>(&mut self) -> &mut [MaybeUninit<T>] {
+        const { assert!(align_of::<T>() <= 64) };
+        // SAFETY: so many fit, they are aligned, and they need not be initialised.
+        unsafe {
+            core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), BYTES / size_of::<T>())
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The debts that lanes stand for, chosen anew for each tile, and one step of the recurrence on
+//! them. `strip.rs` derives why both kinds of window are exact.
+
+use super::vector::{Lane, Simd};
+use crate::rules::{Debt, Rules};
+use core::marker::PhantomData;
+
+#[derive(Clone, Copy)]
+pub struct Window<L> {
+    /// Whether lanes can be dead. If not, the window is *plain*, and has 32-bit lanes.
+    pub ruled: bool,
+    pub walls: bool,
+    /// The debt that a lane at `FLOOR` stands for.
+    base: Debt,
+    /// The highest lane that is alive.
+    top: i64,
+    /// Cells must be in `-limit - 1..=limit`, or walls. In 64-bit lanes that is every `i32`.
+    pub limit: i64,
+    lane: PhantomData<L>,
+}
+
+/// What a window must hold: the lesser debt beside a tile's corner, and the least and the largest
+/// that are alive on its edges.
+#[derive(Clone, Copy)]
+pub struct Spread {
+    pub corner: Debt,
+    pub low: Debt,
+    pub high: Debt,
+}
+
+impl Spread {
+    #[inline(always)]
+    pub fn of_exit(exit: Debt) -> Self {
+        Self { corner: exit, low: exit, high: exit }
+    }
+
+    /// An empty edge is dead.
+    #[inline(always)]
+    pub fn of_edges(bottom: &[Debt], right: &[Debt]) -> Self {
+        let (mut low, mut high) = (Debt::DEAD.0, Debt::ZERO.0);
+        for edge in [bottom, right] {
+            for debt in edge {
+                low = low.min(debt.0);
+                high = high.max(if debt.is_alive() { debt.0 } else { Debt::ZERO.0 });
+            }
+        }
+        let last = |edge: &[Debt]| edge.last().copied().unwrap_or(Debt::DEAD);
+        let corner = last(bottom).min(last(right));
+        Self { corner, low: Debt(low.min(high)), high: Debt(high) }
+    }
+}
+
+impl<L: Lane> Window<L> {
+    /// An eighth of the positive lane values.
+    const UNIT: i64 = 1 << (L::BITS - 4);
+    /// In 64-bit lanes this keeps every value in the range that `Simd::min` takes.
+    pub const FLOOR: i64 = if L::BITS == 64 { 1 << 56 } else { 0 };
+    /// The most that a ruled window holds above its floor.
+    const SPAN: i64 = 3 * Self::UNIT;
+    const DEAD: i64 = Self::FLOOR + 4 * Self::UNIT + 1;
+    /// The cell that stands for a wall.
+    pub const WALL: i64 = -Self::SPAN - 1;
+    const PLAIN_TOP: i64 = i32::MAX as i64;
+
+    /// A window for a tile whose routes have at most `steps` cells, if there is one.
+    #[inline(always)]
+    pub fn new(rules: Rules, spread: Spread, steps: usize) -> Option<Self> {
+        let amount = |debt: Debt| debt.0 ^ i64::MIN;
+        let (low, high, cap) = (amount(spread.low), amount(spread.high), amount(rules.cap()));
+        let window = |ruled, base, top, limit| Self {
+            ruled,
+            walls: rules.walls,
+            base: Debt::of(base),
+            top,
+            limit,
+            lane: PhantomData,
+        };
+
+        if L::BITS == 32 && !rules.walls && spread.corner.is_alive() {
+            let base = (amount(spread.corner) - (1 << 30)).max(0);
+            if cap - base >= Self::PLAIN_TOP {
+                return (low >= base)
+                    .then(|| window(false, base, Self::PLAIN_TOP, i32::MAX.into()));
+            }
+        }
+
+        let base = (low + (high - low) / 2 - Self::SPAN / 2).max(0);
+        let base = if cap <= Self::SPAN { 0 } else { base };
+        let below = if base == 0 { i64::MAX } else { low - base };
+        let above = if cap - base <= Self::SPAN { i64::MAX } else { Self::SPAN - (high - base) };
+        let limit = (below.min(above) >> (steps.ilog2() + 1)).min(Self::UNIT).min(1 << 31) - 1;
+        let top = Self::FLOOR + (cap - base).min(Self::SPAN);
+        (limit >= if L::BITS == 64 { i32::MAX.into() } else { 0 })
+            .then(|| window(true, base, top, limit))
+    }
+
+    /// What stands beside a cell that has no way on there.
+    #[inline(always)]
+    pub fn dead(self) -> L {
+        L::wrap(if self.ruled { Self::DEAD } else { Self::PLAIN_TOP })
+    }
+
+    #[inline(always)]
+    pub fn lane(self, debt: Debt) -> L {
+        let above_base = debt.0.wrapping_sub(self.base.0);
+        let holds = debt.is_alive() & (above_base <= self.top - Self::FLOOR);
+        if holds { L::wrap(above_base + Self::FLOOR) } else { self.dead() }
+    }
+
+    #[inline(always)]
+    pub fn debt(self, lane: L) -> Debt {
+        let live = Debt(lane.into().wrapping_add(self.base.0.wrapping_sub(Self::FLOOR)));
+        if lane > L::wrap(self.top) { Debt::DEAD } else { live }
+    }
+
+    /// What to add to a lane that is alive to get its need.
+    #[inline(always)]
+    pub fn to_need(self) -> i64 {
+        self.base.live_need().wrapping_sub(Self::FLOOR)
+    }
+
+    #[inline(always)]
+    pub fn top(self) -> L {
+        L::wrap(self.top)
+    }
+
+    /// The debts on entering `cell`, given the lesser debts of the next two cells.
+    #[inline(always)]
+    pub fn enter<S: Simd<Lane = L>, const RULED: bool>(
+        self,
+        simd: S,
+        next: S::V,
+        cell: S::V,
+    ) -> S::V {
+        if RULED {
+            let debt = simd.max(simd.sub(next, cell), simd.constant(Self::FLOOR));
+            simd.select(
+                simd.greater(debt, simd.constant(self.top)),
+                simd.constant(Self::DEAD),
+                debt,
+            )
+        } else {
+            // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
+            simd.sub(simd.max(next, cell), cell)
+        }
+    }
+
+    /// Whether one of the first `lanes` lanes has left a plain window, given the least value of each.
+    #[inline(always)]
+    pub fn is_alarm<S: Simd<Lane = L>>(self, simd: S, least: S::V, lanes: usize) -> bool {
+        // Lane value 0 is a false floor unless it stands for the debt 0.
+        let lowest = simd.constant((self.base != Debt::ZERO).into());
+        simd.bits(simd.greater(lowest, least)) & ((1 << lanes) - 1) != 0
+    }
+}

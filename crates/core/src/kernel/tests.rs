@@ -1,0 +1,207 @@
+//! What no public call can show: vector widths that this CPU would not pick, and how much of a map
+//! leaves the lanes.
+
+use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
+use fastrand::Rng;
+use std::{vec, vec::Vec};
+
+/// Cells solved one at a time, and in 64-bit lanes.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    scalar: usize,
+    wide: usize,
+}
+
+std::thread_local!(static COUNTS: core::cell::Cell<Counts> = Default::default());
+
+pub fn count_scalar_cells(cells: usize) {
+    COUNTS.set(Counts { scalar: COUNTS.get().scalar + cells, ..COUNTS.get() });
+}
+
+pub fn count_wide_cells(cells: usize) {
+    COUNTS.set(Counts { wide: COUNTS.get().wide + cells, ..COUNTS.get() });
+}
+
+fn simd_backends() -> impl Iterator<Item = Backend> {
+    let real = Backend::ALL.iter().copied().filter(|&b| b != Backend::Scalar && b.is_available());
+    real.chain([Backend::Emulated])
+}
+
+fn solver(options: Options, backend: Backend) -> Solver<'static> {
+    Solver::new(options.backend(backend)).unwrap()
+}
+
+fn narrowed<T: Cell + TryFrom<i64>>(cells: &[i64]) -> Vec<T> {
+    let top = !T::WALL.into();
+    let narrow = |&cell: &i64| {
+        if cell == i64::WALL { Ok(T::WALL) } else { T::try_from(cell.clamp(-top, top)) }
+    };
+    cells.iter().map(narrow).map(|cell| cell.ok().unwrap()).collect()
+}
+
+/// Calls `check` with `cells` in each type: as a map of `cols` columns, and as a batch of 16 small maps.
+fn in_every_type(cells: &[i64], cols: usize, mut check: impl FnMut(&Map, &Batch)) {
+    fn views<T: Cell>(cells: &[T], cols: usize, check: &mut impl FnMut(&Map, &Batch)) {
+        let rows = cells.len() / cols;
+        let batch =
+            Batch::strided(cells, 0, [16, rows.min(42) / 2, 1 + rows % 11], [1, cols as isize, 1]);
+        check(&Map::new(cells, rows, cols).unwrap(), &batch.unwrap());
+    }
+    views(&narrowed::<i8>(cells), cols, &mut check);
+    views(&narrowed::<i16>(cells), cols, &mut check);
+    views(&narrowed::<i32>(cells), cols, &mut check);
+    views(cells, cols, &mut check);
+}
+
+fn results(options: Options, backend: Backend, map: &Map, batch: &Batch) -> impl PartialEq + use<> {
+    let (mut capped, rows, cols) = (solver(options, backend), map.rows(), map.cols());
+    let (mut top, mut table, mut needs) = (vec![NO_WAY; cols], vec![0; rows * cols], [0; 16]);
+    top[cols - 1] = 1;
+    capped.band(map, &mut top).unwrap();
+    capped.table(map, &mut table).unwrap();
+    capped.batch(batch, &mut needs).unwrap();
+    let mut moves = vec![0; rows + cols - 2];
+    let scalars = (capped.min_hp(map), capped.route(map, &mut moves));
+    (top, table, needs, moves, scalars, solver(options.max_hp(None), backend).max_gain(map))
+}
+
+#[test]
+fn every_vector_width_equals_the_scalar_kernel() {
+    let rng = &mut Rng::with_seed(40);
+    for case in 0..100 {
+        let (rows, cols) =
+            (rng.usize(8..100), if case % 2 == 0 { rng.usize(27..70) } else { rng.usize(70..200) });
+        let scale = rng.choice([1, 1, 3000, 1 << 21]).unwrap();
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-3, 2)]).unwrap();
+        let walls = rng.bool();
+        let mut cells: Vec<_> =
+            (0..rows * cols).map(|_| rng.i64(low * scale..=high * scale)).collect();
+        for _ in 0..if walls { rows * cols / 30 } else { rng.usize(..3) } {
+            cells[rng.usize(..rows * cols)] = if walls { i64::WALL } else { i32::MIN.into() };
+        }
+        let options = Options::new().walls(walls).max_hp((case % 3 == 0).then_some(900 * scale));
+        in_every_type(&cells, cols, |map, batch| {
+            let map = &rng.choice([*map, *map, map.transposed(), map.reversed()]).unwrap();
+            let exact = results(options, Backend::Scalar, map, batch);
+            for backend in simd_backends() {
+                assert!(
+                    results(options, backend, map, batch) == exact,
+                    "case {case} on {backend:?}"
+                );
+            }
+        });
+    }
+}
+
+/// The percentages of `map`'s cells that `work` leaves to each slower kernel, on the worst back end.
+fn shares(options: Options, map: &Map, work: impl Fn(&mut Solver)) -> (usize, usize) {
+    let percent = |cells: usize| (100 * cells).div_ceil(map.len());
+    simd_backends().fold((0, 0), |(scalar, wide), backend| {
+        COUNTS.take();
+        work(&mut solver(options, backend));
+        (scalar.max(percent(COUNTS.get().scalar)), wide.max(percent(COUNTS.get().wide)))
+    })
+}
+
+fn shares_of_min_hp(options: Options, map: &Map) -> (usize, usize) {
+    shares(options, map, |solver| assert_ne!(solver.min_hp(map), Ok(0)))
+}
+
+#[test]
+fn the_back_end_that_every_such_cpu_has_is_tested() {
+    assert_eq!(simd_backends().any(|b| b == Backend::Neon), cfg!(target_arch = "aarch64"));
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    assert_eq!(simd_backends().any(|b| b == Backend::Avx2), std::is_x86_feature_detected!("avx2"));
+}
+
+#[test]
+fn the_counts_see_the_slower_kernels() {
+    let cells = [i32::MIN + 1; 40 * 40];
+    let (small, large) = (Map::new(&cells[..9], 3, 3).unwrap(), Map::new(&cells, 40, 40).unwrap());
+    assert_eq!(shares_of_min_hp(Options::new(), &small), (100, 0));
+    assert_eq!(shares_of_min_hp(Options::new(), &large), (0, 100));
+}
+
+#[test]
+fn ordinary_maps_never_leave_the_32_bit_lanes() {
+    let rng = &mut Rng::with_seed(41);
+    for (rows, cols, low, high) in
+        [(16, 16, -100, 20), (37, 50, -20, 100), (207, 131, -100, 20), (290, 70, -20, 100)]
+    {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
+        in_every_type(&cells, cols, |map, batch| {
+            for map in [*map, map.transposed(), map.reversed()] {
+                for (walls, max_hp) in
+                    [(false, None), (true, None), (false, Some(5000)), (true, Some(1 << 40))]
+                {
+                    let every_call = |solver: &mut Solver| {
+                        assert_ne!(solver.min_hp(&map), Ok(0));
+                        assert_eq!(solver.max_gain(&map).is_ok(), max_hp.is_none());
+                        solver.band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
+                        solver.table(&map, &mut vec![0; map.len()]).unwrap();
+                        solver.batch(batch, &mut [0; 16]).unwrap();
+                    };
+                    let options = Options::new().walls(walls).max_hp(max_hp);
+                    assert_eq!(shares(options, &map, every_call), (0, 0), "{map:?} {options:?}");
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn thin_maps_stay_in_the_lanes() {
+    let cells = vec![-3i32; 10 * 3000];
+    for (rows, cols) in [(10, 3000), (3000, 10)] {
+        assert_eq!(
+            shares_of_min_hp(Options::new(), &Map::new(&cells, rows, cols).unwrap()),
+            (0, 0)
+        );
+    }
+}
+
+#[test]
+fn walls_of_every_cell_size_stay_in_the_lanes() {
+    let cells: Vec<i64> = (0..64 * 128).map(|i| if i % 37 == 5 { i64::WALL } else { -3 }).collect();
+    in_every_type(&cells, 128, |map, _| {
+        let solve = |solver: &mut Solver| assert_eq!(solver.min_hp(map), Ok(3 * 191 + 1));
+        assert_eq!(shares(Options::new().walls(true), map, solve), (0, 0));
+    });
+}
+
+#[test]
+fn large_cells_never_fall_to_the_scalar_kernel() {
+    let (rows, cols, rng) = (300, 1100, &mut Rng::with_seed(43));
+    let mut cells = |cell: fn(&mut Rng) -> i32| -> Vec<i32> {
+        (0..rows * cols).map(|_| if rng.u8(..33) == 0 { i32::WALL } else { cell(rng) }).collect()
+    };
+    for cells in [
+        cells(|rng| rng.i32(0..10_000_000)),
+        cells(|rng| rng.i32(-4_000_000..4_000_000)),
+        cells(|rng| if rng.u16(..1000) == 0 { -1_000_000_000 } else { rng.i32(-100..20) }),
+    ] {
+        let map = Map::new(&cells, rows, cols).unwrap();
+        for options in [Options::new(), Options::new().walls(true)] {
+            assert_eq!(shares_of_min_hp(options, &map).0, 0);
+            assert_eq!(shares(options, &map, |solver| _ = solver.max_gain(&map)).0, 0);
+        }
+    }
+}
+
+/// In the last column it raises every need above it, so the tiles there need wide lanes too.
+#[test]
+fn one_extreme_cell_slows_only_some_tiles() {
+    let (side, rng) = (1024, &mut Rng::with_seed(42));
+    let mut cells: Vec<i32> = (0..side * side).map(|_| rng.i32(-1000..=200)).collect();
+    for (row, col) in [(500, 500), (side - 1, side - 1), (side - 1, 700), (700, side - 1), (0, 0)] {
+        for (extreme, walls) in [(i32::MIN, false), (i32::MAX, false), (i32::MAX, true)] {
+            let before = core::mem::replace(&mut cells[row * side + col], extreme);
+            let (scalar, wide) = shares_of_min_hp(
+                Options::new().walls(walls),
+                &Map::new(&cells, side, side).unwrap(),
+            );
+            assert!(scalar == 0 && wide <= 50, "{extreme} at {row}, {col}: {scalar}%, {wide}%");
+            cells[row * side + col] = before;
+        }
+    }
+}

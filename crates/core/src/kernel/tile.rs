@@ -1,0 +1,84 @@
+//! The one primitive: a tile turns its bottom and right edges into its top and left edges.
+//!
+//! It tries 32-bit lanes, then 64-bit lanes, then the scalar kernel. An attempt that fails leaves
+//! the edges as they were.
+
+use super::scalar;
+use super::simd::tile::{Alone, Between};
+use crate::arch::{Backend, Width};
+use crate::hints::inlined;
+use crate::rules::{Debt, Rules};
+use crate::{area::Area, error::Result, map::Map, plan};
+
+/// How a call is to be carried out.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    pub rules: Rules,
+    pub backend: Backend,
+    /// At least 1.
+    pub threads: usize,
+}
+
+impl Job {
+    pub const PLAIN: Self = Self { rules: Rules::PLAIN, backend: Backend::Auto, threads: 1 };
+}
+
+/// The debts around a tile.
+pub struct Edges<'a> {
+    pub bottom: &'a mut [Debt],
+    pub right: &'a mut [Debt],
+    /// False if `right` is dead and nobody wants the left edge, so that a kernel may ignore it.
+    pub sides_matter: bool,
+    /// Likewise for `bottom` and the top edge.
+    pub ends_matter: bool,
+}
+
+/// Solves a tile that a `Tiling` has cut. `next` is one to prefetch.
+#[inline(always)]
+pub fn solve(job: &Job, area: &mut Area, next: Option<&Map>, edges: Edges) -> Result {
+    // The recurrence is symmetric, and the lanes read along rows.
+    let transpose = plan::is_column_major(area.map());
+    let next = next.map(|next| if transpose { next.transposed() } else { *next });
+    let edges = match transpose {
+        true => Edges {
+            bottom: edges.right,
+            right: edges.bottom,
+            sides_matter: edges.ends_matter,
+            ends_matter: edges.sides_matter,
+        },
+        false => edges,
+    };
+    area.transpose_if(transpose);
+    along_rows(job, area, next.as_ref(), edges)
+}
+
+fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) -> Result {
+    let (rules, rows, cols) = (job.rules, area.map().rows(), area.map().cols());
+    let [narrow, wide] = plan::widths(area, rules);
+    let mut attempt =
+        |width| job.backend.run(width, Between { rules, area, next, edges: &mut edges });
+    if narrow.and_then(&mut attempt).is_some() {
+        return Ok(());
+    }
+    if wide.is_some() && job.backend.lanes(Width::Wide).is_some() && cols > plan::WIDE_TILE_COLS {
+        let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
+        let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
+        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), None, half)?;
+        let half = Edges { bottom: left, right: edges.right, sides_matter: true, ..edges };
+        return along_rows(job, &mut area.cut(0..rows, 0..cols / 2), next, half);
+    }
+    match wide.and_then(attempt) {
+        Some(()) => Ok(()),
+        None => scalar::tile(rules, area, edges.bottom, edges.right),
+    }
+}
+
+/// The debt of the top-left cell of a map that is a tile by itself and is not column-major, if lanes can find it.
+#[inline(always)]
+pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
+    let [narrow, wide] = plan::widths(area, job.rules);
+    let mut attempt = inlined!(|width: Option<Width>| job
+        .backend
+        .run(width?, Alone { rules: &job.rules, area, exit }));
+    attempt(narrow).or_else(|| attempt(wide))
+}

@@ -1,0 +1,330 @@
+//! Which kernel runs, on which pieces, and which way round, with the reason for every threshold.
+//!
+//! No choice here changes a result. The thresholds were found with `make bench`.
+
+use crate::arch::Width;
+use crate::kernel::simd::vector::MAX_LANES;
+use crate::{area::Area, map::Map, rules::Rules};
+
+/// True on bare metal, where flash and stack count for more than speed.
+pub const LEAN: bool = !cfg!(any(unix, windows, target_family = "wasm"));
+
+/// The values of scratch that come from the stack. The C header promises this.
+pub const STACK_SCRATCH: usize = if LEAN { 64 } else { 256 };
+
+// ---- Which way round. The recurrence is symmetric, so any map can be transposed to suit. ----
+
+/// Whether cells lie closer together along a column than along a row. Lanes read along rows, so
+/// they take such a map transposed.
+#[inline(always)]
+pub fn is_column_major(map: &Map) -> bool {
+    map.layout().row_stride.unsigned_abs() < map.layout().col_stride.unsigned_abs()
+}
+
+/// A sweep keeps one row's debts, so its rows must be the short side.
+#[inline(always)]
+pub fn transposes_sweep(map: &Map) -> bool {
+    map.rows() < map.cols() || (map.rows() == map.cols() && is_column_major(map))
+}
+
+/// Long rows spread the cost of starting a scalar pass, and a narrow tile stays in the cache however
+/// it is crossed.
+#[inline(always)]
+pub fn transposes_scalar_tile(map: &Map) -> bool {
+    map.cols() < map.rows().min(SCALAR_SIDE)
+}
+
+/// Likewise, unless the long side would need an edge longer than `SCALAR_SIDE`.
+#[inline(always)]
+pub fn transposes_scalar_whole(map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
+    (cols < rows) == (rows.min(cols) <= SCALAR_ROWS || rows.max(cols) <= SCALAR_SIDE)
+}
+
+/// As `is_column_major`, but the stride of a side of 1 means nothing.
+pub fn transposes_batch(map: &Map) -> bool {
+    map.cols() == 1 || (map.rows() > 1 && is_column_major(map))
+}
+
+// ---- The scalar kernel ----
+
+/// The rows of a scalar pass. Four hide the latency of a step, and x86-64 has no registers for more.
+pub const SCALAR_ROWS: usize = if LEAN { 1 } else { 4 };
+
+/// The longest edge that the scalar kernel keeps for a whole map.
+pub const SCALAR_SIDE: usize = 64;
+
+/// Below so many cells, staging and ramps take longer than the scalar kernel.
+const FEWEST_LANE_CELLS: usize = 200;
+
+/// Whether `scalar::whole` can take the map.
+#[inline(always)]
+pub fn fits_scalar_whole(map: &Map) -> bool {
+    !LEAN && map.rows().min(map.cols()) <= SCALAR_SIDE
+}
+
+/// Whether it should, by a test that is cheap enough for the smallest maps.
+#[inline(always)]
+pub fn prefers_scalar_whole(map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
+    !LEAN
+        && ((rows | cols) < SCALAR_SIDE && rows * cols < FEWEST_LANE_CELLS
+            || rows.min(cols) <= SCALAR_ROWS)
+}
+
+/// Whether it should take a map that lanes have not taken as one tile. If that map is long, a
+/// sweep finds windows for its parts.
+#[inline(always)]
+pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
+    fits_scalar_whole(area.map()) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
+}
+
+/// The widest row that `scalar::narrow` keeps in registers.
+pub const REGISTER_COLS: usize = 8;
+
+/// Whether packed `i32` cells under the plain rules go to `scalar::narrow`, which has no set-up.
+/// The bound on rows only keeps the product from wrapping.
+#[inline(always)]
+pub fn keeps_row_in_registers(rows: usize, cols: usize) -> bool {
+    cols.wrapping_sub(1) < REGISTER_COLS && rows.wrapping_sub(1) < 1 << 24
+}
+
+// ---- Lanes ----
+
+/// A tile's edges and its staged cells share the stack. With this much, the ramps of 16 lanes and the
+/// conversion of the edges are under a tenth of the work.
+pub const TILE_ROWS: usize = 256;
+pub const TILE_COLS: usize = 1024;
+/// 64-bit lanes have the same bytes for an edge.
+pub const WIDE_TILE_COLS: usize = TILE_COLS / 2;
+/// The room for staged cells. It stays in the L1 cache, and is 64 columns of 32 rows.
+pub const STAGE_BYTES: usize = 8192;
+
+/// The widest map for `small::Packed`, and for `small::solve`, which stages whole rows.
+pub const PACKED_COLS: usize = 128;
+const NARROW_COLS: usize = 64;
+
+#[inline(always)]
+fn is_long(map: &Map) -> bool {
+    map.rows().max(map.cols()) > TILE_ROWS
+}
+
+/// Whether the whole map goes to lanes with no sweep around it.
+#[inline(always)]
+pub fn is_one_tile(map: &Map) -> bool {
+    !LEAN && (!is_long(map) || is_narrow(map))
+}
+
+/// Whether such a map goes to `small::solve`.
+#[inline(always)]
+pub fn is_narrow(map: &Map) -> bool {
+    map.cols() <= NARROW_COLS
+}
+
+/// The lanes for packed `i32` cells under the plain rules, if they go to `small::Packed`. It does not
+/// prefetch, which only short rows can do without once they leave the cache.
+#[inline(always)]
+pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
+    let most_rows = if cols <= 16 { 1 << 24 } else { 4096 };
+    ((SCALAR_ROWS + 1..most_rows).contains(&rows)
+        && (4..=PACKED_COLS).contains(&cols)
+        && (rows <= PACKED_COLS || cols <= NARROW_COLS))
+        .then(|| narrow_width(rows, cols))
+}
+
+/// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
+/// for most of their longer ramps.
+#[inline(always)]
+fn narrow_width(rows: usize, cols: usize) -> Width {
+    if rows > 16 && cols >= 16 { Width::Many } else { Width::Few }
+}
+
+/// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
+#[inline(always)]
+pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
+    let (map, has_table) = (area.map(), area.has_table());
+    let (rows, cols) = (map.rows(), map.cols());
+    // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the scalar
+    // step is slowest under a cap.
+    let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
+    let fewest_cols = if is_direct {
+        8
+    } else if rules.has_cap() {
+        11
+    } else {
+        13
+    };
+    if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
+        return [None, None];
+    }
+    // A trace of whole rows must fit `STAGE_BYTES`.
+    let is_crowded = has_table && (33..=NARROW_COLS).contains(&cols);
+    let narrow = if is_crowded { Width::Few } else { narrow_width(rows, cols) };
+    // 64-bit lanes do half the work in twice the instructions, so they pay later.
+    [Some(narrow), (cols >= 20 && map.len() >= 600 && !is_crowded).then_some(Width::Wide)]
+}
+
+/// Whether each of so many lanes should take four rows, and not two. That halves the moves between
+/// lanes.
+#[inline(always)]
+pub fn is_deep(map: &Map, lanes: usize, prefetches: bool) -> bool {
+    // Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8
+    // ways. Four lanes at a time are in one set.
+    let stride = map.layout().row_stride.unsigned_abs();
+    let collides = stride > 2000 && (stride + 8) % 2048 <= 16;
+    // From memory, 64 rows at once are slower than 32.
+    !collides && (lanes < 16 || !prefetches)
+}
+
+/// Whether the map is too large to be found in the L2 cache.
+#[inline(always)]
+pub fn prefetches(map: &Map) -> bool {
+    !LEAN && map.len().saturating_mul(map.cell_size()) > 1 << 20
+}
+
+// ---- Sweeps and threads ----
+
+/// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
+/// this is their row length there.
+pub const PASS_ROWS: usize = if LEAN { 16 } else { 512 };
+
+#[cfg(any(unix, windows))]
+pub const MAX_THREADS: usize = 64;
+
+/// A wait is normally shorter than a tile. A longer one means that the other thread has lost its CPU,
+/// and may need this one's.
+#[cfg(any(unix, windows))]
+pub const YIELDS_BEFORE_NAP: u32 = 500;
+
+/// How a sweep is cut and shared.
+pub struct Tiling {
+    pub height: usize,
+    pub width: usize,
+    /// The threads, at least 1.
+    pub crew: usize,
+}
+
+impl Tiling {
+    /// Tiles are longest in the direction of memory.
+    #[inline]
+    pub fn new(map: &Map, threads: usize) -> Self {
+        let (height, width) = match is_column_major(map) {
+            true => (PASS_ROWS, TILE_ROWS),
+            false => (PASS_ROWS.min(TILE_ROWS), TILE_COLS),
+        };
+        // Threads follow one another along the edge, each on a pass of its own. With two stretches of
+        // edge for each thread they seldom wait.
+        let (height, narrowest) = (even_cut(map.rows(), height), width / 4);
+        let crew = match threads {
+            1 => 1,
+            _ => crew(
+                threads.min(map.rows().div_ceil(height)).min(map.cols() / narrowest),
+                map.len(),
+            ),
+        };
+        let width =
+            if crew > 1 { (map.cols() / (2 * crew)).clamp(narrowest, width) } else { width };
+        Self { height, width: even_cut(map.cols(), width), crew }
+    }
+}
+
+/// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
+fn even_cut(len: usize, most: usize) -> usize {
+    if len <= most || LEAN {
+        return len.min(most);
+    }
+    len.div_ceil(len.div_ceil(most)).next_multiple_of(32).min(most)
+}
+
+/// How many of the `wanted` threads are worth having for so many `cells`. At least 1.
+#[inline]
+#[cfg_attr(not(any(unix, windows)), allow(unused_variables))]
+pub fn crew(wanted: usize, cells: usize) -> usize {
+    // A thread must have a million cells to repay its start. Threads wait for each other, so more of
+    // them than CPUs would only queue.
+    #[cfg(any(unix, windows))]
+    if let useful @ 2.. = wanted.min(cells >> 20).min(MAX_THREADS) {
+        return useful.min(crate::platform::cpus());
+    }
+    1
+}
+
+// ---- Batches ----
+
+/// A piece of a batch has a vector for each cell, which at 16 lanes fills `STAGE_BYTES`. Its edges,
+/// and the cells that are staged at once, take as much again.
+pub const BATCH_PIECE: usize = 128;
+pub const BATCH_ROWS: usize = 16;
+pub const BATCH_COLS: usize = 64;
+pub const BATCH_STAGED: usize = 64;
+
+/// How many of `count` maps should go side by side in lanes.
+pub fn batch_lanes(map: &Map, count: usize) -> usize {
+    // A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32.
+    let fits = map.rows() <= BATCH_ROWS || map.cols() <= 40;
+    // A last, partly empty group costs as much as a full one.
+    let (rest, fewest) = (count % MAX_LANES, 4 + map.len().min(1024) / 128);
+    if !fits {
+        0
+    } else if rest < fewest {
+        count - rest
+    } else {
+        count
+    }
+}
+
+/// The rows and columns of a piece of such a map. Only one side is cut.
+#[inline(always)]
+pub fn batch_piece(rows: usize, cols: usize) -> (usize, usize) {
+    if cols <= BATCH_COLS {
+        (((BATCH_PIECE / cols) & !1).min(BATCH_ROWS).min(rows), cols)
+    } else {
+        (rows, ((BATCH_PIECE / rows) & !3).min(BATCH_COLS))
+    }
+}
+
+/// The maps that a thread takes at a time: whole groups of lanes, and eight shares for each thread so
+/// that they end together.
+#[cfg(any(unix, windows))]
+pub fn batch_share(count: usize, crew: usize) -> usize {
+    let share = count.div_ceil(8 * crew);
+    if share > MAX_LANES { share.next_multiple_of(MAX_LANES) } else { share }
+}
+
+// ---- Routes ----
+
+/// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
+pub const LEAF_CELLS: usize = if LEAN { 64 } else { 4096 };
+/// The longest edge of a leaf. A higher leaf is solved in bands.
+pub const LEAF_SIDE: usize = if LEAN { 8 } else { 128 };
+
+/// On a map this narrow, a sweep before the leaves saves less than it costs. A byte for each of its
+/// cells is also within the four values a row that the C header allows a route.
+const ONE_LEAF_COLS: usize = 30;
+
+/// The most rows of a leaf of so many columns on the stack.
+pub fn leaf_rows(cols: usize) -> usize {
+    if cols > LEAF_SIDE { 0 } else { LEAF_CELLS / cols }
+}
+
+/// Whether a part is a leaf, perhaps in so many values of `scratch`.
+pub fn is_leaf(rows: usize, cols: usize, scratch: usize) -> bool {
+    rows <= leaf_rows(cols)
+        || (cols <= ONE_LEAF_COLS && rows.div_ceil(8).saturating_mul(cols) <= scratch)
+}
+
+/// The values of scratch that a route takes from the heap: enough for one leaf, or else for an edge
+/// under each square slab.
+pub fn route_scratch(short: usize, long: usize) -> usize {
+    let one_leaf =
+        if short <= ONE_LEAF_COLS { (long.div_ceil(8) + 1).saturating_mul(short) } else { 0 };
+    one_leaf.max(long.saturating_add(short.saturating_mul(3)))
+}
+
+/// The edges to keep when a part is cut into slabs, with room for `spare` more than halving takes.
+/// Each level of cuts is another sweep, so there is one level if possible. Else half of the room is
+/// left for the next.
+pub fn slab_edges(rows: usize, cols: usize, spare: usize) -> usize {
+    let wanted = (rows - 1) / leaf_rows(cols).max(cols);
+    if wanted <= 1 + spare { wanted.max(1) } else { 1 + spare.div_ceil(2) }
+}

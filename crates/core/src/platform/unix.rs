@@ -1,0 +1,103 @@
+//! The C library and POSIX threads.
+
+use super::Work;
+use core::ffi::c_void;
+use core::mem::{MaybeUninit, zeroed};
+use core::ptr::{self, NonNull};
+
+/// A block aligned for `i64`.
+pub fn allocate(bytes: usize) -> Option<NonNull<c_void>> {
+    // SAFETY: `malloc` takes any size.
+    NonNull::new(unsafe { libc::malloc(bytes) })
+}
+
+/// # Safety
+/// `block` came from `allocate` and is not used again.
+pub unsafe fn release(block: *mut c_void) {
+    // SAFETY: as promised by the caller.
+    unsafe { libc::free(block) }
+}
+
+/// The CPUs that this thread may run on, or that the process has the time of. At least 1.
+#[inline(never)]
+pub fn cpus() -> usize {
+    #[cfg(target_os = "linux")]
+    if let Some(quota) = super::cgroup::cpus(read) {
+        return quota.min(allowed_cpus());
+    }
+    allowed_cpus()
+}
+
+/// Reads the start of a file of the kernel's, which comes in one piece.
+#[cfg(target_os = "linux")]
+fn read(path: &core::ffi::CStr, buffer: &mut [u8]) -> Option<usize> {
+    // SAFETY: the path ends in NUL, the buffer has its length, and the file is closed only here.
+    unsafe {
+        let file = libc::open(path.as_ptr(), libc::O_RDONLY | libc::O_CLOEXEC);
+        if file < 0 {
+            return None;
+        }
+        let len = libc::read(file, buffer.as_mut_ptr().cast(), buffer.len());
+        libc::close(file);
+        len.try_into().ok()
+    }
+}
+
+fn allowed_cpus() -> usize {
+    #[cfg(target_os = "linux")]
+    // SAFETY: the set is plain bits, and its true size is passed.
+    unsafe {
+        let mut set: libc::cpu_set_t = zeroed();
+        if libc::sched_getaffinity(0, size_of_val(&set), &mut set) == 0 {
+            return libc::CPU_COUNT(&set).max(1) as usize;
+        }
+    }
+    // SAFETY: `sysconf` takes any name.
+    unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }.max(1) as usize
+}
+
+pub fn yield_now() {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::sched_yield() };
+}
+
+pub fn nap() {
+    // SAFETY: it has no preconditions, and waking early does no harm.
+    unsafe { libc::usleep(50) };
+}
+
+pub struct Thread(libc::pthread_t);
+
+impl Thread {
+    /// # Safety
+    /// The thread is dropped before `work` is.
+    pub unsafe fn start(work: &Work) -> Option<Self> {
+        extern "C" fn run(work: *mut c_void) -> *mut c_void {
+            // SAFETY: this is the pointer made below, which outlives the thread.
+            unsafe { (*work.cast::<Work>())() };
+            ptr::null_mut()
+        }
+        let mut thread = MaybeUninit::uninit();
+        // SAFETY: every pointer is to a live local, and `thread` is read only once it is set.
+        unsafe {
+            // The new thread inherits this mask. The host's signals must go to the host's threads,
+            // except for faults, which it may handle for a memory-mapped map.
+            let (mut blocked, mut before) = (zeroed(), zeroed());
+            libc::sigfillset(&mut blocked);
+            libc::sigdelset(&mut blocked, libc::SIGSEGV);
+            libc::sigdelset(&mut blocked, libc::SIGBUS);
+            libc::pthread_sigmask(libc::SIG_BLOCK, &blocked, &mut before);
+            let work = ptr::from_ref(work).cast_mut().cast();
+            let status = libc::pthread_create(thread.as_mut_ptr(), ptr::null(), run, work);
+            libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
+            (status == 0).then(|| Self(thread.assume_init()))
+        }
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        // SAFETY: the thread was started, and is joined only here.
+        unsafe { libc::pthread_join(self.0, ptr::null_mut()) };
+    }
+}

@@ -1,0 +1,223 @@
+//! The calls of the public interface, and the checks of their arguments.
+
+use crate::calls::{batch, route, solve};
+use crate::error::{Error, Result, ensure};
+use crate::rules::{Debt, MAX_EDGE, NO_WAY, Rules};
+use crate::workspace::{Scratch, Slot, first, writable};
+use crate::{arch::Backend, area::Area, batch::Batch, cell::Cell};
+use crate::{kernel::tile::Job, map::Map, options::Options};
+
+/// The least starting HP for exactly `rows * cols` cells, row after row.
+///
+/// ```
+/// let cells = [-2, -3, 3, -5, -10, 1, 0, 30, -5];
+/// assert_eq!(dungeon_core::min_hp(&cells, 3, 3), Ok(7));
+/// ```
+#[inline(always)]
+pub fn min_hp<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<i64> {
+    solve::plain_debt(cells, rows, cols).map(Debt::live_need)
+}
+
+/// The length of a workspace for [`Solver::min_hp`], [`Solver::max_gain`] and [`Solver::batch`]. It
+/// never grows between releases.
+#[inline]
+pub const fn workspace_len(rows: usize, cols: usize) -> usize {
+    if rows < cols { rows } else { cols }
+}
+
+/// The length of a workspace for [`Solver::route`], or `usize::MAX`. It never grows between
+/// releases. On a long, thin map, a longer workspace is faster.
+#[inline]
+pub const fn route_workspace_len(rows: usize, cols: usize) -> usize {
+    route::scratch_len(workspace_len(rows, cols), if rows < cols { cols } else { rows })
+}
+
+/// Whether [`Solver::band`] takes `need` on its edge.
+#[inline]
+pub const fn is_edge_value(need: i64) -> bool {
+    1 <= need && need <= MAX_EDGE || need == NO_WAY
+}
+
+/// Solves maps under one set of [`Options`].
+///
+/// Besides the errors that it names, any call can fail with [`Error::Overflow`] for an `i64` cell
+/// beyond 32 bits, and one that takes scratch with [`Error::OutOfMemory`]. An output array is then
+/// unspecified. After any other error it is as it was.
+///
+/// ```
+/// use dungeon_core::{Cell, Error, Map, Options, Solver};
+///
+/// let level: [i8; 9] = [-2, -3, i8::WALL, -5, -10, 1, 0, 30, -5];
+/// let map = Map::new(&level, 3, 3)?;
+/// let walled = Options::new().walls(true);
+/// assert_eq!(Solver::new(walled)?.min_hp(&map), Ok(8));
+/// assert_eq!(Solver::new(walled.max_hp(Some(7)))?.min_hp(&map), Err(Error::NoRoute));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Solver<'w> {
+    job: Job,
+    workspace: Option<Scratch<'w>>,
+}
+
+impl Default for Solver<'_> {
+    #[inline]
+    fn default() -> Self {
+        Self { job: Job::PLAIN, workspace: None }
+    }
+}
+
+impl<'w> Solver<'w> {
+    /// Fails with [`Error::InvalidArgument`] for a `max_hp` below 1, and with
+    /// [`Error::Unsupported`] for a back end that is not available.
+    #[inline(always)]
+    pub fn new(options: Options) -> Result<Self> {
+        let rules = Rules::new(options.walls, options.max_hp).ok_or(Error::InvalidArgument)?;
+        ensure(
+            options.backend == Backend::Auto || options.backend.is_available(),
+            Error::Unsupported,
+        )?;
+        let job = Job { rules, backend: options.backend, threads: options.threads.max(1) };
+        Ok(Self { job, workspace: None })
+    }
+
+    /// Takes all scratch from `workspace`, so that no call allocates or starts a thread. A call for
+    /// which it is shorter than [`workspace_len`] or [`route_workspace_len`] fails with
+    /// [`Error::BufferTooSmall`].
+    ///
+    /// ```
+    /// use dungeon_core::{Map, Solver, workspace_len};
+    ///
+    /// let mut workspace = [0; workspace_len(300, 400)];
+    /// let mut solver = Solver::default().with_workspace(&mut workspace);
+    /// assert_eq!(solver.min_hp(&Map::new(&[-1i8; 300 * 400], 300, 400)?)?, 700);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline(always)]
+    #[must_use]
+    pub fn with_workspace(self, workspace: &'w mut [impl Slot<i64>]) -> Self {
+        // SAFETY: scratch is only ever given debts and flags.
+        let workspace = Some(unsafe { writable(workspace) });
+        Self { job: Job { threads: 1, ..self.job }, workspace }
+    }
+
+    /// The least starting HP, or [`Error::NoRoute`].
+    #[inline(always)]
+    pub fn min_hp(&mut self, map: &Map) -> Result<i64> {
+        Ok(self.debt(map, Debt::ZERO)? + 1)
+    }
+
+    /// The largest sum of cells over all routes, with no rule about dying, or [`Error::NoRoute`].
+    /// Walls are respected, and a `max_hp` is an [`Error::InvalidArgument`].
+    ///
+    /// ```
+    /// # use dungeon_core::{Map, Solver};
+    /// let map = Map::new(&[-2, -3, 3, -5, -10, 1, 0, 30, -5], 3, 3)?;
+    /// assert_eq!(Solver::default().max_gain(&map)?, 18);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn max_gain(&mut self, map: &Map) -> Result<i64> {
+        ensure(!self.job.rules.has_cap(), Error::InvalidArgument)?;
+        // No route gains enough to bring this debt to the floor, so what is left of it tells the gain.
+        Ok(MAX_EDGE - self.debt(map, Debt::of(MAX_EDGE))?)
+    }
+
+    /// Writes the need of every cell, row after row, to the first `rows * cols` of `needs`. A cell
+    /// with no way to the exit gets [`NO_WAY`]. It takes no scratch.
+    ///
+    /// ```
+    /// # use dungeon_core::{Map, Solver};
+    /// let mut needs = [0; 9];
+    /// Solver::default().table(&Map::new(&[-2, -3, 3, -5, -10, 1, 0, 30, -5], 3, 3)?, &mut needs)?;
+    /// assert_eq!(needs, [7, 5, 2, 6, 11, 5, 1, 1, 6]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn table(&mut self, map: &Map, needs: &mut [impl Slot<i64>]) -> Result {
+        // SAFETY: only needs and debts are written.
+        solve::table(&self.job, map, first(unsafe { writable(needs) }, map.len())?)
+    }
+
+    /// Returns the least starting HP, or [`Error::NoRoute`], and writes a route that achieves it to
+    /// the first `rows + cols - 2` of `moves`, as `b'R'` and `b'D'`. Each step goes to the
+    /// neighbour with the smaller need, and right on a tie.
+    ///
+    /// ```
+    /// # use dungeon_core::{Map, Solver};
+    /// let map = Map::new(&[-2, -3, 3, -5, -10, 1, 0, 30, -5], 3, 3)?;
+    /// let mut moves = [0; 3 + 3 - 2];
+    /// assert_eq!(Solver::default().route(&map, &mut moves)?, 7);
+    /// assert_eq!(&moves, b"RRDD");
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn route(&mut self, map: &Map, moves: &mut [impl Slot<u8>]) -> Result<i64> {
+        // SAFETY: only letters are written.
+        let moves = first(unsafe { writable(moves) }, map.rows() + map.cols() - 2)?;
+        let (job, workspace) = self.with_room(|| route_workspace_len(map.rows(), map.cols()))?;
+        route::route(job, map, moves, workspace)
+    }
+
+    /// Solves a map a band of rows at a time, bottom band first. It takes no scratch.
+    ///
+    /// On entry `edge[j]` is the need of the cell below column `j`, and on return that of the
+    /// band's top row. For the bottom band that is [`NO_WAY`] with a 1 under each exit. Each value
+    /// must pass [`is_edge_value`], and one above `max_hp` counts as `NO_WAY`.
+    ///
+    /// ```
+    /// use dungeon_core::{Map, NO_WAY, Solver};
+    ///
+    /// let mut edge = [NO_WAY, NO_WAY, 1];
+    /// for row in [[-2, -3, 3], [-5, -10, 1], [0, 30, -5]].iter().rev() {
+    ///     Solver::default().band(&Map::new(row, 1, 3)?, &mut edge)?;
+    /// }
+    /// assert_eq!(edge, [7, 5, 2]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    pub fn band(&mut self, band: &Map, edge: &mut [i64]) -> Result {
+        ensure(
+            edge.iter().take(band.cols()).all(|&need| is_edge_value(need)),
+            Error::InvalidArgument,
+        )?;
+        solve::band(&self.job, band, first(edge, band.cols())?)
+    }
+
+    /// Writes the least starting HP of each map, or [`NO_WAY`], to the first of `needs`.
+    ///
+    /// ```
+    /// use dungeon_core::{Batch, Solver};
+    ///
+    /// let levels: [i16; 8] = [-1, -2, -3, -4, 5, -9, -7, 0];
+    /// let mut needs = [0; 2];
+    /// Solver::default().batch(&Batch::new(&levels, 2, 2)?, &mut needs)?;
+    /// assert_eq!(needs, [8, 3]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline]
+    pub fn batch(&mut self, maps: &Batch, needs: &mut [impl Slot<i64>]) -> Result {
+        // SAFETY: only needs are written.
+        let needs = first(unsafe { writable(needs) }, maps.count())?;
+        let (job, workspace) =
+            self.with_room(|| workspace_len(maps.first().rows(), maps.first().cols()))?;
+        batch::solve(job, maps, needs, workspace)
+    }
+
+    /// The amount of the first cell's debt.
+    #[inline(always)]
+    fn debt(&mut self, map: &Map, exit: Debt) -> Result<i64> {
+        let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
+        solve::debt(job, &mut Area::new(*map), exit, workspace)?.amount().ok_or(Error::NoRoute)
+    }
+
+    /// A workspace that is too short is refused even where the call could do without it.
+    #[inline(always)]
+    fn with_room(&mut self, len: impl FnOnce() -> usize) -> Result<(&Job, Option<Scratch<'_>>)> {
+        let workspace = self.workspace.as_deref_mut();
+        ensure(
+            workspace.as_ref().is_none_or(|workspace| workspace.len() >= len()),
+            Error::BufferTooSmall,
+        )?;
+        Ok((&self.job, workspace))
+    }
+}

@@ -1,0 +1,103 @@
+//! The order of tiles.
+//!
+//! A sweep crosses the map in passes, from the bottom up. A pass is a row of tiles taken from right
+//! to left. Only the edge between passes is kept whole, so a caller that has the choice transposes
+//! the map to make that edge the short one.
+
+// Targets without threads may also lack the atomic instructions.
+#[cfg(any(unix, windows))]
+pub mod threads;
+
+use crate::kernel::tile::{self, Edges, Job};
+use crate::plan::{self, Tiling};
+use crate::{area::Area, error::Result, map::Map, rules::Debt, workspace::edge_from};
+use core::mem::MaybeUninit;
+
+/// Turns `edge` from the debts below `area` into the debts of its top row.
+///
+/// `right` holds the debts beside its last column, or is empty if they are all dead. `then` is what
+/// the caller will read next, if it is worth prefetching.
+pub fn sweep(
+    job: &Job,
+    area: &mut Area,
+    edge: &mut [Debt],
+    right: &[Debt],
+    then: Option<&Map>,
+) -> Result {
+    let map = *area.map();
+    let sweep = Sweep {
+        job,
+        map,
+        right,
+        then: then.or(plan::prefetches(&map).then_some(&map)),
+        tiling: Tiling::new(&map, job.threads),
+    };
+    let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);
+    #[cfg(any(unix, windows))]
+    if sweep.tiling.crew > 1 {
+        return threads::relay(sweep.tiling.crew, passes, edge, width, |(top, band), baton| {
+            sweep.pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile))
+        });
+    }
+    for (top, band) in passes {
+        let mut pieces = edge.rchunks_mut(width);
+        sweep.pass(top, band, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
+    }
+    Ok(())
+}
+
+struct Sweep<'a> {
+    job: &'a Job,
+    map: Map<'a>,
+    right: &'a [Debt],
+    /// What follows the last tile, or nothing if no tile is prefetched.
+    then: Option<&'a Map<'a>>,
+    tiling: Tiling,
+}
+
+/// Solves a tile above its piece of the edge.
+type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
+
+impl Sweep<'_> {
+    /// Solves the `band` that starts at row `top`. `lend` gives each tile its piece of the edge.
+    #[inline(never)]
+    fn pass(&self, top: usize, mut band: Area, lend: &mut dyn FnMut(Tile) -> Result) -> Result {
+        let (rows, mut end) = (band.map().rows(), self.map.cols());
+        let mut side = [MaybeUninit::uninit(); plan::PASS_ROWS];
+        let right = edge_from(&mut side[..rows], self.right.get(top..).unwrap_or(&[]));
+        let sides_matter = !self.right.is_empty() || end > self.tiling.width;
+        while end > 0 {
+            let start = end.saturating_sub(self.tiling.width);
+            let next = self.then.map(|then| {
+                self.tile_after(top + rows, start)
+                    .unwrap_or_else(|| self.tile_before(then, then.rows(), then.cols()))
+            });
+            let mut tile = band.cut(0..rows, start..end);
+            lend(&mut |bottom| {
+                tile::solve(
+                    self.job,
+                    &mut tile,
+                    next.as_ref(),
+                    Edges { bottom, right, sides_matter, ends_matter: true },
+                )
+            })?;
+            end = start;
+        }
+        Ok(())
+    }
+
+    /// The tile that this thread expects to take after the one with this bottom-left corner.
+    fn tile_after(&self, bottom: usize, left: usize) -> Option<Map<'_>> {
+        let (bottom, right) = match left {
+            0 => (bottom.saturating_sub(self.tiling.crew * self.tiling.height), self.map.cols()),
+            _ => (bottom, left),
+        };
+        (bottom > 0).then(|| self.tile_before(&self.map, bottom, right))
+    }
+
+    /// The tile of `map` that ends before this row and column.
+    fn tile_before<'m>(&self, map: &Map<'m>, bottom: usize, right: usize) -> Map<'m> {
+        let Tiling { height, width, .. } = self.tiling;
+        map.cut(bottom.saturating_sub(height)..bottom, right.saturating_sub(width)..right)
+    }
+}

@@ -1,0 +1,202 @@
+//! Sharing work among threads that live for one call.
+
+use crate::error::Result;
+use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
+use crate::{platform, rules::Debt};
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use core::{cell::UnsafeCell, marker::PhantomData, slice};
+
+/// Calls `work` for each of `items`, which are handed out in order to up to `crew` threads. Stops
+/// at the first error, and returns it.
+pub fn share<I: Iterator + Send>(
+    crew: usize,
+    items: I,
+    work: impl Fn(I::Item) -> Result + Sync,
+) -> Result {
+    let queue = Lock { held: AtomicBool::new(false), value: UnsafeCell::new((items, Ok(()))) };
+    platform::together::<MAX_THREADS>(crew, &|| {
+        let mut last = Ok(());
+        while let Some(item) = queue.with(|(items, outcome)| {
+            *outcome = outcome.and(last);
+            outcome.ok().and_then(|()| items.next())
+        }) {
+            last = work(item);
+        }
+    });
+    queue.value.into_inner().1
+}
+
+/// Calls `work` for each of `passes`, on up to `crew` threads. Each pass gets a baton, which lends
+/// it `edge` a `piece` at a time, and each piece only after the pass before has let go of it.
+pub fn relay<I: Iterator + Send>(
+    crew: usize,
+    passes: I,
+    edge: &mut [Debt],
+    piece: usize,
+    work: impl Fn(I::Item, &mut Baton) -> Result + Sync,
+) -> Result {
+    let race = Race {
+        edge: edge.as_mut_ptr(),
+        len: edge.len(),
+        borrow: PhantomData,
+        piece,
+        pieces: edge.len().div_ceil(piece),
+        released: [const { AtomicUsize::new(0) }; MAX_THREADS],
+        failed: AtomicBool::new(false),
+    };
+    share(crew, passes.enumerate(), |(pass, item)| {
+        let result = work(item, &mut Baton { race: &race, pass, taken: 0 });
+        if result.is_err() {
+            race.failed.store(true, Relaxed);
+        } else if race.wait(pass, race.pieces) {
+            // A pass that ends early must not hand on pieces that the one before it still holds.
+            race.release(pass, race.pieces);
+        }
+        result
+    })
+}
+
+/// One pass's access to the edge.
+pub struct Baton<'a> {
+    race: &'a Race<'a>,
+    pass: usize,
+    taken: usize,
+}
+
+impl Baton<'_> {
+    /// Lets go of the current piece and waits for the next, counting from the edge's end. Gives
+    /// nothing if none is left, or if another pass has failed.
+    pub fn next(&mut self) -> Option<&mut [Debt]> {
+        let race = self.race;
+        race.release(self.pass, self.taken);
+        if self.taken == race.pieces || !race.wait(self.pass, self.taken + 1) {
+            return None;
+        }
+        let end = race.len - self.taken * race.piece;
+        let start = end.saturating_sub(race.piece);
+        self.taken += 1;
+        // SAFETY: the piece is inside the edge, and earlier passes have let go of it. Later ones
+        // wait until this pass does, which takes `&mut self` and so ends the borrow.
+        Some(unsafe { slice::from_raw_parts_mut(race.edge.add(start), end - start) })
+    }
+}
+
+struct Race<'a> {
+    edge: *mut Debt,
+    len: usize,
+    borrow: PhantomData<&'a mut [Debt]>,
+    piece: usize,
+    pieces: usize,
+    /// Slot `pass % MAX_THREADS` holds `pass * pieces` plus the pieces that pass has let go of.
+    /// Passes end in order, so a slot is reused only after its last user has ended. After a failure they
+    /// do not, and then no slot is written.
+    released: [AtomicUsize; MAX_THREADS],
+    failed: AtomicBool,
+}
+
+// SAFETY: a baton gives each piece of the edge to one thread at a time.
+unsafe impl Sync for Race<'_> {}
+
+impl Race<'_> {
+    fn mark(&self, pass: usize, pieces: usize) -> (&AtomicUsize, usize) {
+        (&self.released[pass % MAX_THREADS], pass.wrapping_mul(self.pieces).wrapping_add(pieces))
+    }
+
+    fn release(&self, pass: usize, pieces: usize) {
+        if !self.failed.load(Relaxed) {
+            let (slot, mark) = self.mark(pass, pieces);
+            slot.store(mark, Release);
+        }
+    }
+
+    /// Waits until the pass before `pass` has let go of so many pieces. False if it never will.
+    fn wait(&self, pass: usize, pieces: usize) -> bool {
+        let Some(before) = pass.checked_sub(1) else { return true };
+        let (slot, mark) = self.mark(before, pieces);
+        let is_released = || slot.load(Acquire).wrapping_sub(mark) as isize >= 0;
+        wait_until(|| is_released() || self.failed.load(Relaxed));
+        is_released()
+    }
+}
+
+fn wait_until(is_ready: impl Fn() -> bool) {
+    let mut tries = 0u32;
+    while !is_ready() {
+        tries = tries.saturating_add(1);
+        if tries < YIELDS_BEFORE_NAP { platform::yield_now() } else { platform::nap() }
+    }
+}
+
+/// A mutex for values that are held only for a moment.
+struct Lock<T> {
+    held: AtomicBool,
+    value: UnsafeCell<T>,
+}
+
+// SAFETY: `with` gives the value to one thread at a time.
+unsafe impl<T: Send> Sync for Lock<T> {}
+
+impl<T> Lock<T> {
+    fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        wait_until(|| !self.held.swap(true, Acquire));
+        // SAFETY: this thread has set `held`, so no other is here.
+        let result = work(unsafe { &mut *self.value.get() });
+        self.held.store(false, Release);
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::Error;
+    use std::{thread::sleep, time::Duration};
+
+    /// More threads than a call would start, and more passes than there are slots.
+    #[test]
+    fn passes_reach_every_piece_in_order() {
+        for crew in [1, 2, 7, MAX_THREADS] {
+            let mut edge = [Debt(0); 23];
+            let pass = |pass, baton: &mut Baton| {
+                while let Some(piece) = baton.next() {
+                    for value in piece {
+                        assert_eq!(value.0, pass);
+                        value.0 += 1;
+                    }
+                }
+                Ok(())
+            };
+            assert_eq!(relay(crew, 0..300, &mut edge, 5, pass), Ok(()));
+            assert_eq!(edge, [Debt(300); 23]);
+        }
+    }
+
+    #[test]
+    fn a_pass_that_ends_early_hands_on_nothing_that_is_still_held() {
+        let (mut edge, held) = ([Debt(0); 4], AtomicBool::new(true));
+        let pass = |pass, baton: &mut Baton| {
+            if pass == 0 {
+                baton.next();
+                sleep(Duration::from_millis(50));
+                held.store(false, SeqCst);
+            } else if pass == 2 && baton.next().is_some() && held.load(SeqCst) {
+                return Err(Error::InvalidArgument);
+            }
+            Ok(())
+        };
+        assert_eq!(relay(3, 0..3, &mut edge, 2, pass), Ok(()));
+    }
+
+    #[test]
+    fn an_error_comes_back_as_itself() {
+        for error in (1..).map_while(Error::from_code) {
+            let pass = |pass, baton: &mut Baton| {
+                while baton.next().is_some() {
+                    crate::error::ensure(pass != 5, error)?;
+                }
+                Ok(())
+            };
+            assert_eq!(relay(4, 0..40, &mut [Debt(0); 9], 2, pass), Err(error));
+        }
+    }
+}

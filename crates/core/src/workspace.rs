@@ -1,0 +1,134 @@
+//! Memory that is not yet written: outputs, and scratch from the caller, the stack or the heap.
+
+use crate::error::{Error, Result, ensure};
+use crate::{plan::STACK_SCRATCH, platform, rules::Debt};
+use core::mem::MaybeUninit;
+
+/// Room for needs or debts.
+pub type Scratch<'a> = &'a mut [MaybeUninit<i64>];
+
+mod sealed {
+    pub trait Sealed<T> {}
+}
+
+/// What an output or a workspace may consist of: `T` or `MaybeUninit<T>`, and nothing else.
+pub trait Slot<T>: sealed::Sealed<T> {}
+
+macro_rules! slots {
+    ($($type:ty),*) => {$(
+        impl sealed::Sealed<$type> for $type {}
+        impl sealed::Sealed<$type> for MaybeUninit<$type> {}
+        impl Slot<$type> for $type {}
+        impl Slot<$type> for MaybeUninit<$type> {}
+    )*};
+}
+slots!(i64, u8);
+
+/// The same memory, as slots that need not be initialised.
+///
+/// # Safety
+/// Only initialised values are written through the result.
+#[inline(always)]
+pub unsafe fn writable<T>(slots: &mut [impl Slot<T>]) -> &mut [MaybeUninit<T>] {
+    // SAFETY: both kinds of slot have the layout of `T`, and the caller keeps a `T` valid.
+    unsafe { core::slice::from_raw_parts_mut(slots.as_mut_ptr().cast(), slots.len()) }
+}
+
+/// # Safety
+/// Every slot has been written.
+#[inline(always)]
+pub unsafe fn assume_init<T>(slots: &[MaybeUninit<T>]) -> &[T] {
+    // SAFETY: as promised by the caller.
+    unsafe { core::slice::from_raw_parts(slots.as_ptr().cast(), slots.len()) }
+}
+
+/// The first `len` of `slots`.
+#[inline(always)]
+pub fn first<T>(slots: &mut [T], len: usize) -> Result<&mut [T]> {
+    slots.get_mut(..len).ok_or(Error::BufferTooSmall)
+}
+
+/// The same memory, as room for a flag in each byte.
+#[inline(always)]
+pub fn as_flags(scratch: Scratch<'_>) -> &mut [MaybeUninit<bool>] {
+    // SAFETY: neither need be initialised, and whatever is written as a flag is a valid byte of an `i64`.
+    unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), size_of_val(scratch)) }
+}
+
+/// Runs `work` with room for at least `least` values. From the heap it gets `wanted`.
+#[inline(always)]
+pub fn with_scratch<T>(
+    workspace: Option<Scratch>,
+    least: usize,
+    wanted: usize,
+    work: impl FnOnce(Scratch) -> Result<T>,
+) -> Result<T> {
+    let mut stack = [MaybeUninit::uninit(); STACK_SCRATCH];
+    let mut heap;
+    let scratch = match workspace {
+        Some(workspace) => workspace,
+        None if least <= STACK_SCRATCH => &mut stack,
+        None => {
+            heap = Heap::new(wanted)?;
+            heap.scratch()
+        }
+    };
+    ensure(scratch.len() >= least, Error::BufferTooSmall)?;
+    work(scratch)
+}
+
+/// Writes `values` to `slots` until either ends, and returns the slots written.
+#[inline(always)]
+pub fn init<T>(slots: &mut [MaybeUninit<T>], values: impl Iterator<Item = T>) -> &mut [T] {
+    let mut len = 0;
+    for (slot, value) in slots.iter_mut().zip(values) {
+        slot.write(value);
+        len += 1;
+    }
+    // SAFETY: so many slots have just been written.
+    unsafe { core::slice::from_raw_parts_mut(slots.as_mut_ptr().cast(), len) }
+}
+
+#[inline(always)]
+pub fn fill<T: Copy>(slots: &mut [MaybeUninit<T>], value: T) -> &mut [T] {
+    init(slots, (0..slots.len()).map(|_| value))
+}
+
+/// A copy of the start of an edge. An empty `source` stands for one that is dead throughout.
+#[inline(always)]
+pub fn edge_from<'a>(slots: Scratch<'a>, source: &[Debt]) -> &'a mut [Debt] {
+    Debt::slice(match source {
+        [] => fill(slots, Debt::DEAD.0),
+        _ => init(slots, source.iter().map(|debt| debt.0)),
+    })
+}
+
+/// The edge below a whole map. The only way out is under the last cell, with the debt `exit`.
+#[inline(always)]
+pub fn exit_edge(slots: Scratch<'_>, exit: Debt) -> &mut [Debt] {
+    let edge = edge_from(slots, &[]);
+    edge[edge.len() - 1] = exit;
+    edge
+}
+
+struct Heap(*mut [MaybeUninit<i64>]);
+
+impl Heap {
+    fn new(len: usize) -> Result<Self> {
+        let layout = core::alloc::Layout::array::<i64>(len).or(Err(Error::OutOfMemory))?;
+        let block = platform::allocate(layout.size()).ok_or(Error::OutOfMemory)?;
+        Ok(Self(core::ptr::slice_from_raw_parts_mut(block.as_ptr().cast(), len)))
+    }
+
+    fn scratch(&mut self) -> Scratch<'_> {
+        // SAFETY: the block is ours until `drop`, and `allocate` aligns it for `i64`.
+        unsafe { &mut *self.0 }
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // SAFETY: the block came from `allocate`, and no borrow of it outlives `self`.
+        unsafe { platform::release(self.0.cast()) }
+    }
+}
