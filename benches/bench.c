@@ -2,8 +2,12 @@
  *
  * usage: bench [--csv] [WORD]     runs the cases whose name contains WORD
  *
+ * The matrix of races.c comes first, and alone if WORD is "races". CSV leaves it out.
+ *
  * Within a case the contenders take turns, and each is credited with its best turn. */
 #define _POSIX_C_SOURCE 200809L
+#include "bench.h"
+
 #include <dungeon.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -13,15 +17,24 @@
 
 #include "baselines.h"
 
-enum call { ROLLING, READ, MIN_HP, SOLVE, ROUTE, TABLE, GAIN, BATCH };
-enum terrain { HARSH, GENEROUS, WALLED, EXTREME_MIDDLE, EXTREME_EXIT };
+enum call { LOOP, READ, MIN_HP, SOLVE, ROUTE, TABLE, GAIN, BATCH };
+enum terrain {
+  HARSH,
+  GENEROUS,
+  WALLED,
+  EXTREME_MIDDLE,
+  EXTREME_EXIT,
+  RICH,
+  WALLED_LARGE,
+  WALLED_TRAPS
+};
 
 /* One way of handling a case's map. Zeroes are the defaults. */
 typedef struct {
   enum call call;
   enum terrain terrain;
   size_t cell_size;
-  int column_major, spread; /* spread: a cell's width of padding follows each cell */
+  int column_major, reversed, spread; /* spread: a cell's width of padding follows each cell */
   uint32_t threads, backend;
   int64_t max_hp;
 } contender;
@@ -34,20 +47,18 @@ typedef struct {
 } bench_case;
 
 static const bench_case cases[] = {
-    {"3 x 3", 3, 3, 1, {.call = MIN_HP}, 0},
-    {"8 x 8", 8, 8, 1, {.call = MIN_HP}, 0},
-    {"16 x 16", 16, 16, 1, {.call = MIN_HP}, 0},
-    {"50 x 50", 50, 50, 1, {.call = MIN_HP}, 0},
     {"200 x 200", 200, 200, 1, {.call = MIN_HP}, 0},
     {"1000 x 1000", 1000, 1000, 1, {.call = MIN_HP}, 0},
     {"4096 x 4096", 4096, 4096, 1, {.call = MIN_HP}, 0},
     {"10000 x 10000", 10000, 10000, 1, {.call = MIN_HP}, 0},
     {"100 x 10^6", 100, 1000000, 1, {.call = MIN_HP}, 0},
     {"10^6 x 100", 1000000, 100, 1, {.call = MIN_HP}, 0},
-    {"10^6 x 10", 1000000, 10, 1, {.call = MIN_HP}, 0},
-    {"1 x 10^6", 1, 1000000, 1, {.call = MIN_HP}, 0},
     {"10^6 x 1", 1000000, 1, 1, {.call = MIN_HP}, 0},
     {"batch of 10000 8 x 8", 8, 8, 10000, {.call = BATCH}, 0},
+    {"batch of 1000 64 x 4", 64, 4, 1000, {.call = BATCH}, 0},
+    {"batch of 1000 65 x 4", 65, 4, 1000, {.call = BATCH}, 0},
+    {"avx2 200 x 200", 200, 200, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
+    {"avx2 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
     {"scalar 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_SCALAR}, 1},
     {"2 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 2}, 1},
     {"64 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 64}, 1},
@@ -61,6 +72,7 @@ static const bench_case cases[] = {
      1},
     {"int16 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 2}, 1},
     {"int64 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .cell_size = 8}, 1},
+    {"reversed 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .reversed = 1}, 1},
     {"every other column 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .spread = 1}, 1},
     {"walls 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED}, 1},
     {"cap 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .max_hp = 1000000}, 1},
@@ -68,6 +80,9 @@ static const bench_case cases[] = {
     {"extreme cell 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_MIDDLE}, 1},
     {"extreme exit 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_EXIT}, 1},
     {"max_gain 1000 x 1000", 1000, 1000, 1, {.call = GAIN}, 1},
+    {"max_gain of 0..10^7 1000 x 1000", 1000, 1000, 1, {.call = GAIN, .terrain = RICH}, 1},
+    {"walls; 4 x 10^6 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED_LARGE}, 1},
+    {"walls; some -10^9 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED_TRAPS}, 1},
     {"table 1000 x 1000", 1000, 1000, 1, {.call = TABLE}, 1},
     {"route 4000 x 4000", 4000, 4000, 1, {.call = ROUTE}, 1},
 };
@@ -75,7 +90,7 @@ static const bench_case cases[] = {
 /* It takes 4 GB, so it runs only when asked for by name. */
 static const bench_case huge = {"huge 31623 x 31623", 31623, 31623, 1, {.call = MIN_HP}, 0};
 
-static void *allocate(size_t bytes) {
+void *allocate(size_t bytes) {
   void *block = malloc(bytes);
   if (!block) {
     fprintf(stderr, "bench: out of memory\n");
@@ -84,11 +99,25 @@ static void *allocate(size_t bytes) {
   return block;
 }
 
-static double now(void) {
+double now(void) {
   struct timespec t;
   clock_gettime(CLOCK_MONOTONIC, &t);
   return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
 }
+
+int32_t uniform(uint64_t *state, int32_t low, int32_t high) {
+  *state = *state * 6364136223846793005u + 1442695040888963407u;
+  return low + (int32_t)((*state >> 32) * (uint64_t)(high - low + 1) >> 32);
+}
+
+void set_cell(void *cells, size_t cell_size, size_t index, int32_t value) {
+  if (cell_size == 1) ((int8_t *)cells)[index] = (int8_t)value;
+  if (cell_size == 2) ((int16_t *)cells)[index] = (int16_t)value;
+  if (cell_size == 4) ((int32_t *)cells)[index] = value;
+  if (cell_size == 8) ((int64_t *)cells)[index] = value;
+}
+
+static int has_walls(enum terrain terrain) { return terrain == WALLED || terrain >= WALLED_LARGE; }
 
 /* Cells are uniform in -1000..200, a tenth of that for int8_t. */
 static void *make_cells(const bench_case *c, const contender *who, size_t size) {
@@ -96,17 +125,16 @@ static void *make_cells(const bench_case *c, const contender *who, size_t size) 
   void *cells = allocate(len * size);
   uint64_t state = 1;
   for (size_t i = 0; i < len; i++) {
-    state = state * 6364136223846793005u + 1442695040888963407u;
-    int32_t cell = (int32_t)((state >> 32) * 1201 >> 32) - 1000;
+    int32_t cell = uniform(&state, -1000, 200);
     if (who->terrain == GENEROUS) cell = -cell;
+    if (who->terrain == RICH) cell = uniform(&state, 0, 10000000);
+    if (who->terrain == WALLED_LARGE) cell *= 4000;
+    if (who->terrain == WALLED_TRAPS && (state >> 12) % 1000 == 0) cell = -1000000000;
     int near_a_corner = i < 8 * c->cols || i + 8 * c->cols >= len;
-    if (who->terrain == WALLED && (state >> 20) % 20 == 0 && !near_a_corner) cell = INT32_MIN;
+    if (has_walls(who->terrain) && (state >> 20) % 20 == 0 && !near_a_corner) cell = INT32_MIN;
     if (who->terrain == EXTREME_MIDDLE && i == len / 2 + c->cols / 2) cell = INT32_MIN;
     if (who->terrain == EXTREME_EXIT && i == len - 1) cell = INT32_MIN;
-    if (size == 1) ((int8_t *)cells)[i] = (int8_t)(cell / 10);
-    if (size == 2) ((int16_t *)cells)[i] = (int16_t)cell;
-    if (size == 4) ((int32_t *)cells)[i] = cell;
-    if (size == 8) ((int64_t *)cells)[i] = cell;
+    set_cell(cells, size, i, size == 1 ? cell / 10 : cell);
   }
   return cells;
 }
@@ -133,6 +161,22 @@ static int32_t read_in_halves(const int32_t *cells, size_t len) {
   return first.result ^ second.result;
 }
 
+/* The loop that does what `call` does. The route's moves follow its table. */
+static int64_t loop_for(enum call call, const int32_t *cells, const bench_case *c, int64_t *room) {
+  puzzle p = {cells, c->rows, c->cols, 0, room, NULL};
+  if (call == ROUTE) p.moves = (char *)(room + c->rows * c->cols);
+  return (call == TABLE ? table_loop : call == ROUTE ? route_loop : rolling_int32)(&p);
+}
+
+static int has_backend(uint32_t backend) {
+  static const int8_t cell = 0;
+  const dungeon_map map = DUNGEON_MAP(&cell, 1, 1);
+  dungeon_options options = DUNGEON_OPTIONS_INIT;
+  int64_t hp;
+  options.backend = backend;
+  return dungeon_solve(&map, &options, &hp) == DUNGEON_OK;
+}
+
 /* Calls `repeats` times, and returns the last map's answer. */
 static int64_t run(const bench_case *c, const contender *who, const void *cells, void *out,
                    size_t repeats) {
@@ -141,8 +185,12 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
   dungeon_map map = {cells, rows, cols, size * (ptrdiff_t)cols, size, (size_t)size};
   if (who->spread) map.row_stride *= 2, map.col_stride *= 2;
   if (who->column_major) map.row_stride = size, map.col_stride = size * (ptrdiff_t)rows;
+  if (who->reversed) {
+    map.cells = (const char *)cells + (ptrdiff_t)(len - 1) * size;
+    map.row_stride *= -1, map.col_stride *= -1;
+  }
   dungeon_options options = DUNGEON_OPTIONS_INIT;
-  options.flags = who->terrain == WALLED ? DUNGEON_FLAG_WALLS : 0;
+  options.flags = has_walls(who->terrain) ? DUNGEON_FLAG_WALLS : 0;
   options.threads = who->threads;
   options.backend = who->backend;
   options.max_hp = who->max_hp;
@@ -153,9 +201,9 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
   dungeon_status status = DUNGEON_OK;
 #define REPEAT for (size_t i = 0; i < repeats; i++)
   switch (who->call) {
-    case ROLLING:
-      REPEAT for (size_t m = 0; m < c->count; m++) narrow =
-          rolling_row(packed + m * len, rows, cols, out);
+    case LOOP:
+      REPEAT for (size_t m = 0; m < c->count; m++) answer =
+          loop_for(c->subject.call, packed + m * len, c, out);
       break;
     case READ:
       REPEAT narrow = (who->threads ? read_in_halves : plain_read)(packed, len * c->count);
@@ -181,15 +229,20 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
 }
 
 static void measure(const bench_case *c, int csv) {
+  if (!has_backend(c->subject.backend)) {
+    fprintf(stderr, "skipped: %s, as this CPU lacks it\n", c->name);
+    return;
+  }
   const contender plain = {.call = SOLVE}, *subject = &c->subject;
   const contender who[4] = {
-      *subject, {.call = ROLLING}, {.call = READ, .threads = subject->threads}, plain};
+      *subject, {.call = LOOP}, {.call = READ, .threads = subject->threads}, plain};
   size_t len = c->rows * c->cols * c->count;
   int same_cells = subject->terrain == HARSH && !subject->cell_size && !subject->spread;
   void *cells = make_cells(c, &plain, 4);
   void *own =
       same_cells ? cells : make_cells(c, subject, subject->cell_size ? subject->cell_size : 4);
-  void *out = allocate(8 * (subject->call == TABLE ? len : c->rows + c->cols + c->count));
+  void *out = allocate(8 * ((subject->call == TABLE || subject->call == ROUTE ? len : 0) + c->rows +
+                            c->cols + c->count));
 
   size_t repeats = 1 + 4000000 / (len + 20);
   double best[4] = {1e9, 1e9, 1e9, 1e9}, start = now();
@@ -202,8 +255,8 @@ static void measure(const bench_case *c, int csv) {
       if (took < best[i]) best[i] = took;
     }
   }
-  if (same_cells && subject->call != GAIN && answers[0] != answers[1]) {
-    fprintf(stderr, "bench: %s: the library and the rolling row disagree\n", c->name);
+  if (same_cells && subject->call != GAIN && !subject->reversed && answers[0] != answers[1]) {
+    fprintf(stderr, "bench: %s: the library and the loop disagree\n", c->name);
     exit(1);
   }
   printf(csv ? "%s,%.2f,%.2f,%.2f," : "%-31s %9.2f %14.2f %13.2f", c->name,
@@ -220,6 +273,8 @@ int main(int argc, char **argv) {
   int csv = argc > 1 && strcmp(argv[1], "--csv") == 0;
   const char *word = argc > 1 + csv ? argv[1 + csv] : "";
   printf("# dungeon %s, back end %s\n", dungeon_version(), dungeon_backend_name());
+  if (!csv && (!*word || strcmp(word, "races") == 0)) print_races();
+  if (strcmp(word, "races") == 0) return 0;
   printf(csv ? "%s,%s,%s,%s,%s\n" : "%-31s %9s %14s %13s %14s\n", "case", "Gcells/s",
          "x rolling row", "x plain read", "x plain solve");
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
