@@ -37,8 +37,7 @@
  * Memory.   Scratch is 8 * min(rows, cols) bytes for each thread, and a route takes at most four
  *           times 8 * max(rows, cols). Scratch comes from the stack up to 2 KiB (a short side of
  *           256), and beyond that from the workspace or the heap. dungeon_table and
- *           dungeon_solve_band need none. A call uses at most 26 KiB of stack; a route on over 2^34
- *           cells takes 300 bytes more each time they double.
+ *           dungeon_solve_band need none. A call uses at most 26 KiB of stack.
  * No heap.  Bare-metal and WebAssembly builds have no heap and no threads. Without a workspace
  *           they return DUNGEON_ERR_OUT_OF_MEMORY once scratch outgrows the stack, which on bare
  *           metal is beyond a short side of 64. There, dungeon_min_hp uses at most 1 KiB of stack.

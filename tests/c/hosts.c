@@ -10,7 +10,7 @@
 enum { CALLERS = 8, STACK = 32 << 10, PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
 
 /* Between them these reach the deepest frames: column-major tiles, staged and strided cells, the
- * table, batches, threads and a long recursion for the route. */
+ * table, batches, threads and routes. */
 static void *every_call(void *unused) {
   static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8}, {3, 300000, 1}, {600, 300, 2}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
@@ -31,8 +31,24 @@ static void *every_call(void *unused) {
   return unused;
 }
 
+/* Cells of -16843010 among walls take 64-bit lanes, whose frames are the largest. */
+static void wide_calls(size_t rows, size_t cols, size_t count) {
+  workload w = new_workload(count * rows, cols, 4);
+  memset((void *)w.map.cells, 0xFE, 4 * count * rows * cols);
+  w.map.rows = rows;
+  dungeon_options options = DUNGEON_OPTIONS_INIT;
+  options.flags = DUNGEON_FLAG_WALLS, options.threads = 2;
+  CHECK(!dungeon_solve_batch(&w.map, count, (ptrdiff_t)(4 * rows * cols), &options, w.needs));
+  CHECK(!dungeon_route(&w.map, &options, w.moves, rows + cols, w.needs));
+  CHECK(!dungeon_table(&w.map, &options, w.needs, rows * cols));
+  CHECK(w.needs[0] == 1 + 16843010 * (int64_t)(rows + cols - 1));
+  free_workload(&w);
+}
+
 static void *mark_and_call(void *mark) {
   *(char **)mark = __builtin_frame_address(0);
+  wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
+  wide_calls(100, 32, 1), wide_calls(30, 30, 3000);
   return every_call(NULL);
 }
 

@@ -47,11 +47,16 @@ pub fn in_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
 }
 
 /// Hides how `pointer` was computed. Without this the compiler steps a pointer for each row, where
-/// one serves them all.
+/// one serves them all, and unrolls loops that are better left small.
 #[inline(always)]
 #[allow(unused_mut, clippy::pointers_in_nomem_asm_block)]
 pub fn opaque<T>(mut pointer: *const T) -> *const T {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64"))]
+    #[cfg(any(
+        target_arch = "x86",
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_arch = "arm"
+    ))]
     // SAFETY: the assembly is empty.
     unsafe {
         core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags))

@@ -95,9 +95,11 @@ pub fn keeps_row_in_registers(rows: usize, cols: usize) -> bool {
 /// conversion of the edges are under a tenth of the work.
 pub const TILE_ROWS: usize = 256;
 pub const TILE_COLS: usize = 1024;
-/// 64-bit lanes have the same bytes for an edge.
-pub const WIDE_TILE_COLS: usize = TILE_COLS / 2;
-/// The room for staged cells. It stays in the L1 cache, and is 64 columns of 32 rows.
+/// The edges of 64-bit lanes must fit the same bytes.
+pub const WIDE_TILE_COLS: usize = 320;
+/// The room for a chunk of staged cells: what the C header's bound on the stack leaves.
+pub const CHUNK_BYTES: usize = 6144;
+/// The room for whole staged rows, where no sweep is on the stack: 32 rows of `NARROW_COLS`.
 pub const STAGE_BYTES: usize = 8192;
 
 /// The widest map for `small::Packed`, and for `small::solve`, which stages whole rows.
@@ -121,16 +123,27 @@ pub fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
 }
 
-/// The lanes for packed `i32` cells under the plain rules, if they go to `small::Packed`. It does not
-/// prefetch, which only short rows can do without once they leave the cache.
+/// The lanes for packed `i32` cells under the plain rules, if they go to `small::Packed`.
 #[inline(always)]
 pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
-    let most_rows = if cols <= 16 { 1 << 24 } else { 4096 };
-    ((SCALAR_ROWS + 1..most_rows).contains(&rows)
+    // It does not prefetch. Larger squares gain more from deep strips than they lose in setting up.
+    let most_rows = if cols <= SELF_FETCHING_COLS {
+        1 << 24
+    } else if cols <= NARROW_COLS {
+        4096
+    } else {
+        PACKED_COLS
+    };
+    // With under seven rows, most lanes are idle.
+    let fewest_cells = if rows < 7 { 300 } else { 100 };
+    ((SCALAR_ROWS + 1..=most_rows).contains(&rows)
         && (4..=PACKED_COLS).contains(&cols)
-        && (rows <= PACKED_COLS || cols <= NARROW_COLS))
+        && rows * cols >= fewest_cells)
         .then(|| narrow_width(rows, cols))
 }
+
+/// Rows this short are read so nearly in order that the hardware prefetches them.
+const SELF_FETCHING_COLS: usize = 16;
 
 /// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
 /// for most of their longer ramps.
@@ -180,6 +193,12 @@ pub fn is_deep(map: &Map, lanes: usize, prefetches: bool) -> bool {
 #[inline(always)]
 pub fn prefetches(map: &Map) -> bool {
     !LEAN && map.len().saturating_mul(map.cell_size()) > 1 << 20
+}
+
+/// Whether `small::solve` should prefetch.
+#[inline(always)]
+pub fn prefetches_narrow(map: &Map) -> bool {
+    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && prefetches(map)
 }
 
 // ---- Sweeps and threads ----
@@ -300,7 +319,7 @@ pub const LEAF_SIDE: usize = if LEAN { 8 } else { 128 };
 
 /// On a map this narrow, a sweep before the leaves saves less than it costs. A byte for each of its
 /// cells is also within the four values a row that the C header allows a route.
-const ONE_LEAF_COLS: usize = 30;
+const ONE_LEAF_COLS: usize = if LEAN { LEAF_SIDE } else { 30 };
 
 /// The most rows of a leaf of so many columns on the stack.
 pub fn leaf_rows(cols: usize) -> usize {

@@ -65,6 +65,13 @@ impl Debt {
 
     /// The same memory, as debts.
     #[inline(always)]
+    pub fn shared_slice(values: &[i64]) -> &[Self] {
+        // SAFETY: a `Debt` is an `i64`, and any bits are valid for both.
+        unsafe { &*(core::ptr::from_ref(values) as *const [Self]) }
+    }
+
+    /// The same memory, as debts.
+    #[inline(always)]
     pub fn slice(values: &mut [i64]) -> &mut [Self] {
         // SAFETY: a `Debt` is an `i64`, and any bits are valid for both.
         unsafe { &mut *(core::ptr::from_mut(values) as *mut [Self]) }

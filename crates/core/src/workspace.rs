@@ -1,6 +1,6 @@
 //! Memory that is not yet written: outputs, and scratch from the caller, the stack or the heap.
 
-use crate::error::{Error, Result, ensure};
+use crate::error::{Error, Result};
 use crate::{plan::STACK_SCRATCH, platform, rules::Debt};
 use core::mem::MaybeUninit;
 
@@ -61,20 +61,19 @@ pub fn with_scratch<T>(
     workspace: Option<Scratch>,
     least: usize,
     wanted: usize,
-    work: impl FnOnce(Scratch) -> Result<T>,
+    work: &mut impl FnMut(Scratch) -> Result<T>,
 ) -> Result<T> {
-    let mut stack = [MaybeUninit::uninit(); STACK_SCRATCH];
-    let mut heap;
-    let scratch = match workspace {
-        Some(workspace) => workspace,
-        None if least <= STACK_SCRATCH => &mut stack,
-        None => {
-            heap = Heap::new(wanted)?;
-            heap.scratch()
-        }
-    };
-    ensure(scratch.len() >= least, Error::BufferTooSmall)?;
-    work(scratch)
+    // Its frame is apart, so that other calls have that much more stack.
+    #[inline(never)]
+    fn on_stack<T>(work: &mut impl FnMut(Scratch) -> T) -> T {
+        work(&mut [MaybeUninit::uninit(); STACK_SCRATCH])
+    }
+    match workspace {
+        Some(workspace) if workspace.len() < least => Err(Error::BufferTooSmall),
+        Some(workspace) => work(workspace),
+        None if least <= STACK_SCRATCH => on_stack(work),
+        None => work(Heap::new(wanted)?.scratch()),
+    }
 }
 
 /// Writes `values` to `slots` until either ends, and returns the slots written.

@@ -38,7 +38,7 @@ fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) ->
 fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     area.transpose_if(plan::transposes_sweep(area.map()));
     let cols = area.map().cols();
-    with_scratch(workspace, cols, cols, |scratch| {
+    with_scratch(workspace, cols, cols, &mut |scratch| {
         let edge = exit_edge(&mut scratch[..cols], exit);
         sweep(job, area, edge, &[], None)?;
         Ok(edge[0])

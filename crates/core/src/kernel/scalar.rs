@@ -27,22 +27,6 @@ macro_rules! specialised {
     };
 }
 
-/// Evaluates `$body` with `$N` a constant equal to `$n`, which is one of the list or else the last.
-macro_rules! with_constant {
-    ($n:expr, $N:ident in [$($value:literal),*] else $last:literal => $body:expr) => {
-        match $n {
-            $($value => {
-                const $N: usize = $value;
-                $body
-            })*
-            _ => {
-                const $N: usize = $last;
-                $body
-            }
-        }
-    };
-}
-
 /// Turns the bottom and right edges of `area` into its top and left edges.
 #[inline(never)]
 pub fn tile(rules: Rules, area: &mut Area, bottom: &mut [Debt], right: &mut [Debt]) -> Result {
@@ -110,8 +94,18 @@ pub fn narrow(cells: &[i32], cols: usize) -> Debt {
         }
         debts[0]
     }
-    const { assert!(plan::REGISTER_COLS == 8) };
-    with_constant!(cols, N in [1, 2, 3, 4, 5, 6, 7] else 8 => of_width::<N>(cells))
+    type OfWidth = fn(&[i32]) -> Debt;
+    const BY_WIDTH: [OfWidth; plan::REGISTER_COLS] = [
+        of_width::<1>,
+        of_width::<2>,
+        of_width::<3>,
+        of_width::<4>,
+        of_width::<5>,
+        of_width::<6>,
+        of_width::<7>,
+        of_width::<8>,
+    ];
+    BY_WIDTH[cols - 1](cells)
 }
 
 /// The debt of a map of `T` under the plain rules, in the least code. `edge` is the one below it.
@@ -140,11 +134,12 @@ fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> R
     // and else only its first value.
     unsafe {
         let first = Edge { start, is_read: false, stride: is_kept.into() };
-        with_constant!(rows.left() % 4, N in [1, 2, 3] else 4 => {
-            let mut debts = [Debt::DEAD; N];
-            debts[N - 1] = exit;
-            rows.pass(step, first, &mut debts)
-        })?;
+        match rows.left() % 4 {
+            1 => rows.pass(step, first, &mut [exit]),
+            2 => rows.pass(step, first, &mut [Debt::DEAD, exit]),
+            3 => rows.pass(step, first, &mut [Debt::DEAD, Debt::DEAD, exit]),
+            _ => rows.pass(step, first, &mut [Debt::DEAD, Debt::DEAD, Debt::DEAD, exit]),
+        }?;
         while rows.left() > 0 {
             rows.pass(step, Edge::whole(start), &mut [Debt::DEAD; 4])?;
         }
@@ -181,6 +176,9 @@ fn passes<T: Cell, S: Step, O: Output>(
     unsafe {
         for debts in groups.iter_mut().rev() {
             rows.pass(step, edge, debts)?;
+        }
+        if LEAN {
+            return Ok(());
         }
         let (odd, pairs) = rest.as_rchunks_mut::<2>();
         for debts in pairs.iter_mut().rev() {

@@ -35,9 +35,7 @@ pub fn sweep(
     let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);
     #[cfg(any(unix, windows))]
     if sweep.tiling.crew > 1 {
-        return threads::relay(sweep.tiling.crew, passes, edge, width, |(top, band), baton| {
-            sweep.pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile))
-        });
+        return sweep.shared(passes, edge);
     }
     for (top, band) in passes {
         let mut pieces = edge.rchunks_mut(width);
@@ -59,6 +57,18 @@ struct Sweep<'a> {
 type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
 
 impl Sweep<'_> {
+    #[cfg(any(unix, windows))]
+    #[inline(never)]
+    fn shared<'a>(
+        &self,
+        passes: impl Iterator<Item = (usize, Area<'a>)> + Send,
+        edge: &mut [Debt],
+    ) -> Result {
+        threads::relay(self.tiling.crew, passes, edge, self.tiling.width, |(top, band), baton| {
+            self.pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile))
+        })
+    }
+
     /// Solves the `band` that starts at row `top`. `lend` gives each tile its piece of the edge.
     #[inline(never)]
     fn pass(&self, top: usize, mut band: Area, lend: &mut dyn FnMut(Tile) -> Result) -> Result {

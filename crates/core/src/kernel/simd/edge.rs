@@ -2,10 +2,10 @@
 
 use super::stage::Columns;
 use super::strip::{MARGIN, Shape};
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, Simd};
 use super::window::Window;
-use crate::workspace::fill;
-use core::marker::PhantomData;
+use crate::hints::opaque;
+use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// A lane for each column, between two margins for the ramps to read and write.
 pub struct Edge<'a, L> {
@@ -20,19 +20,23 @@ pub struct Edge<'a, L> {
 impl<'a, L: Lane> Edge<'a, L> {
     /// A dead edge for strips with ramps of up to `ramp` columns, if there is room.
     #[inline(always)]
-    pub fn dead<S: Simd<Lane = L>, const BYTES: usize>(
+    pub fn dead<S: Simd<Lane = L>>(
         simd: S,
         window: &Window<L>,
         cols: usize,
         ramp: usize,
-        room: &'a mut Room<BYTES>,
+        room: &'a mut [MaybeUninit<L>],
     ) -> Option<Self> {
-        let (margin, len) = (MARGIN / S::LANES, (cols + 3).div_ceil(S::LANES));
-        let (left, rest) =
-            room.slots().get_mut(..(cols + 2 * MARGIN).div_ceil(S::LANES))?.split_at_mut(margin);
-        fill(&mut left[margin - ramp.div_ceil(S::LANES)..], simd.splat(window.dead()));
-        fill(&mut rest[..len], simd.splat(window.dead()));
-        let start = room.slots::<L>().as_mut_ptr().wrapping_add(MARGIN).cast();
+        assert!(ramp <= MARGIN);
+        let start =
+            room.get_mut(..cols + 2 * MARGIN)?.as_mut_ptr().cast::<L>().wrapping_add(MARGIN);
+        let (mut at, end) =
+            (start.wrapping_sub(ramp.next_multiple_of(S::LANES)), start.wrapping_add(cols + 3));
+        while at < end {
+            // SAFETY: the margins are whole vectors, and longer than one.
+            unsafe { at.cast::<S::V>().write_unaligned(simd.splat(window.dead())) };
+            at = opaque(at.wrapping_add(S::LANES)).cast_mut();
+        }
         Some(Self { start, cols, ramp, room: PhantomData })
     }
 

@@ -1,6 +1,6 @@
 //! A whole map that is small, or narrow, as packed lanes.
 //!
-//! It runs the same strips as `strips.rs`, with no sides, chunks or prefetching to decide about. At
+//! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
 
 use super::edge::Edge;
@@ -11,7 +11,8 @@ use super::stage::{Columns, stage};
 use super::strip::{Lanes, MARGIN, Shape, Sides, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use crate::plan::{PACKED_COLS, STAGE_BYTES};
+use crate::hints::inlined;
+use crate::plan::{self, PACKED_COLS, STAGE_BYTES};
 use crate::rules::{Debt, Rules};
 use crate::workspace::assume_init;
 use crate::{arch::Task, area::Area};
@@ -77,14 +78,21 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
     mut area: Option<&mut Area>,
 ) -> Option<Debt> {
     let height = DEPTH * S::LANES;
-    let mut room = Room::<{ 8 * (PACKED_COLS + 2 * MARGIN) }>::new();
-    let mut edge = Edge::dead(simd, window, cols, height, &mut room)?;
+    let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
+    let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     edge.lanes()[cols - 1] = window.lane(exit);
 
     let (mut staged, mut trace) = (Room::<STAGE_BYTES>::new(), Room::<STAGE_BYTES>::new());
+    let is_large = area.as_ref().is_some_and(|area| plan::prefetches_narrow(area.map()));
     loop {
         let shape = Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH };
         let rows = end - shape.rows..end;
+        let mut prefetch = match &area {
+            Some(area) if is_large && rows.start >= height => {
+                Prefetch::over(area.map(), rows.start - height..rows.start, (cols + height) / 4)
+            }
+            _ => Prefetch::NOTHING,
+        };
         let cells = match cells {
             Some(cells) => &cells[..end * cols],
             None => {
@@ -106,7 +114,15 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
         let trace = if TRACED { trace.slots().get_mut(..height * columns.width)? } else { &mut [] };
         turns.trace = Trace::new(trace, &columns);
         // SAFETY: the source serves every turn, and the trace has room for them.
-        unsafe { turns.take(&source, shape.first(), shape.last(), Sides::Ignored, || {}) };
+        unsafe {
+            turns.take(
+                &source,
+                shape.first(),
+                shape.last(),
+                Sides::Ignored,
+                inlined!(|| prefetch.tick(simd)),
+            )
+        };
         let lanes = turns.lanes;
         if !RULED && lanes.is_alarm(simd, window, shape) {
             return None;
@@ -115,7 +131,7 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
             // SAFETY: the turns have filled these rows.
             let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
             edge.take_top(shape, trace, &columns);
-            record(simd, window, area, rows.clone(), trace, &columns, false);
+            record(simd, window, area, rows.clone(), trace, &columns, is_large);
         }
         if rows.start == 0 {
             return Some(window.debt(lanes.left(shape, shape.rows - 1)));

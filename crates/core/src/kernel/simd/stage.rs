@@ -7,7 +7,7 @@ use crate::cell::{Cell, with_cell_type};
 use crate::hints::{in_steps, inlined};
 use crate::map::Map;
 use crate::workspace::assume_init;
-use core::mem::MaybeUninit;
+use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The columns to take from each row: `width` of them, from `start(row)` on.
 #[derive(Clone, Copy)]
@@ -83,7 +83,9 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
         let (width, out) = (columns.width, room.as_mut_ptr().cast::<S::Lane>());
         let mut reader = Reader { simd, window: *window, misfits: simd.constant(0) };
         // SAFETY: a map has a first cell. One that does not fit seldom comes alone.
-        if RULED && reader.lane::<T, RULED>(unsafe { layout.origin.cast::<T>().read() }).is_none() {
+        if RULED
+            && lane::<_, T, RULED>(window, unsafe { layout.origin.cast::<T>().read() }).is_none()
+        {
             return false;
         }
         let mut all_fit = true;
@@ -94,12 +96,8 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
             unsafe {
                 let out = out.add(row * width);
                 if width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>() {
-                    for col in 0..width {
-                        let cell = cells.byte_offset(col as isize * layout.col_stride).read();
-                        let lane = reader.lane::<T, RULED>(cell);
-                        all_fit &= lane.is_some();
-                        out.add(col).write(S::Lane::wrap(lane.unwrap_or(0)));
-                    }
+                    all_fit &=
+                        one_by_one::<_, T, RULED>(window, cells, layout.col_stride, out, width);
                 } else if layout.col_stride > 0 {
                     in_steps(
                         width,
@@ -127,6 +125,39 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
     })
 }
 
+/// The lane for `cell`, if the window takes it.
+#[inline(always)]
+fn lane<L: Lane, T: Cell, const RULED: bool>(window: &Window<L>, cell: T) -> Option<L> {
+    let (cell, limit) = (cell.into(), if RULED { window.limit } else { i32::MAX.into() });
+    let is_wall = RULED & window.walls & (cell == T::WALL.into());
+    let fits = is_wall | (!limit..=limit).contains(&cell);
+    fits.then_some(L::wrap(select_unpredictable(is_wall, Window::<L>::WALL, cell)))
+}
+
+/// Copies a row that is short or spread out, and returns whether all its cells fit.
+///
+/// # Safety
+/// There are `len` cells `stride` bytes apart, and `out` has room for as many lanes.
+#[inline(never)]
+unsafe fn one_by_one<L: Lane, T: Cell, const RULED: bool>(
+    window: &Window<L>,
+    mut cells: *const T,
+    stride: isize,
+    out: *mut L,
+    len: usize,
+) -> bool {
+    let window = *window;
+    for col in 0..len {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            let Some(lane) = lane::<L, T, RULED>(&window, cells.read()) else { return false };
+            out.add(col).write(lane);
+        }
+        cells = cells.wrapping_byte_offset(stride);
+    }
+    true
+}
+
 /// Turns cells into lanes, and notes any that the window cannot take.
 struct Reader<S: Simd> {
     simd: S,
@@ -136,14 +167,6 @@ struct Reader<S: Simd> {
 }
 
 impl<S: Simd> Reader<S> {
-    #[inline(always)]
-    fn lane<T: Cell, const RULED: bool>(&self, cell: T) -> Option<i64> {
-        let (cell, limit) = (cell.into(), if RULED { self.window.limit } else { i32::MAX.into() });
-        let is_wall = RULED & self.window.walls & (cell == T::WALL.into());
-        let fits = is_wall | (!limit..=limit).contains(&cell);
-        fits.then_some(if is_wall { Window::<S::Lane>::WALL } else { cell })
-    }
-
     /// As `lane`, for what `Simd::load` gives.
     #[inline(always)]
     fn lanes<T: Cell, const RULED: bool>(&mut self, [mut lanes, high]: [S::V; 2]) -> S::V {

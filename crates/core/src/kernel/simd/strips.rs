@@ -9,7 +9,7 @@ use super::strip::{Lanes, Shape, Sides, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use crate::hints::{inlined, unrolled};
-use crate::plan::{self, STAGE_BYTES};
+use crate::plan::{self, CHUNK_BYTES};
 use crate::workspace::assume_init;
 use crate::{area::Area, map::Map};
 use core::ops::Range;
@@ -70,7 +70,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 let staged = if reads_in_place {
                     0
                 } else {
-                    shape.rows * cols.div_ceil(STAGE_BYTES / size_of::<S::V>() / depth)
+                    shape.rows * cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth)
                 };
                 let ticks = (cols + shape.ramp() as usize) / 4 + staged;
                 strip.prefetch =
@@ -131,7 +131,7 @@ fn in_chunks<S: Simd>(
     is_traced: bool,
 ) -> Option<()> {
     run!(simd, {
-        let (shape, mut room) = (strip.shape, Room::<STAGE_BYTES>::new());
+        let (shape, mut room) = (strip.shape, Room::<CHUNK_BYTES>::new());
         let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
         let (room, trace_rows) = (room.slots::<S::Lane>(), shape.depth * S::LANES);
         let mut first = shape.first();

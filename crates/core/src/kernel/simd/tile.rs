@@ -7,9 +7,9 @@ use crate::hints::inlined;
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::{arch::Task, area::Area, kernel::tile::Edges, map::Map, workspace::init};
-use core::mem::MaybeUninit;
 
-type EdgeRoom = Room<{ 4 * TILE_COLS + 2 * 8 * MARGIN }>;
+/// For a side, and then an edge with its margins.
+type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS + 2 * MARGIN) }>;
 
 /// A tile between its edges, which change only if the lanes succeed.
 pub struct Between<'a, 'm, 'e> {
@@ -33,8 +33,9 @@ impl Task for Between<'_, '_, '_> {
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
 
-            let (mut room, mut side) = (EdgeRoom::new(), [MaybeUninit::uninit(); TILE_ROWS]);
-            let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, &mut room)?;
+            let mut room = EdgeRoom::new();
+            let (side, room) = room.slots().split_at_mut(TILE_ROWS);
+            let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, room)?;
             for (lane, &debt) in edge.lanes().iter_mut().zip(&*bottom) {
                 *lane = window.lane(debt);
             }
@@ -85,7 +86,7 @@ impl Task for Alone<'_, '_> {
             }
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, &mut room)?;
+                let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,

@@ -6,14 +6,17 @@
 //! has passed. A part that is small enough is a *leaf*, for which the scalar kernel notes the
 //! better way on from every cell.
 
+mod fences;
+
 use super::solve;
 use crate::error::{Error, Result};
 use crate::kernel::{scalar, tile::Job};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
-use crate::rules::{Debt, NO_WAY};
+use crate::rules::Debt;
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
 use crate::{area::Area, map::Map, sweep::sweep};
 use core::mem::MaybeUninit;
+use fences::{Fence, Fences};
 
 /// The values of scratch that `route` is sure to manage with.
 ///
@@ -52,7 +55,7 @@ pub fn route(
         let need = debt.amount().ok_or(Error::NoRoute)? + 1;
         fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
         Ok(need)
-    } else if long <= LEAF_SIDE && short * long <= LEAF_CELLS {
+    } else if !plan::LEAN && long <= LEAF_SIDE && short * long <= LEAF_CELLS {
         as_one_leaf(job, map, moves)
     } else {
         by_slabs(job, map, moves, workspace)
@@ -80,15 +83,10 @@ fn by_slabs(
     moves: &mut [MaybeUninit<u8>],
     workspace: Option<Scratch>,
 ) -> Result<i64> {
-    let part = Part { map: *map, flipped: false, bottom: &[], right: &[] };
-    let part = if plan::transposes_sweep(map) { part.transposed() } else { part };
-    let (long, short) = (part.map.rows(), part.map.cols());
-    with_scratch(workspace, scratch_len(short, long), plan::route_scratch(short, long), |scratch| {
-        let (edge, scratch) = scratch.split_at_mut(short);
-        let mut walk =
-            Walk { job, moves, at: [0, 0], need: NO_WAY, prefetch: plan::prefetches(map) };
-        walk.through(&mut Part { bottom: exit_edge(edge, Debt::ZERO), ..part }, scratch)?;
-        Ok(walk.need)
+    let (short, long) = (map.rows().min(map.cols()), map.rows().max(map.cols()));
+    let (least, wanted) = (scratch_len(short, long), plan::route_scratch(short, long));
+    with_scratch(workspace, least, wanted, &mut |scratch| {
+        Walk { job, map, at: [0, 0] }.through(moves, scratch)
     })
 }
 
@@ -108,102 +106,76 @@ fn follow(downs: &[bool], cols: usize, flipped: bool, moves: &mut [MaybeUninit<u
     if flipped { [col, taken - col] } else { [taken - col, col] }
 }
 
-/// A rectangle and the debts around it. An edge may run on past its side, and an empty one is dead
-/// throughout.
-#[derive(Clone, Copy)]
+/// The rectangle ahead of a walk, with its long side down, and the debts around it. An edge may run
+/// on past its side, and an empty one is dead throughout.
 struct Part<'a> {
     map: Map<'a>,
-    /// Whether its rows are the caller's columns.
-    flipped: bool,
+    /// The caller's axis that runs down it.
+    axis: usize,
     bottom: &'a [Debt],
     right: &'a [Debt],
 }
 
-impl<'a> Part<'a> {
-    fn transposed(&self) -> Self {
-        Self {
-            map: self.map.transposed(),
-            flipped: !self.flipped,
-            bottom: self.right,
-            right: self.bottom,
-        }
-    }
-
-    /// What lies at and beyond a cell, down to the row `end`, below which is the edge `bottom`.
-    fn from(&self, [row, col]: [usize; 2], end: usize, bottom: &'a [Debt]) -> Option<Self> {
-        Some(Self {
-            map: self.map.part(row..end, col..self.map.cols()).ok()?,
-            bottom: bottom.get(col..).unwrap_or(&[]),
-            right: self.right.get(row..).unwrap_or(&[]),
-            flipped: self.flipped,
-        })
-    }
-}
-
 struct Walk<'a> {
     job: &'a Job,
-    moves: &'a mut [MaybeUninit<u8>],
-    /// The row and column in the caller's map.
+    map: &'a Map<'a>,
     at: [usize; 2],
-    need: i64,
-    prefetch: bool,
 }
 
 impl Walk<'_> {
-    /// Walks from the top left of `part` until it steps out. `scratch` is at least `halving_len`.
-    fn through(&mut self, part: &mut Part, scratch: Scratch) -> Result {
-        loop {
-            if part.map.rows() < part.map.cols() {
-                *part = part.transposed();
-            }
-            let (rows, cols, start) = (part.map.rows(), part.map.cols(), self.at);
-            if plan::is_leaf(rows, cols, scratch.len()) {
-                return self.through_leaf(part, scratch);
-            }
-            let (height, edges, scratch) = self.edges_under_slabs(part, scratch)?;
-            for (index, edge) in edges.chunks(cols).enumerate() {
-                if let Some(slab) =
-                    &mut part.from(self.since(start, part), (index + 1) * height, edge)
-                {
-                    self.through(slab, scratch)?;
-                }
-            }
-            // The last slab has the part's own edge below it, and so gets all the scratch.
-            match part.from(self.since(start, part), rows, part.bottom) {
-                Some(rest) => *part = rest,
-                None => return Ok(()),
+    /// Returns the need. `scratch` has the exit's edge and `halving_len` more.
+    #[inline(never)]
+    fn through(&mut self, moves: &mut [MaybeUninit<u8>], scratch: Scratch) -> Result<i64> {
+        let (mut fences, mut need) = (Fences::new(scratch), None);
+        let whole = self.part([None, None]);
+        let (axis, exit) = (whole.axis, [1, whole.map.rows(), whole.map.cols()]);
+        fences.add(self.at, axis, exit, |edge, _| {
+            edge[edge.len() - 1] = Debt::ZERO;
+            Ok(())
+        })?;
+        while self.at[0] + self.at[1] < moves.len() {
+            let (around, free) = fences.around(self.at);
+            let part = self.part(around);
+            let (axis, rows, cols) = (part.axis, part.map.rows(), part.map.cols());
+            if plan::is_leaf(rows, cols, free.len()) {
+                let (first, [down, right]) =
+                    self.through_leaf(&part, &mut moves[self.at[0] + self.at[1]..], free)?;
+                need = need.or(Some(first));
+                self.at = [self.at[0] + down, self.at[1] + right];
+                fences.pass(self.at);
+            } else {
+                // Halving has room for one fence, and no slab but the last is higher than a half.
+                let count =
+                    plan::slab_edges(rows, cols, (free.len() - halving_len(rows, cols)) / cols);
+                let height = rows.div_ceil(count + 1).min(rows / 2);
+                let slabs = [count.min((rows - 1) / height), height, cols];
+                fences.add(self.at, axis, slabs, |edges, around| {
+                    self.sweep_slabs(&self.part(around), height, edges)
+                })?;
             }
         }
+        need.ok_or(Error::NoRoute)
     }
 
-    /// The rows and columns of `part` that the walk has passed since it was at `start`.
-    #[inline(always)]
-    fn since(&self, start: [usize; 2], part: &Part) -> [usize; 2] {
-        let [down, right] = [self.at[0] - start[0], self.at[1] - start[1]];
-        if part.flipped { [right, down] } else { [down, right] }
+    fn part<'a>(&'a self, fences: [Option<Fence<'a>>; 2]) -> Part<'a> {
+        let end = |axis: usize, last| fences[axis].map_or(last, |fence| fence.at);
+        let map =
+            self.map.cut(self.at[0]..end(0, self.map.rows()), self.at[1]..end(1, self.map.cols()));
+        let axis = usize::from(plan::transposes_sweep(&map));
+        let [bottom, right] =
+            [axis, 1 - axis].map(|axis| fences[axis].map_or(&[][..], |fence| fence.debts));
+        Part { map: if axis == 1 { map.transposed() } else { map }, axis, bottom, right }
     }
 
-    /// Cuts `part` into slabs. Returns their height, the edge under each but the last, which may be
-    /// higher, and the rest of `scratch`.
-    #[inline(never)]
-    fn edges_under_slabs<'a>(
-        &self,
-        part: &Part,
-        scratch: Scratch<'a>,
-    ) -> Result<(usize, &'a [Debt], Scratch<'a>)> {
-        let (rows, cols) = (part.map.rows(), part.map.cols());
-        // Halving has room for one edge, and a slab is never higher than a half.
-        let count = plan::slab_edges(rows, cols, (scratch.len() - halving_len(rows, cols)) / cols);
-        let height = rows.div_ceil(count + 1).min(rows / 2);
-        let count = count.min((rows - 1) / height);
-        let (edges, scratch) = scratch.split_at_mut(count * cols);
-        let edges = edge_from(edges, &[]);
-        let (mut end, mut below) = (rows, part.bottom);
-        for (index, edge) in edges.chunks_mut(cols).enumerate().rev() {
-            let top = (index + 1) * height;
+    /// Fills `edges`, from the lowest up, with the debts under each slab of `height` rows but the last.
+    fn sweep_slabs(&self, part: &Part, height: usize, edges: &mut [Debt]) -> Result {
+        let (mut end, cols, mut below) = (part.map.rows(), part.map.cols(), part.bottom);
+        let mut top = edges.len() / cols * height;
+        for edge in edges.chunks_mut(cols) {
             edge.iter_mut().zip(below).for_each(|(debt, below)| *debt = *below);
+            let above =
+                plan::prefetches(self.map).then(|| part.map.cut(top - height..top, 0..cols));
             let right = part.right.get(top..).unwrap_or(&[]);
-            let above = self.prefetch.then(|| part.map.cut(top - height..top, 0..cols));
             sweep(
                 self.job,
                 &mut Area::new(part.map.cut(top..end, 0..cols)),
@@ -211,14 +183,20 @@ impl Walk<'_> {
                 right,
                 above.as_ref(),
             )?;
-            (end, below) = (top, edge);
+            (end, top, below) = (top, top - height, edge);
         }
-        Ok((height, edges, scratch))
+        Ok(())
     }
 
-    /// `part` is no wider than it is high, and its cells fit `LEAF_CELLS` or else `scratch`.
+    /// Returns the need of the leaf's first cell, and what `follow` does. Its cells fit `LEAF_CELLS`,
+    /// or else `scratch`.
     #[inline(never)]
-    fn through_leaf(&mut self, part: &Part, scratch: Scratch) -> Result {
+    fn through_leaf(
+        &self,
+        part: &Part,
+        moves: &mut [MaybeUninit<u8>],
+        scratch: Scratch,
+    ) -> Result<(i64, [usize; 2])> {
         let (rows, cols, mut stack) =
             (part.map.rows(), part.map.cols(), [MaybeUninit::uninit(); LEAF_CELLS]);
         let room = &mut (if rows * cols <= LEAF_CELLS { &mut stack } else { as_flags(scratch) })
@@ -230,18 +208,12 @@ impl Walk<'_> {
             let top = end.saturating_sub(LEAF_SIDE);
             let right = edge_from(&mut right[..end - top], part.right.get(top..).unwrap_or(&[]));
             let (band, room) = (part.map.cut(top..end, 0..cols), &mut room[top * cols..end * cols]);
-            scalar::ways(self.job.rules, &band, part.flipped, [bottom, right], room)?;
+            scalar::ways(self.job.rules, &band, part.axis == 1, [bottom, right], room)?;
             end = top;
         }
-        if self.at == [0, 0] {
-            self.need = bottom[0].amount().ok_or(Error::NoRoute)? + 1;
-        }
-
+        // Only the first leaf can fail here: a walk never steps on a dead cell.
+        let need = bottom[0].amount().ok_or(Error::NoRoute)? + 1;
         // SAFETY: the kernel has filled the room.
-        let downs = unsafe { assume_init(room) };
-        let [down, right] =
-            follow(downs, cols, part.flipped, &mut self.moves[self.at[0] + self.at[1]..]);
-        self.at = [self.at[0] + down, self.at[1] + right];
-        Ok(())
+        Ok((need, follow(unsafe { assume_init(room) }, cols, part.axis == 1, moves)))
     }
 }
