@@ -79,14 +79,14 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     fits_scalar_whole(area.map()) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
 }
 
-/// The widest row that `scalar::narrow` keeps in registers.
+/// The widest row that `narrow.rs` keeps in registers.
 pub const REGISTER_COLS: usize = 8;
 
-/// Whether packed `i32` cells under the plain rules go to `scalar::narrow`, which has no set-up.
+/// Whether packed `i32` cells under the plain rules go to `narrow.rs`, which has no set-up.
 /// The bound on rows only keeps the product from wrapping.
 #[inline(always)]
 pub fn keeps_row_in_registers(rows: usize, cols: usize) -> bool {
-    cols.wrapping_sub(1) < REGISTER_COLS && rows.wrapping_sub(1) < 1 << 24
+    !LEAN && cols.wrapping_sub(1) < REGISTER_COLS && rows.wrapping_sub(1) < 1 << 24
 }
 
 // ---- Lanes ----
@@ -180,11 +180,11 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes.
 #[inline(always)]
-pub fn is_deep(map: &Map, lanes: usize, prefetches: bool) -> bool {
+pub fn is_deep(map: &Map, lanes: usize, in_place: bool, prefetches: bool) -> bool {
     // Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8
     // ways. Four lanes at a time are in one set.
     let stride = map.layout().row_stride.unsigned_abs();
-    let collides = stride > 2000 && (stride + 8) % 2048 <= 16;
+    let collides = in_place && stride > 2000 && (stride + 8) % 2048 <= 16;
     // From memory, 64 rows at once are slower than 32.
     !collides && (lanes < 16 || !prefetches)
 }

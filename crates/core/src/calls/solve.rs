@@ -3,7 +3,7 @@
 use crate::arch::Backend;
 use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{scalar, simd::small::Packed};
+use crate::kernel::{narrow, scalar, simd::small::Packed};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, NO_WAY};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
@@ -58,7 +58,7 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
     }
     match T::as_i32(cells) {
         Some(cells) if plan::keeps_row_in_registers(rows, cols) && rows * cols == cells.len() => {
-            Ok(scalar::narrow(cells, cols))
+            Ok(narrow::debt(cells, cols))
         }
         _ => plain_in_lanes(cells, rows, cols),
     }
@@ -98,6 +98,13 @@ pub fn band(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
 /// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
 #[inline(always)]
 pub fn table(job: &Job, map: &Map, table: Scratch) -> Result {
+    if job.rules.is_plain()
+        && plan::keeps_row_in_registers(map.rows(), map.cols())
+        && let Some(cells) = map.as_i32s()
+    {
+        narrow::table(cells, map.cols(), table);
+        return Ok(());
+    }
     if map.rows().min(map.cols()) > STACK_SCRATCH {
         return table_over_top_row(job, &Area::new(*map), table);
     }

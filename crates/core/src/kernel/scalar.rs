@@ -76,38 +76,6 @@ pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
     specialised!(alone(rules, area, exit))
 }
 
-/// The debt of packed rows of 1 to `plan::REGISTER_COLS` cells under the plain rules, with a whole
-/// row in registers.
-#[inline(always)]
-pub fn narrow(cells: &[i32], cols: usize) -> Debt {
-    #[inline(never)]
-    fn of_width<const N: usize>(mut cells: &[i32]) -> Debt {
-        let mut debts = [Debt::DEAD; N];
-        debts[N - 1] = Debt::ZERO;
-        while let Some((above, row)) = cells.split_last_chunk::<N>() {
-            let mut beside = debts[N - 1];
-            for (debt, &cell) in debts.iter_mut().zip(row).rev() {
-                beside = beside.min(*debt).before(cell.into());
-                *debt = beside;
-            }
-            cells = above;
-        }
-        debts[0]
-    }
-    type OfWidth = fn(&[i32]) -> Debt;
-    const BY_WIDTH: [OfWidth; plan::REGISTER_COLS] = [
-        of_width::<1>,
-        of_width::<2>,
-        of_width::<3>,
-        of_width::<4>,
-        of_width::<5>,
-        of_width::<6>,
-        of_width::<7>,
-        of_width::<8>,
-    ];
-    BY_WIDTH[cols - 1](cells)
-}
-
 /// The debt of a map of `T` under the plain rules, in the least code. `edge` is the one below it.
 #[inline(always)]
 pub fn rolling_row<T: Cell>(map: &Map, edge: &mut [Debt]) -> Result<Debt> {

@@ -63,7 +63,8 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) 
     if wide.is_some() && job.backend.lanes(Width::Wide).is_some() && cols > plan::WIDE_TILE_COLS {
         let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
         let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
-        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), None, half)?;
+        let after = next.map(|_| area.map().cut(0..rows, 0..cols / 2));
+        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), after.as_ref(), half)?;
         let half = Edges { bottom: left, right: edges.right, sides_matter: true, ..edges };
         return along_rows(job, &mut area.cut(0..rows, 0..cols / 2), next, half);
     }

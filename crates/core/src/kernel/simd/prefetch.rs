@@ -5,13 +5,12 @@
 
 use super::vector::Simd;
 use crate::map::Map;
-use core::ops::Range;
 
 const LINE: isize = 64;
 /// The rows that are walked side by side.
 const STREAMS: usize = 4;
 
-/// Walks once over some rows of a map, from the bottom up and from high addresses to low.
+/// Walks once over a map, from the bottom up and from high addresses to low.
 #[derive(Clone, Copy)]
 pub struct Prefetch {
     /// The bytes of each stream to ask for at each tick, or 0 if all is done.
@@ -37,16 +36,16 @@ impl Prefetch {
         rows: 0,
     };
 
-    /// Prefetches these `rows` of `map` within about so many `ticks`.
+    /// Prefetches `map` within about so many `ticks`.
     #[inline(always)]
-    pub fn over(map: &Map, rows: Range<usize>, ticks: usize) -> Self {
+    pub fn over(map: &Map, ticks: usize) -> Self {
         let (layout, step) = (map.layout(), map.layout().col_stride.unsigned_abs());
         if step > 2 * map.cell_size() {
             return Self::NOTHING;
         }
         let row_end =
-            layout.at(rows.end - 1, if layout.col_stride > 0 { map.cols() - 1 } else { 0 });
-        let (rows, row_len) = (rows.len().div_ceil(STREAMS), (map.cols() * step) as isize);
+            layout.at(map.rows() - 1, if layout.col_stride > 0 { map.cols() - 1 } else { 0 });
+        let (rows, row_len) = (map.rows().div_ceil(STREAMS), (map.cols() * step) as isize);
         // Packed rows are as good as a single one for each stream.
         let (rows, row_len, row_stride) = match map.is_packed() {
             true => (1, rows as isize * row_len, rows as isize * row_len),

@@ -88,9 +88,10 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
         let shape = Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH };
         let rows = end - shape.rows..end;
         let mut prefetch = match &area {
-            Some(area) if is_large && rows.start >= height => {
-                Prefetch::over(area.map(), rows.start - height..rows.start, (cols + height) / 4)
-            }
+            Some(area) if is_large && rows.start >= height => Prefetch::over(
+                &area.map().cut(rows.start - height..rows.start, 0..cols),
+                (cols + height) / 4,
+            ),
             _ => Prefetch::NOTHING,
         };
         let cells = match cells {

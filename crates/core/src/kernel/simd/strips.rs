@@ -40,9 +40,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let reads_in_place = !window.ruled && has_lanes_in_place::<S>(&map);
         let ramps_in_place =
             reads_in_place && map.is_dense() && map.layout().row_stride >= 4 * cols as isize;
-        let is_deep = !area.has_table()
-            && (S::LANES == 4 || reads_in_place)
-            && plan::is_deep(&map, S::LANES, next.is_some());
+        // There are deep copies of the kernel only for these.
+        let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
+        let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
         let deepest = if is_deep { 4 } else { 2 };
         let mut strip = Strip {
             lanes: Lanes::dead(simd, window),
@@ -73,8 +73,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     shape.rows * cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth)
                 };
                 let ticks = (cols + shape.ramp() as usize) / 4 + staged;
-                strip.prefetch =
-                    Prefetch::over(above, end.saturating_sub(deepest * S::LANES)..end, ticks);
+                let ahead = above.cut(
+                    end.saturating_sub(deepest * S::LANES)..end,
+                    above.cols().saturating_sub(cols)..above.cols(),
+                );
+                strip.prefetch = Prefetch::over(&ahead, ticks);
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
