@@ -195,6 +195,13 @@ pub fn prefetches(map: &Map) -> bool {
     !LEAN && map.len().saturating_mul(map.cell_size()) > 1 << 20
 }
 
+/// Whether to prefetch the next tile during this one, and not each strip during the one before. That
+/// keeps memory busy during a short last strip, but two tiles must fit the L2 cache.
+#[inline(always)]
+pub fn prefetches_by_tiles(tile: &Map) -> bool {
+    tile.len() * tile.cell_size() <= 208 << 10
+}
+
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
 pub fn prefetches_narrow(map: &Map) -> bool {

@@ -39,7 +39,7 @@ macro_rules! x86_methods {
         }
 
         intrinsics! {
-            fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
+            fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         }
     };
 }

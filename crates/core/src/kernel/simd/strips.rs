@@ -44,6 +44,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
         let deepest = if is_deep { 4 } else { 2 };
+        let by_tiles = plan::prefetches_by_tiles(&map);
         let mut strip = Strip {
             lanes: Lanes::dead(simd, window),
             source: Source::nowhere(),
@@ -63,21 +64,28 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             for (row, &debt) in side.iter().rev().enumerate() {
                 S::lanes_mut(&mut strip.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
             }
-            if let Some(next) = next {
-                let (above, end) =
-                    if rows.start > 0 { (&map, rows.start) } else { (next, next.rows()) };
+            if let Some(next) = next
+                && (end == map.rows() || !by_tiles)
+            {
                 // There is a tick for each turn, and for each row that is staged.
-                let staged = if reads_in_place {
-                    0
-                } else {
-                    shape.rows * cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth)
-                };
+                let chunk = CHUNK_BYTES / size_of::<S::V>() / depth;
+                let staged = if reads_in_place { 0 } else { shape.rows * cols.div_ceil(chunk) };
                 let ticks = (cols + shape.ramp() as usize) / 4 + staged;
+                let (height, strips) = if by_tiles {
+                    (end, end.div_ceil(shape.rows))
+                } else {
+                    (deepest * S::LANES, 1)
+                };
+                let (above, end) = if rows.start > 0 && !by_tiles {
+                    (&map, rows.start)
+                } else {
+                    (next, next.rows())
+                };
                 let ahead = above.cut(
-                    end.saturating_sub(deepest * S::LANES)..end,
+                    end.saturating_sub(height)..end,
                     above.cols().saturating_sub(cols)..above.cols(),
                 );
-                strip.prefetch = Prefetch::over(&ahead, ticks);
+                strip.prefetch = Prefetch::over(&ahead, ticks * strips);
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);

@@ -133,12 +133,12 @@ impl<L: Lane> Window<L> {
         cell: S::V,
     ) -> S::V {
         if RULED {
-            let debt = simd.max(simd.sub(next, cell), simd.constant(Self::FLOOR));
-            simd.select(
+            let debt = simd.sub(next, cell);
+            let (is_dead, floored) = (
                 simd.greater(debt, simd.constant(self.top)),
-                simd.constant(Self::DEAD),
-                debt,
-            )
+                simd.max(debt, simd.constant(Self::FLOOR)),
+            );
+            simd.select(is_dead, simd.constant(Self::DEAD), floored)
         } else {
             // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
             simd.sub(simd.max(next, cell), cell)
