@@ -214,7 +214,8 @@ typedef struct dungeon_options {
   uint32_t flags;
   /**
    * Use at most this many threads, the caller's included. 0 or 1 means the calling thread only.
-   * Fewer are used for small work, and never more than there are CPUs.
+   * Fewer are used for small work, and never more than the process has CPUs for, by its affinity
+   * and, on Linux, by the quota that /proc/self/cgroup and /sys/fs/cgroup give.
    */
   uint32_t threads;
   /**

@@ -34,7 +34,7 @@ $(T)/frozen-%$(EXE): $(PROGRAM)
 
 $(T)/trials$(EXE) $(T)/guard_pages: $(ORACLE)
 $(T)/hosts $(T)/faults: tests/c/workload.h
-$(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join
+$(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join,--wrap=open
 $(T)/%$(EXE): tests/c/%.c $(STATIC)
 	$(COMPILE_C) $(LINK_STATIC)
 

@@ -3,6 +3,8 @@
 // One contract covers them all, in `preface.h`: each pointer is null or valid for what its
 // function says of it, and the map stays unchanged and apart from the outputs.
 #![allow(clippy::missing_safety_doc)]
+// The comments are written for C, where brackets are no links.
+#![allow(rustdoc::broken_intra_doc_links)]
 
 mod check;
 mod types;

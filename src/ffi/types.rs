@@ -43,7 +43,8 @@ pub struct dungeon_options {
     /// 0 or DUNGEON_FLAG_WALLS.
     pub flags: u32,
     /// Use at most this many threads, the caller's included. 0 or 1 means the calling thread only.
-    /// Fewer are used for small work, and never more than there are CPUs.
+    /// Fewer are used for small work, and never more than the process has CPUs for, by its affinity
+    /// and, on Linux, by the quota that /proc/self/cgroup and /sys/fs/cgroup give.
     pub threads: u32,
     /// A DUNGEON_BACKEND_ constant.
     pub backend: u32,

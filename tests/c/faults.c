@@ -1,11 +1,12 @@
 /* Counts the library's allocations and threads, and makes each fail in turn.
- * Linked with --wrap for malloc, free, pthread_create and pthread_join. */
+ * Linked with --wrap for malloc, free, pthread_create, pthread_join and open. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "workload.h"
 
@@ -54,6 +55,17 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 int __wrap_pthread_join(pthread_t thread, void **result) {
   live--;
   return __real_pthread_join(thread, result);
+}
+
+/* The only files that the library opens are those of its control group. */
+static const char *quota = "max 100000\n";
+
+int __wrap_open(const char *path, int flags, ...) {
+  int is_quota = strcmp(path, "/sys/fs/cgroup/game/cpu.max") == 0, ends[2];
+  if (!is_quota && strcmp(path, "/proc/self/cgroup") != 0) return errno = ENOENT, -1;
+  const char *text = is_quota ? quota : "0::/game/levels\n";
+  CHECK(pipe2(ends, flags) == 0 && write(ends[1], text, strlen(text)) > 0 && close(ends[1]) == 0);
+  return ends[0];
 }
 
 static dungeon_status watch(const workload *w, enum call call, const dungeon_options *options) {
@@ -105,6 +117,14 @@ int main(void) {
     }
     fail_each_request(&large, call, &many);
   }
+  int lowest_free = dup(1);
+  close(lowest_free);
+  quota = "150000 100000\n";
+  CHECK(watch(&large, SOLVE, &many) == DUNGEON_OK && starts == 0);
+  quota = "200000 100000\n";
+  CHECK(watch(&large, SOLVE, &many) == DUNGEON_OK && starts == (cpus() > 1));
+  CHECK(dup(1) == lowest_free);
+
   free_workload(&large);
   free_workload(&thin);
   puts("faults passed");

@@ -33,7 +33,7 @@ impl Options {
     }
 
     /// Use at most this many threads, the caller's included. Fewer are used for small work, and
-    /// never more than there are CPUs. None outlives a call.
+    /// never more than the process has CPUs for. None outlives a call.
     #[inline]
     pub const fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }

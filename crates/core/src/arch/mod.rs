@@ -75,7 +75,7 @@ pub trait Task {
 /// Proof that the CPU has a back end.
 trait InstructionSet: Sized {
     fn detect() -> Option<Self>;
-    /// Runs `task`, if there are such vectors.
+    /// Runs `task`, if there are any vectors.
     fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output>;
 }
 
@@ -155,16 +155,8 @@ impl Backend {
         Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
     }
 
-    /// How many lanes the vectors of this `width` have, if there are any.
-    #[inline(always)]
-    pub(crate) fn lanes(self, width: Width) -> Option<usize> {
-        struct Count;
-        impl Task for Count {
-            type Output = usize;
-            fn run<S: Simd>(self, _: S) -> Option<usize> {
-                Some(S::LANES)
-            }
-        }
-        self.run(width, Count)
+    #[inline]
+    pub(crate) fn has_lanes(self) -> bool {
+        (if self == Self::Auto { Self::best() } else { self }) != Self::Scalar
     }
 }

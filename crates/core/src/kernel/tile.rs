@@ -5,7 +5,7 @@
 
 use super::scalar;
 use super::simd::tile::{Alone, Between};
-use crate::arch::{Backend, Width};
+use crate::arch::Backend;
 use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, error::Result, map::Map, plan};
@@ -60,7 +60,7 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) 
     if narrow.and_then(&mut attempt).is_some() {
         return Ok(());
     }
-    if wide.is_some() && job.backend.lanes(Width::Wide).is_some() && cols > plan::WIDE_TILE_COLS {
+    if wide.is_some() && job.backend.has_lanes() && cols > plan::WIDE_TILE_COLS {
         let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
         let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
         let after = next.map(|_| area.map().cut(0..rows, 0..cols / 2));
@@ -74,12 +74,10 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) 
     }
 }
 
-/// The debt of the top-left cell of a map that is a tile by itself and is not column-major, if lanes can find it.
+/// The debt of the top-left cell of a map that `plan::is_one_tile`, if lanes can find it.
 #[inline(always)]
 pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
-    let [narrow, wide] = plan::widths(area, job.rules);
-    let mut attempt = inlined!(|width: Option<Width>| job
-        .backend
-        .run(width?, Alone { rules: &job.rules, area, exit }));
-    attempt(narrow).or_else(|| attempt(wide))
+    let (rules, [narrow, wide]) = (&job.rules, plan::widths(area, job.rules));
+    let mut attempt = inlined!(|width| job.backend.run(width, Alone { rules, area, exit }));
+    narrow.and_then(&mut attempt).or_else(|| wide.and_then(attempt))
 }

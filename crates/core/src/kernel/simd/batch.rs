@@ -7,14 +7,14 @@ use super::prefetch::Prefetch;
 use super::stage::{Columns, stage};
 use super::vector::{Lane, Quad, Room, Simd};
 use super::window::{Spread, Window};
-use crate::hints::{inlined, opaque, unrolled};
+use crate::hints::{four, inlined, opaque};
 use crate::plan::{self, BATCH_COLS, BATCH_PIECE, BATCH_ROWS};
 use crate::rules::{Debt, Rules};
-use crate::workspace::{Scratch, assume_init, fill, init};
-use crate::{arch::Task, batch::Batch, map::Map};
+use crate::workspace::{Scratch, assume_init, fill};
+use crate::{arch::Task, batch::Batch, layout::Layout, map::Map};
 use core::{mem::MaybeUninit, ops::Range};
 
-/// Writes the needs of maps that `plan::fits_batch_lanes`, and gives how many it wrote. That falls
+/// Writes the needs of maps that `plan::batch_lanes` allows, and gives how many it wrote. That falls
 /// short if the next few need wider lanes.
 pub struct SideBySide<'a> {
     pub rules: Rules,
@@ -43,13 +43,10 @@ impl Task for SideBySide<'_> {
                 else {
                     break;
                 };
-                done += init(
-                    needs,
-                    S::lanes(&[debts])
-                        .iter()
-                        .map(inlined!(|&lane: &S::Lane| window.debt(lane).need())),
-                )
-                .len();
+                for (need, &lane) in needs.iter_mut().zip(S::lanes(&[debts])) {
+                    need.write(window.debt(lane).need());
+                    done += 1;
+                }
             }
             Some(done)
         })
@@ -144,84 +141,52 @@ impl<S: Simd> Group<'_, S> {
         let run = if is_one_run { len } else { cols.len() };
         for (row, room) in rows.zip(room[..len].chunks_mut(run)) {
             let cells = self.maps.across(row, cols.start, run);
-            if !RULED && cells.cell_size() == 4 && cells.has_adjacent_cells() && run >= 4 {
-                self.transpose(&cells, room);
+            if !RULED && cells.cell_size() == 4 && cells.has_adjacent_cells() {
+                transpose(self.simd, &cells, room);
                 continue;
             }
             for (index, room) in room.chunks_mut(plan::BATCH_STAGED).enumerate() {
                 let mut staged = Room::<{ 64 * plan::BATCH_STAGED }>::new();
                 let columns = Columns::straight(index * plan::BATCH_STAGED, room.len());
+                let prefetch = &mut { Prefetch::NOTHING };
                 let staged =
-                    stage(self.simd, &self.window, &cells, &columns, staged.slots(), &mut {
-                        Prefetch::NOTHING
-                    })?;
-                self.transpose_staged(staged, room);
+                    stage(self.simd, &self.window, &cells, &columns, staged.slots(), prefetch)?;
+                transpose(self.simd, &Map::new(staged, cells.rows(), room.len()).ok()?, room);
             }
         }
         // SAFETY: each run has filled its part.
         Some(unsafe { assume_init(&room[..len]) })
     }
+}
 
-    /// Fills `room` with the columns of `cells`, which are adjacent lanes, at least four in a row.
-    #[inline(always)]
-    fn transpose(&self, cells: &Map, room: &mut [MaybeUninit<S::V>]) {
+/// Fills `room` with the columns of `cells`, which are adjacent lanes. Spare lanes repeat the last row.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, cells: &Map, room: &mut [MaybeUninit<S::V>]) {
+    run!(simd, {
+        let (layout, rows, cols) = (cells.layout(), cells.rows(), cells.cols());
         assert!(
             cells.cell_size() == size_of::<S::Lane>()
                 && cells.has_adjacent_cells()
-                && cells.cols() == room.len()
+                && cols == room.len()
         );
-        // SAFETY: just asserted.
-        unsafe { self.quads(cells.layout().origin, cells.layout().row_stride, cells.rows(), room) }
-    }
-
-    /// As `transpose`, for packed rows of any length.
-    #[inline(always)]
-    fn transpose_staged(&self, staged: &[S::Lane], room: &mut [MaybeUninit<S::V>]) {
-        let (len, rows) = (room.len(), self.maps.count());
-        assert!(staged.len() == rows * len);
-        if len < 4 {
-            for (col, slot) in room.iter_mut().enumerate() {
-                slot.write(
-                    self.simd.build(inlined!(
-                        |lane: usize| staged[lane.min(rows - 1) * len + col].into()
-                    )),
-                );
-            }
-            return;
-        }
-        // SAFETY: just asserted.
-        unsafe {
-            self.quads(staged.as_ptr().cast(), (len * size_of::<S::Lane>()) as isize, rows, room)
-        }
-    }
-
-    /// # Safety
-    /// There are `rows` rows of `room.len()` lanes at `origin`, `stride` bytes apart.
-    #[inline(always)]
-    unsafe fn quads(
-        &self,
-        origin: *const u8,
-        stride: isize,
-        rows: usize,
-        room: &mut [MaybeUninit<S::V>],
-    ) {
-        let simd = self.simd;
-        run!(simd, {
-            let last = room.len().checked_sub(4).unwrap();
-            let offset = inlined!(|lane: usize| stride.wrapping_mul(lane.min(rows - 1) as isize));
-            for col in (0..last + 4).step_by(4) {
+        let at = inlined!(|first: *const u8, lane: usize| Layout { origin: first, ..layout }
+            .at(lane.min(rows - 1), 0));
+        for col in (0..cols).step_by(if cols < 4 { 1 } else { 4 }) {
+            // SAFETY: these are cells of the map, of the type asserted above.
+            unsafe {
+                if cols < 4 {
+                    room[col].write(simd.build(inlined!(|lane| {
+                        at(layout.at(0, col), lane).cast::<S::Lane>().read().into()
+                    })));
+                    continue;
+                }
                 // The last quad overlaps the one before it.
-                let col = col.min(last);
-                let origin = opaque(origin.wrapping_add(col * size_of::<S::Lane>()));
-                // SAFETY: the caller vouches for these four lanes of each row.
-                let cells = simd.gather(inlined!(|lane| unsafe {
-                    origin.wrapping_offset(offset(lane)).cast::<Quad<S>>().read()
-                }));
-                let room = &mut room[col..col + 4];
-                unrolled!(4, |i: usize| {
-                    room[i].write(cells[i]);
-                });
+                let col = col.min(cols - 4);
+                let first = opaque(layout.at(0, col));
+                let quads = simd.gather(inlined!(|lane| at(first, lane).cast::<Quad<S>>().read()));
+                room[col..col + 4]
+                    .copy_from_slice(&four(inlined!(|i: usize| MaybeUninit::new(quads[i]))));
             }
-        })
-    }
+        }
+    })
 }

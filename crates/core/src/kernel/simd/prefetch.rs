@@ -51,7 +51,7 @@ impl Prefetch {
             true => (1, rows as isize * row_len, rows as isize * row_len),
             false => (rows, row_len, layout.row_stride),
         };
-        let rate = (rows * (row_len + LINE / 2) as usize / ticks) as isize + 1;
+        let rate = (rows * (row_len + LINE / 2) as usize / ticks.max(1)) as isize + 1;
         Self { rate, row_end, row_len, row_stride, rows, ..Self::NOTHING }
     }
 

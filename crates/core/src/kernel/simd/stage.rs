@@ -82,10 +82,10 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
         }
         let (width, out) = (columns.width, room.as_mut_ptr().cast::<S::Lane>());
         let mut reader = Reader { simd, window: *window, misfits: simd.constant(0) };
-        // SAFETY: a map has a first cell. One that does not fit seldom comes alone.
-        if RULED
-            && lane::<_, T, RULED>(window, unsafe { layout.origin.cast::<T>().read() }).is_none()
-        {
+        // SAFETY: a map has a first cell.
+        let first = unsafe { layout.origin.cast::<T>().read() };
+        // A cell that does not fit seldom comes alone.
+        if RULED && lane::<_, T, RULED>(window, first).is_none() {
             return false;
         }
         let mut all_fit = true;

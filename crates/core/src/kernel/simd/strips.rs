@@ -44,13 +44,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
         let deepest = if is_deep { 4 } else { 2 };
-        let by_tiles = plan::prefetches_by_tiles(&map);
         let mut strip = Strip {
             lanes: Lanes::dead(simd, window),
             source: Source::nowhere(),
             shape: Shape { rows: 0, cols, depth: 0, lag: 4 },
             window,
-
             edge,
             prefetches: next.is_some(),
             prefetch: Prefetch::NOTHING,
@@ -64,28 +62,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             for (row, &debt) in side.iter().rev().enumerate() {
                 S::lanes_mut(&mut strip.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
             }
-            if let Some(next) = next
-                && (end == map.rows() || !by_tiles)
-            {
-                // There is a tick for each turn, and for each row that is staged.
-                let chunk = CHUNK_BYTES / size_of::<S::V>() / depth;
-                let staged = if reads_in_place { 0 } else { shape.rows * cols.div_ceil(chunk) };
-                let ticks = (cols + shape.ramp() as usize) / 4 + staged;
-                let (height, strips) = if by_tiles {
-                    (end, end.div_ceil(shape.rows))
-                } else {
-                    (deepest * S::LANES, 1)
-                };
-                let (above, end) = if rows.start > 0 && !by_tiles {
-                    (&map, rows.start)
-                } else {
-                    (next, next.rows())
-                };
-                let ahead = above.cut(
-                    end.saturating_sub(height)..end,
-                    above.cols().saturating_sub(cols)..above.cols(),
-                );
-                strip.prefetch = Prefetch::over(&ahead, ticks * strips);
+            if let Some(next) = next {
+                strip.aim_prefetch(&map, rows.clone(), next, deepest * S::LANES, reads_in_place);
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
@@ -103,7 +81,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     (true, _) => 0..shape.end() - shape.ramp() + 1,
                     _ => 0..0,
                 };
-                in_chunks(simd, &mut strip, area, end, in_place, is_traced)?;
+                // SAFETY: those are the turns between the ramps, or all if the map allows it. A deep
+                // strip is full and has no table, so it is not traced.
+                unsafe { in_chunks(simd, &mut strip, area, end, in_place, is_traced) }?;
             }
 
             let debts = &strip.lanes.debts;
@@ -132,8 +112,11 @@ fn has_lanes_in_place<S: Simd>(map: &Map) -> bool {
 
 /// Solves the strip above the row `end` of `area`, as many turns at a time as the stack has room for.
 /// The turns in `in_place` are those that `Source::in_place` serves. The others are staged.
+///
+/// # Safety
+/// As that says of `in_place`, and as `Strip::take` says of the depth.
 #[inline(always)]
-fn in_chunks<S: Simd>(
+unsafe fn in_chunks<S: Simd>(
     simd: S,
     strip: &mut Strip<S>,
     area: &mut Area,
@@ -206,6 +189,33 @@ struct Strip<'a, 'e, S: Simd> {
 }
 
 impl<S: Simd> Strip<'_, '_, S> {
+    /// Chooses what to prefetch during these `rows` of `tile`, whose strips are at most `height` high.
+    #[inline(always)]
+    fn aim_prefetch(
+        &mut self,
+        tile: &Map,
+        rows: Range<usize>,
+        next: &Map,
+        height: usize,
+        in_place: bool,
+    ) {
+        let Shape { cols, depth, .. } = self.shape;
+        // What to take the last rows of, how many of them, and during how many strips.
+        let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
+            true if rows.end < tile.rows() => return,
+            true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
+            false if rows.start > 0 => (tile, rows.start, height, 1),
+            false => (next, next.rows(), height, 1),
+        };
+        let ahead =
+            map.cut(end.saturating_sub(height)..end, map.cols().saturating_sub(cols)..map.cols());
+        // There is a tick for each turn, and for each row that is staged.
+        let chunks =
+            if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth) };
+        let ticks = (cols + self.shape.ramp() as usize) / 4 + chunks * rows.len();
+        self.prefetch = Prefetch::over(&ahead, ticks * strips);
+    }
+
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
