@@ -39,6 +39,10 @@ def test_snippet(page, language, code, tmp_path):
         (tmp_path / "a.c").write_text(f"{includes}int main(void) {{\n{prelude}{{\n{code}}}\n}}\n")
         flags = "-std=c99 -pedantic -Wall -Wextra -Werror -Wno-unused-variable -Iinclude"
         shell(f"cc {flags} ~/a.c build/libdungeon.a -o ~/a; ~/a", tmp_path)
+    elif language == "rust":
+        # Rustdoc runs these.
+        source = "".join(path.read_text() for path in ROOT.glob("crates/core/src/*.rs"))
+        assert code in re.sub(r"(?m)^ *//[/!] ?", "", source)
     elif language == "cmake":
         assert code in (ROOT / "tests/installed/CMakeLists.txt").read_text()
     elif language == "python":
