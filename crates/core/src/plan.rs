@@ -163,7 +163,7 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
     let fewest_cols = if is_direct {
         8
     } else if rules.has_cap() {
-        11
+        9
     } else {
         13
     };

@@ -67,7 +67,7 @@ pub fn solve<S: Simd>(
     }
 }
 
-/// Without `cells`, each strip is staged from `area`. If `TRACED`, the debts go to its table.
+/// Without `cells`, they are staged from `area`. If `TRACED`, the debts go to its table.
 #[inline(always)]
 fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
     simd: S,
@@ -77,6 +77,7 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
     exit: Debt,
     mut area: Option<&mut Area>,
 ) -> Option<Debt> {
+    let mut cells = cells.unwrap_or(&[]);
     let height = DEPTH * S::LANES;
     let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
@@ -94,16 +95,19 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
             ),
             _ => Prefetch::NOTHING,
         };
-        let cells = match cells {
-            Some(cells) => &cells[..end * cols],
-            None => {
-                let map = area.as_ref()?.map().cut(rows.clone(), 0..cols);
-                stage(simd, window, &map, &Columns::straight(0, cols), staged.slots(), &mut {
-                    Prefetch::NOTHING
-                })?
-            }
-        };
+        if cells.is_empty() {
+            // As many whole strips as there is room for, unless only one has been prefetched.
+            let most = if is_large {
+                height
+            } else {
+                STAGE_BYTES / size_of::<S::V>() / DEPTH / cols * height
+            };
+            let map = area.as_ref()?.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
+            let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
+            cells = stage(simd, window, &map, &columns, staged.slots(), prefetch)?;
+        }
         let source = Source::packed(simd, shape, cells);
+        cells = &cells[..cells.len() - shape.rows * cols];
         let mut turns = Turns::<S, RULED, TRACED, DEPTH, DEPTH>::new(
             simd,
             *window,
