@@ -90,6 +90,7 @@ unsafe impl Simd for Avx2 {
         fn greater(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpgt_epi32(a, b) }
         fn equal(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi32(a, b) }
         fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
+        fn only(mask: __m256i, a: __m256i) -> __m256i { _mm256_and_si256(mask, a) }
         fn bits(mask: __m256i) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(mask)) as u32 }
         fn shift_in(a: __m256i, first: i32) -> __m256i {
             let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi32(first), _mm256_castsi256_si128(a));

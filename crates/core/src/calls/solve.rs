@@ -60,24 +60,25 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
         Some(cells) if plan::keeps_row_in_registers(rows, cols) && rows * cols == cells.len() => {
             Ok(narrow::debt(cells, cols))
         }
-        _ => plain_in_lanes(cells, rows, cols),
+        Some(cells) => packed_debt(&Packed { cells, rows, cols }),
+        None => as_any_map(cells, rows, cols),
     }
 }
 
 #[inline(never)]
-fn plain_in_lanes<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
-    #[inline(never)]
-    fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
-        debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
-    }
-    if let Some(cells) = T::as_i32(cells)
-        && let Some(width) = plan::packed_width(rows, cols)
-        && rows * cols == cells.len()
-        && let Some(debt) = Backend::Auto.run(width, Packed { cells, rows, cols })
+fn packed_debt(map: &Packed) -> Result<Debt> {
+    if let Some(width) = plan::packed_width(map.rows, map.cols)
+        && map.rows * map.cols == map.cells.len()
+        && let Some(debt) = Backend::Auto.run(width, map)
     {
         return Ok(debt);
     }
-    as_any_map(cells, rows, cols)
+    as_any_map(map.cells, map.rows, map.cols)
+}
+
+#[inline(never)]
+fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+    debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
 }
 
 /// Turns `edge` from the needs below `band` into the needs of its top row.

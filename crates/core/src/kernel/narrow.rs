@@ -8,8 +8,8 @@ use core::mem::MaybeUninit;
 
 /// Calls the copy of `$function` for rows of `$cols` cells, from 1 to `REGISTER_COLS`.
 macro_rules! of_width {
-    ($cols:expr, $function:ident) => {{
-        let copies: &[_; REGISTER_COLS] = &[
+    ($cols:expr, $function:ident: $type:ty) => {{
+        let copies: &[$type; REGISTER_COLS] = &[
             $function::<1>,
             $function::<2>,
             $function::<3>,
@@ -29,7 +29,7 @@ pub fn debt(cells: &[i32], cols: usize) -> Debt {
     fn debt<const N: usize>(cells: &[i32]) -> Debt {
         rows::<N>(Plain, Debt::ZERO, cells, |_| {})
     }
-    of_width!(cols, debt)(cells)
+    of_width!(cols, debt: fn(&[i32]) -> Debt)(cells)
 }
 
 /// Fills `table`, which has a slot for each cell.
@@ -43,7 +43,7 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
             }
         });
     }
-    of_width!(cols, fill)(cells, table);
+    of_width!(cols, fill: fn(&[i32], Scratch))(cells, table);
 }
 
 /// Gives `solved` each row's values, from the bottom up, and returns that of the first cell.

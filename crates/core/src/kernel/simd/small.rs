@@ -27,15 +27,23 @@ pub struct Packed<'a> {
     pub cols: usize,
 }
 
-impl Task for Packed<'_> {
+impl Task for &Packed<'_> {
     type Output = Debt;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        let (lanes, shape) = (S::Lane::from_i32s(self.cells)?, [self.rows, self.cols]);
+        S::Lane::from_i32s(self.cells)?;
         run!(simd, {
             let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
-            strips::<S, false, false>(simd, &window, Some(lanes), shape, Debt::ZERO, None)
+            let lanes = S::Lane::from_i32s(self.cells);
+            strips::<S, false, false>(
+                simd,
+                &window,
+                lanes,
+                [self.rows, self.cols],
+                Debt::ZERO,
+                None,
+            )
         })
     }
 }
@@ -77,6 +85,7 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
     exit: Debt,
     mut area: Option<&mut Area>,
 ) -> Option<Debt> {
+    assert!((4..=PACKED_COLS).contains(&cols) && end > 0);
     let mut cells = cells.unwrap_or(&[]);
     let height = DEPTH * S::LANES;
     let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
@@ -85,8 +94,10 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
 
     let (mut staged, mut trace) = (Room::<STAGE_BYTES>::new(), Room::<STAGE_BYTES>::new());
     let is_large = area.as_ref().is_some_and(|area| plan::prefetches_narrow(area.map()));
+    let (mut source, mut shape) =
+        (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
+    source.packed(simd, shape);
     loop {
-        let shape = Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH };
         let rows = end - shape.rows..end;
         let mut prefetch = match &area {
             Some(area) if is_large && rows.start >= height => Prefetch::over(
@@ -106,8 +117,9 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
             let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
             cells = stage(simd, window, &map, &columns, staged.slots(), prefetch)?;
         }
-        let source = Source::packed(simd, shape, cells);
-        cells = &cells[..cells.len() - shape.rows * cols];
+        let strip;
+        (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
+        source.end_at(strip, cols);
         let mut turns = Turns::<S, RULED, TRACED, DEPTH, DEPTH>::new(
             simd,
             *window,
@@ -142,5 +154,9 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
             return Some(window.debt(lanes.left(shape, shape.rows - 1)));
         }
         end = rows.start;
+        if end < height {
+            shape.rows = end;
+            source.packed(simd, shape);
+        }
     }
 }

@@ -37,14 +37,16 @@ impl<S: Simd> Source<S> {
         self.origin = map.layout().at(end - 1, 0).cast();
     }
 
-    /// For the strip at the end of packed rows. It serves every turn.
+    /// For strips of packed rows. It serves no turn until `end_at`.
     #[inline(always)]
-    pub fn packed(simd: S, shape: Shape, cells: &[S::Lane]) -> Self {
-        assert!((4..1 << 24).contains(&shape.cols) && shape.rows * shape.cols <= cells.len());
-        let mut source = Self::nowhere();
-        source.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
-        source.origin = cells.as_ptr_range().end.wrapping_sub(shape.cols);
-        source
+    pub fn packed(&mut self, simd: S, shape: Shape) {
+        self.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
+    }
+
+    /// Then it serves every turn of the strip that these `cells` are.
+    #[inline(always)]
+    pub fn end_at(&mut self, cells: &[S::Lane], cols: usize) {
+        self.origin = cells.as_ptr_range().end.wrapping_sub(cols);
     }
 
     /// For a staged copy of `columns`. It serves the turns that lie in them.

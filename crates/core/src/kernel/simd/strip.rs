@@ -307,6 +307,12 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
             )
         });
 
+        let to_right_end = simd.sub(
+            simd.constant(shape.cols as i64 - col as i64),
+            simd.build(inlined!(|lane| (lane * W) as i64)),
+        );
+        let has_started = inlined!(|i: usize| simd.greater(to_right_end, simd.constant(i as i64)));
+
         // Each row's four cells are replaced by their debts.
         let mut rows = [[*least; 4]; D];
         unrolled!(4 / W, |block: usize| {
@@ -328,9 +334,7 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
                     let debt = match ramp {
                         Some(Sides::Kept) => simd.select(on_strip(i), enter(rows[k][i]), debts[k]),
                         // This keeps the mask out of the chain of dependent steps.
-                        Some(_) if !RULED => {
-                            enter(simd.select(on_strip(i), rows[k][i], simd.constant(0)))
-                        }
+                        Some(_) if !RULED => enter(simd.only(has_started(i), rows[k][i])),
                         _ => enter(rows[k][i]),
                     };
                     (debts[k], tops[j], rows[k][i]) = (debt, debt, debt);

@@ -48,7 +48,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. The provided methods are not replaced.
+/// 4, 8 or 16. Of the provided methods, only `only` is replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -101,6 +101,12 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn constant(self, value: i64) -> Self::V {
         self.splat(Self::Lane::wrap(value))
+    }
+
+    /// `a` where `mask` is true, else 0.
+    #[inline(always)]
+    fn only(self, mask: Self::Mask, a: Self::V) -> Self::V {
+        self.select(mask, a, self.constant(0))
     }
 
     /// -1 where `a` is negative, else 0.
