@@ -115,6 +115,11 @@ fn rows_a_power_of_two_apart() {
         let level = level(rng, 90, 200, 4);
         Grid::new(from_ref(&level), 4, [0, stride, 1]).check(&level, &backends());
     }
+    // Packed rows of this length take a longer lag.
+    for (rows, cols) in [(16, 1024), (37, 1023), (70, 1026), (53, 2048)].repeat(6) {
+        let level = level(rng, rows, cols, 4);
+        Grid::packed(&level).check(&level, &backends());
+    }
 }
 
 #[test]
@@ -128,6 +133,27 @@ fn min_hp_is_exact_or_reports_overflow() {
         let level = plain(rows, &cells);
         let expected = i32::try_from(level.table()[0]).or(Err(DUNGEON_ERR_OVERFLOW));
         assert_eq!(Grid::packed(&level).min_hp(), expected, "case {case}");
+    }
+}
+
+/// Where all needs are far above 1, the kernel leaves the floor out, and must notice a potion that
+/// reaches it after all.
+#[test]
+fn a_full_heal_among_traps() {
+    let (rng, backends) = (&mut Rng::with_seed(11), backends());
+    for case in 0..600 {
+        let (rows, cols) = (rng.usize(17..110), rng.usize(4..[60, 300][case % 2]));
+        let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-99..0)).collect();
+        for _ in 0..rng.usize(1..4) {
+            cells[rng.usize(..rows * cols)] = rng.i32(..30_000).max(500);
+        }
+        let level = plain(rows, &cells);
+        let (table, packed) = (level.table(), Grid::packed(&level));
+        assert_eq!(packed.min_hp().map(i64::from), Ok(table[0]), "case {case}");
+        for options in &backends {
+            let top = packed.band(options, 0..rows, level.exit()).unwrap();
+            assert!(top == table[..cols], "case {case}");
+        }
     }
 }
 

@@ -34,7 +34,7 @@ pub struct Map<'a> {
     rows: usize,
     cols: usize,
     cell_size: usize,
-    /// Whether this is a part of a packed map.
+    /// Whether this is a part of a map that is one run of memory.
     in_packed: bool,
     cells: PhantomData<&'a [u8]>,
 }
@@ -138,7 +138,7 @@ impl<'a> Map<'a> {
             layout: self.layout.starting_at(rows.start, cols.start),
             rows: rows.end - rows.start,
             cols: cols.end - cols.start,
-            in_packed: self.is_dense() || self.transposed().is_packed(),
+            in_packed: self.is_dense() || self.transposed().is_one_run(),
             ..*self
         })
     }
@@ -180,6 +180,13 @@ impl<'a> Map<'a> {
             && self.layout.row_stride == self.layout.col_stride.wrapping_mul(self.cols as isize)
     }
 
+    /// Whether this map or its reverse is packed.
+    #[inline(always)]
+    pub(crate) fn is_one_run(&self) -> bool {
+        self.layout.col_stride.unsigned_abs() == self.cell_size
+            && self.layout.row_stride == self.layout.col_stride.wrapping_mul(self.cols as isize)
+    }
+
     /// The cells, if they are packed `i32`.
     #[inline(always)]
     pub(crate) fn as_i32s(&self) -> Option<&'a [i32]> {
@@ -192,6 +199,6 @@ impl<'a> Map<'a> {
     /// Whether all memory between any two cells may be read, as it holds other cells.
     #[inline(always)]
     pub(crate) fn is_dense(&self) -> bool {
-        self.in_packed || self.is_packed()
+        self.in_packed || self.is_one_run()
     }
 }

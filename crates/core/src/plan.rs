@@ -2,8 +2,8 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
-use crate::arch::Width;
-use crate::kernel::simd::vector::MAX_LANES;
+use crate::arch::{Backend, Width};
+use crate::kernel::{simd::vector::MAX_LANES, tile::Job};
 use crate::{area::Area, map::Map, rules::Rules};
 
 /// True on bare metal, where flash and stack count for more than speed.
@@ -103,7 +103,7 @@ pub const CHUNK_BYTES: usize = 6144;
 pub const STAGE_BYTES: usize = 8192;
 
 /// The widest map for `small::Packed`, and for `small::solve`, which stages whole rows.
-pub const PACKED_COLS: usize = 128;
+pub const PACKED_COLS: usize = 256;
 const NARROW_COLS: usize = 64;
 
 #[inline(always)]
@@ -126,19 +126,14 @@ pub fn is_narrow(map: &Map) -> bool {
 /// The lanes for packed `i32` cells under the plain rules, if they go to `small::Packed`.
 #[inline(always)]
 pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
-    // It does not prefetch. Larger squares gain more from deep strips than they lose in setting up.
-    let most_rows = if cols <= SELF_FETCHING_COLS {
-        1 << 24
-    } else if cols <= NARROW_COLS {
-        4096
-    } else {
-        PACKED_COLS
-    };
-    // With under seven rows, most lanes are idle.
-    let fewest_cells = if rows < 7 { 300 } else { 100 };
-    ((SCALAR_ROWS + 1..=most_rows).contains(&rows)
-        && (4..=PACKED_COLS).contains(&cols)
-        && rows * cols >= fewest_cells)
+    let is_in_range =
+        (SCALAR_ROWS + 1..=1 << 20).contains(&rows) && (4..=PACKED_COLS).contains(&cols);
+    // With under seven rows, most lanes are idle. Large squares gain more from deep strips than they
+    // lose in setting up. And it does not prefetch.
+    (is_in_range
+        && rows * cols >= if rows < 7 { 300 } else { 100 }
+        && (cols <= 144 || rows <= 48)
+        && (cols <= SELF_FETCHING_COLS || rows * cols <= L2_BYTES / 4))
         .then(|| narrow_width(rows, cols))
 }
 
@@ -185,14 +180,43 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, prefetches: bool) -> boo
     // ways. Four lanes at a time are in one set.
     let stride = map.layout().row_stride.unsigned_abs();
     let collides = in_place && stride > 2000 && (stride + 8) % 2048 <= 16;
-    // From memory, 64 rows at once are slower than 32.
-    !collides && (lanes < 16 || !prefetches)
+    // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
+    !collides && !(prefetches && (lanes == 16 || in_place && streams(map, lanes)))
 }
 
-/// Whether the map is too large to be found in the L2 cache.
+/// Whether shallow strips of eight lanes should trail by 8 columns, which halves the rows in a set.
 #[inline(always)]
-pub fn prefetches(map: &Map) -> bool {
-    !LEAN && map.len().saturating_mul(map.cell_size()) > 1 << 20
+pub fn lags_far(map: &Map) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    stride > 2000 && (stride + 8) % 4096 <= 16
+}
+
+/// No larger map is expected to be in the L2 cache.
+const L2_BYTES: usize = 1 << 20;
+
+#[inline(always)]
+fn is_beyond_l2(map: &Map) -> bool {
+    !LEAN && map.len().saturating_mul(map.cell_size()) > L2_BYTES
+}
+
+/// Whether a sweep should prefetch. Up to eight lanes that only read cells in place keep up with the L3
+/// cache by themselves, and asking ahead slows them by a fifth.
+#[inline(always)]
+pub fn prefetches(job: &Job, area: &Area) -> bool {
+    let (map, rules) = (area.map(), job.rules);
+    let only_reads = map.cell_size() == 4
+        && !area.has_table()
+        && !rules.walls
+        && (rules.is_reach || !rules.has_cap());
+    is_beyond_l2(map)
+        && !(only_reads && map.len() <= 1 << 22 && job.backend.resolved() != Backend::Avx512)
+}
+
+/// Whether rows that so many lanes read in place are long enough to be left to the hardware
+/// prefetcher, even in memory.
+#[inline(always)]
+pub fn streams(tile: &Map, lanes: usize) -> bool {
+    lanes < 16 && tile.cols() >= 768
 }
 
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
@@ -205,7 +229,7 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
 pub fn prefetches_narrow(map: &Map) -> bool {
-    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && prefetches(map)
+    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && is_beyond_l2(map)
 }
 
 // ---- Sweeps and threads ----

@@ -85,17 +85,21 @@ pub struct Rules {
     cap: Debt,
     /// Whether a cell that holds its type's lowest value is a wall.
     pub walls: bool,
+    /// Whether a debt stands for the HP that he lacks, on a reversed map. See `Rules::for_reach`.
+    pub is_reach: bool,
 }
 
 impl Rules {
-    pub const PLAIN: Self = Self { cap: Debt::HIGHEST, walls: false };
+    pub const PLAIN: Self = Self { cap: Debt::HIGHEST, walls: false, is_reach: false };
 
     /// Nothing, if `max_hp` is below 1.
     #[inline(always)]
     pub fn new(walls: bool, max_hp: Option<i64>) -> Option<Self> {
         match max_hp {
             None => Some(Self { walls, ..Self::PLAIN }),
-            Some(max_hp) => (max_hp > 0).then(|| Self { cap: Debt::of(max_hp - 1), walls }),
+            Some(max_hp) => {
+                (max_hp > 0).then(|| Self { cap: Debt::of(max_hp - 1), walls, ..Self::PLAIN })
+            }
         }
     }
 

@@ -156,7 +156,12 @@ impl Backend {
     }
 
     #[inline]
+    pub(crate) fn resolved(self) -> Self {
+        if self == Self::Auto { Self::best() } else { self }
+    }
+
+    #[inline]
     pub(crate) fn has_lanes(self) -> bool {
-        (if self == Self::Auto { Self::best() } else { self }) != Self::Scalar
+        self.resolved() != Self::Scalar
     }
 }

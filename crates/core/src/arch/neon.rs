@@ -65,6 +65,9 @@ unsafe impl Simd for Neon {
         fn sub(a: int32x4_t, b: int32x4_t) -> int32x4_t { vsubq_s32(a, b) }
         fn min(a: int32x4_t, b: int32x4_t) -> int32x4_t { vminq_s32(a, b) }
         fn max(a: int32x4_t, b: int32x4_t) -> int32x4_t { vmaxq_s32(a, b) }
+        fn max_unsigned(a: int32x4_t, b: int32x4_t) -> int32x4_t {
+            vreinterpretq_s32_u32(vmaxq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)))
+        }
         fn or(a: int32x4_t, b: int32x4_t) -> int32x4_t { vorrq_s32(a, b) }
         fn greater(a: int32x4_t, b: int32x4_t) -> uint32x4_t { vcgtq_s32(a, b) }
         fn equal(a: int32x4_t, b: int32x4_t) -> uint32x4_t { vceqq_s32(a, b) }

@@ -18,7 +18,7 @@ macro_rules! specialised {
             false if !LEAN && $rules.is_plain() => {
                 $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
             }
-            false if !LEAN && !$rules.has_cap() => {
+            false if !LEAN && size_of::<T>() == 4 && !$rules.has_cap() => {
                 $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
             }
             false => $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*),

@@ -29,7 +29,7 @@ pub fn sweep(
         job,
         map,
         right,
-        then: then.or(plan::prefetches(&map).then_some(&map)),
+        then: then.or(plan::prefetches(job, area).then_some(&map)),
         tiling: Tiling::new(&map, job.threads),
     };
     let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);

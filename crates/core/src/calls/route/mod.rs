@@ -173,8 +173,8 @@ impl Walk<'_> {
         let mut top = edges.len() / cols * height;
         for edge in edges.chunks_mut(cols) {
             edge.iter_mut().zip(below).for_each(|(debt, below)| *debt = *below);
-            let above =
-                plan::prefetches(self.map).then(|| part.map.cut(top - height..top, 0..cols));
+            let above = plan::prefetches(self.job, &Area::new(*self.map))
+                .then(|| part.map.cut(top - height..top, 0..cols));
             let right = part.right.get(top..).unwrap_or(&[]);
             sweep(
                 self.job,

@@ -5,6 +5,7 @@
 
 use super::prefetch::Prefetch;
 use super::stage::{Columns, stage};
+use super::step::{Plain, Ruled, Step};
 use super::vector::{Lane, Quad, Room, Simd};
 use super::window::{Spread, Window};
 use crate::hints::{four, inlined, opaque};
@@ -39,7 +40,7 @@ impl Task for SideBySide<'_> {
                 let group = Group { simd, window, maps: maps.cut(done..done + needs.len()) };
                 let is_plain = S::Lane::BITS == 32 && !window.ruled;
                 let Some(debts) =
-                    (if is_plain { group.solve::<false>() } else { group.solve::<true>() })
+                    (if is_plain { group.solve::<Plain>() } else { group.solve::<Ruled>() })
                 else {
                     break;
                 };
@@ -63,7 +64,7 @@ struct Group<'a, S: Simd> {
 impl<S: Simd> Group<'_, S> {
     /// The debts of the maps' first cells.
     #[inline(always)]
-    fn solve<const RULED: bool>(&self) -> Option<S::V> {
+    fn solve<K: Step>(&self) -> Option<S::V> {
         let (simd, window, map) = (self.simd, self.window, self.maps.first());
         let (rows, cols) = (map.rows(), map.cols());
         let (height, width) = plan::batch_piece(rows, cols);
@@ -78,20 +79,21 @@ impl<S: Simd> Group<'_, S> {
         loop {
             let (rows, cols) =
                 (row_end.saturating_sub(height)..row_end, col_end.saturating_sub(width)..col_end);
-            let cells = self.fetch::<RULED>(rows.clone(), cols.clone(), &mut cells)?;
+            let cells = self.fetch::<K>(rows.clone(), cols.clone(), &mut cells)?;
             let (bottom, side) = (&mut bottom[..cols.len()], &mut side[..rows.len()]);
             let (rest, pairs) = side.as_rchunks_mut::<2>();
             let (top, cells) = cells.split_at(rest.len() * bottom.len());
             for (debts, cells) in pairs.iter_mut().zip(cells.chunks_exact(2 * bottom.len())).rev() {
-                self.pass::<RULED, 2>(cells, bottom, debts, &mut least);
+                self.pass::<K, 2>(cells, bottom, debts, &mut least);
             }
             if let Some(debts) = rest.first_chunk_mut() {
-                self.pass::<RULED, 1>(top, bottom, debts, &mut least);
+                self.pass::<K, 1>(top, bottom, debts, &mut least);
             }
             // Only one side is cut, so the edge along that side is dead for the next piece.
             match (rows.start, cols.start) {
                 (0, 0) => {
-                    return (RULED || !window.is_alarm(simd, least, S::LANES)).then_some(side[0]);
+                    return (K::RULED || !window.is_alarm(simd, least, S::LANES))
+                        .then_some(side[0]);
                 }
                 (0, start) => (col_end, _) = (start, bottom.fill(dead)),
                 (start, _) => (row_end, _) = (start, side.fill(dead)),
@@ -101,7 +103,7 @@ impl<S: Simd> Group<'_, S> {
 
     /// As the scalar kernel's pass, on `N` rows of `cells`.
     #[inline(always)]
-    fn pass<const RULED: bool, const N: usize>(
+    fn pass<K: Step, const N: usize>(
         &self,
         cells: &[S::V],
         edge: &mut [S::V],
@@ -113,15 +115,11 @@ impl<S: Simd> Group<'_, S> {
         for col in (0..cols).rev() {
             let mut below = edge[col];
             for row in (0..N).rev() {
-                below = self.window.enter::<S, RULED>(
-                    simd,
-                    simd.min(debts[row], below),
-                    rows[row][col],
-                );
+                below = K::enter(simd, &self.window, simd.min(debts[row], below), rows[row][col]);
                 debts[row] = below;
             }
             edge[col] = below;
-            if !RULED {
+            if !K::RULED {
                 *least = simd.min(*least, simd.min(debts[0], debts[N - 1]));
             }
         }
@@ -130,7 +128,7 @@ impl<S: Simd> Group<'_, S> {
 
     /// A vector for each cell of a piece, row after row. Nothing, if a cell is beyond the window.
     #[inline(always)]
-    fn fetch<'a, const RULED: bool>(
+    fn fetch<'a, K: Step>(
         &self,
         rows: Range<usize>,
         cols: Range<usize>,
@@ -141,7 +139,7 @@ impl<S: Simd> Group<'_, S> {
         let run = if is_one_run { len } else { cols.len() };
         for (row, room) in rows.zip(room[..len].chunks_mut(run)) {
             let cells = self.maps.across(row, cols.start, run);
-            if !RULED && cells.cell_size() == 4 && cells.has_adjacent_cells() {
+            if !K::RULED && cells.cell_size() == 4 && cells.has_adjacent_cells() {
                 transpose(self.simd, &cells, room);
                 continue;
             }

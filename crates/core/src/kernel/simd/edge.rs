@@ -4,7 +4,7 @@ use super::stage::Columns;
 use super::strip::{MARGIN, Shape};
 use super::vector::{Lane, Simd};
 use super::window::Window;
-use crate::hints::opaque;
+use crate::hints::{in_steps, inlined, opaque};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// A lane for each column, between two margins for the ramps to read and write.
@@ -51,6 +51,47 @@ impl<'a, L: Lane> Edge<'a, L> {
     pub fn start(&mut self, shape: Shape) -> *mut L {
         assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
         self.start
+    }
+
+    /// Lets `attempt` solve the next strip with the floorless step, and returns whether it has. If it
+    /// has not, the edge is put back as it was. There is no attempt if the edge is at the floor anywhere, as
+    /// the strip is then likely to meet it too. `room` has a slot for each column.
+    #[inline(always)]
+    pub fn try_floorless<S: Simd<Lane = L>>(
+        &mut self,
+        simd: S,
+        window: &Window<L>,
+        room: &mut [MaybeUninit<L>],
+        attempt: impl FnOnce(&mut Self) -> bool,
+    ) -> Option<bool> {
+        let (edge, kept) = (self.start, room[..self.cols].as_mut_ptr().cast::<L>());
+        let mut least = simd.constant(1);
+        if self.cols < S::LANES {
+            return None;
+        }
+        // SAFETY: both have a lane for each column.
+        in_steps(
+            self.cols,
+            S::LANES,
+            inlined!(|col: usize| unsafe {
+                let debts = edge.add(col).cast::<S::V>().read_unaligned();
+                kept.add(col).cast::<S::V>().write_unaligned(debts);
+                least = simd.min(least, debts);
+            }),
+        );
+        if simd.bits(simd.equal(least, simd.constant(0))) != 0 {
+            return None;
+        }
+        let has_solved = attempt(self);
+        if !has_solved {
+            // SAFETY: likewise, and the copy has been made. A low strip also spoils the lanes after the
+            // last column, which the first turn reads.
+            unsafe {
+                edge.copy_from_nonoverlapping(kept, self.cols);
+                edge.add(self.cols).cast::<[L; 3]>().write([window.dead(); 3]);
+            }
+        }
+        Some(has_solved)
     }
 
     /// Takes the last row of `trace`, which has `columns` of each row of a strip.

@@ -18,6 +18,7 @@ mod record;
 pub mod small;
 mod source;
 mod stage;
+mod step;
 mod strip;
 mod strips;
 pub mod tile;

@@ -8,6 +8,7 @@ use super::prefetch::Prefetch;
 use super::record::record;
 use super::source::Source;
 use super::stage::{Columns, stage};
+use super::step::{Floorless, Plain, Ruled, Step};
 use super::strip::{Lanes, MARGIN, Shape, Sides, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
@@ -36,7 +37,7 @@ impl Task for &Packed<'_> {
         run!(simd, {
             let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
             let lanes = S::Lane::from_i32s(self.cells);
-            strips::<S, false, false>(
+            strips::<S, Plain, false>(
                 simd,
                 &window,
                 lanes,
@@ -61,23 +62,23 @@ pub fn solve<S: Simd>(
     let lanes = area.map().as_i32s().and_then(S::Lane::from_i32s);
     match (is_plain, area.has_table()) {
         (true, false) => {
-            run!(simd, strips::<S, false, false>(simd, window, lanes, shape, exit, Some(area)))
+            run!(simd, strips::<S, Plain, false>(simd, window, lanes, shape, exit, Some(area)))
         }
         (true, true) => {
-            run!(simd, strips::<S, false, true>(simd, window, lanes, shape, exit, Some(area)))
+            run!(simd, strips::<S, Plain, true>(simd, window, lanes, shape, exit, Some(area)))
         }
         (false, false) => {
-            run!(simd, strips::<S, true, false>(simd, window, None, shape, exit, Some(area)))
+            run!(simd, strips::<S, Ruled, false>(simd, window, None, shape, exit, Some(area)))
         }
         (false, true) => {
-            run!(simd, strips::<S, true, true>(simd, window, None, shape, exit, Some(area)))
+            run!(simd, strips::<S, Ruled, true>(simd, window, None, shape, exit, Some(area)))
         }
     }
 }
 
 /// Without `cells`, they are staged from `area`. If `TRACED`, the debts go to its table.
 #[inline(always)]
-fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
+fn strips<S: Simd, K: Step, const TRACED: bool>(
     simd: S,
     window: &Window<S::Lane>,
     cells: Option<&[S::Lane]>,
@@ -87,7 +88,9 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
 ) -> Option<Debt> {
     assert!((4..=PACKED_COLS).contains(&cols) && end > 0);
     let mut cells = cells.unwrap_or(&[]);
-    let height = DEPTH * S::LANES;
+    let (height, all_rows) = (DEPTH * S::LANES, end);
+    // The second copy of the kernel is only for `Packed`.
+    let mut tries_floorless = area.is_none();
     let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     edge.lanes()[cols - 1] = window.lane(exit);
@@ -99,7 +102,7 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
     source.packed(simd, shape);
     loop {
         let rows = end - shape.rows..end;
-        let mut prefetch = match &area {
+        let prefetch = match &area {
             Some(area) if is_large && rows.start >= height => Prefetch::over(
                 &area.map().cut(rows.start - height..rows.start, 0..cols),
                 (cols + height) / 4,
@@ -120,28 +123,29 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
         let strip;
         (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
         source.end_at(strip, cols);
-        let mut turns = Turns::<S, RULED, TRACED, DEPTH, DEPTH>::new(
-            simd,
-            *window,
-            shape,
-            Lanes::dead(simd, window),
-            &mut edge,
-        );
         let columns = shape.columns(shape.first(), shape.last());
         let trace = if TRACED { trace.slots().get_mut(..height * columns.width)? } else { &mut [] };
-        turns.trace = Trace::new(trace, &columns);
-        // SAFETY: the source serves every turn, and the trace has room for them.
-        unsafe {
-            turns.take(
-                &source,
-                shape.first(),
-                shape.last(),
-                Sides::Ignored,
-                inlined!(|| prefetch.tick(simd)),
-            )
+        let mut strip = Strip {
+            simd,
+            window,
+            shape,
+            source: &source,
+            trace: Trace::new(trace, &columns),
+            prefetch,
         };
-        let lanes = turns.lanes;
-        if !RULED && lanes.is_alarm(simd, window, shape) {
+        let mut lanes = Lanes::dead(simd, window);
+        let mut outcome = None;
+        if tries_floorless && end < all_rows {
+            let mut room = Room::<{ 4 * PACKED_COLS }>::new();
+            // SAFETY: the source serves every turn.
+            let attempt = inlined!(|edge: &mut Edge<S::Lane>| unsafe {
+                strip.take::<Floorless, false>(edge, &mut lanes)
+            });
+            outcome = edge.try_floorless(simd, window, room.slots(), attempt);
+            tries_floorless = outcome != Some(false);
+        }
+        // SAFETY: likewise, and the trace has room for them.
+        if outcome != Some(true) && !unsafe { strip.take::<K, TRACED>(&mut edge, &mut lanes) } {
             return None;
         }
         if TRACED && let Some(area) = &mut area {
@@ -158,5 +162,42 @@ fn strips<S: Simd, const RULED: bool, const TRACED: bool>(
             shape.rows = end;
             source.packed(simd, shape);
         }
+    }
+}
+
+struct Strip<'a, S: Simd> {
+    simd: S,
+    window: &'a Window<S::Lane>,
+    shape: Shape,
+    source: &'a Source<S>,
+    trace: Trace<S::Lane>,
+    prefetch: Prefetch,
+}
+
+impl<S: Simd> Strip<'_, S> {
+    /// Takes all turns, leaves their result in `lanes`, and returns false if they raised the alarm.
+    ///
+    /// # Safety
+    /// As for `Turns::take`.
+    #[inline(always)]
+    unsafe fn take<K: Step, const TRACED: bool>(
+        &mut self,
+        edge: &mut Edge<S::Lane>,
+        lanes: &mut Lanes<S>,
+    ) -> bool {
+        let Self { simd, window, shape, source, trace, .. } = *self;
+        let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(
+            simd,
+            *window,
+            shape,
+            Lanes::dead(simd, window),
+            edge,
+        );
+        turns.trace = trace;
+        let before = inlined!(|_: &mut Lanes<S>| self.prefetch.tick(simd));
+        // SAFETY: as promised by the caller.
+        unsafe { turns.take(source, shape.first(), shape.last(), Sides::Ignored, before) };
+        *lanes = turns.lanes;
+        K::RULED || !lanes.is_alarm(simd, window, shape)
     }
 }

@@ -1,6 +1,7 @@
 //! Where the lanes of a strip find their cells: in the map, or in a staged copy.
 
 use super::stage::Columns;
+use super::step::Step;
 use super::strip::Shape;
 use super::vector::{Quad, Simd};
 use crate::hints::{inlined, opaque};
@@ -24,10 +25,11 @@ impl<S: Simd> Source<S> {
 
     /// For the strip above the row `end` of `map`, whose cells are adjacent lanes, in rows less than
     /// 2^24 cells apart. It serves the turns between the ramps, and all turns if the map is dense and
-    /// its rows are in order.
+    /// its rows are in order. If the cells run backwards, it serves only a mirrored step.
     #[inline(always)]
     pub fn in_place(&mut self, simd: S, shape: Shape, map: &Map, end: usize) {
-        self.point(simd, shape, map.layout().row_stride >> 2, inlined!(|lag| lag));
+        let step = simd.constant(map.layout().col_stride as i64 >> 2);
+        self.point(simd, shape, map.layout().row_stride >> 2, inlined!(|lag| simd.mul(lag, step)));
         self.move_to(map, end);
     }
 
@@ -79,8 +81,8 @@ impl<S: Simd> Source<S> {
     }
 
     #[inline(always)]
-    pub fn at(&self, col: isize) -> *const S::Lane {
-        opaque(self.origin.wrapping_offset(col))
+    pub fn at<K: Step>(&self, col: isize) -> *const S::Lane {
+        opaque(self.origin.wrapping_offset(if K::MIRRORED { -3 - col } else { col }))
     }
 
     /// Row `k` of each lane, as a vector for each of four columns.
@@ -89,12 +91,13 @@ impl<S: Simd> Source<S> {
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
     /// below the depth.
     #[inline(always)]
-    pub unsafe fn load(&self, simd: S, origin: *const S::Lane, k: usize) -> [S::V; 4] {
+    pub unsafe fn load<K: Step>(&self, simd: S, origin: *const S::Lane, k: usize) -> [S::V; 4] {
         let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
-        simd.gather(inlined!(|lane: usize| unsafe {
+        let [a, b, c, d] = simd.gather(inlined!(|lane: usize| unsafe {
             let offset: i64 = offsets.add(lane).read_volatile().into();
             origin.wrapping_offset(offset as isize).cast::<Quad<S>>().read()
-        }))
+        }));
+        if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }
     }
 }

@@ -77,7 +77,7 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
                 && columns.width <= cols
                 && room.len() == rows * columns.width
         );
-        if columns.width == cols && map.is_packed() {
+        if columns.width == cols && map.is_one_run() {
             (rows, cols, columns) = (1, room.len(), Columns::straight(0, room.len()));
         }
         let (width, out) = (columns.width, room.as_mut_ptr().cast::<S::Lane>());

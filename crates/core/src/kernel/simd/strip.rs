@@ -34,18 +34,20 @@
 //! 0, which keep it dead, and one that has finished simply runs on.
 //!
 //! Small maps use a lag of 2 for its short ramps. Others use 4, which takes the move between lanes
-//! out of the chain of dependent steps, and spreads the rows over more sets of the cache.
+//! out of the chain of dependent steps, and spreads the rows over more sets of the cache. Where rows
+//! are a multiple of 4 KiB apart, eight lanes double that by holding their tops back for a turn.
 //!
 //! # Which memory is read
 //!
-//! A lane that is off the strip still loads. Rows are at least four cells long, and `W` is at most 4.
+//! A lane that is off the strip still loads. Rows are at least four cells long, and no shorter than `W`.
 //! Lane `l` runs at most `l * W` columns over the right end, and has at least `l` rows below it. If
 //! it is `n` lanes under the top one, it runs at most `n * W` columns over the left end, and has at
 //! least `n` rows above it. (The first turn may start up to three columns further right, so it loads
 //! that much to the left and moves its cells over.) So if rows follow one another in memory, every
 //! load lies between the strip's first cell and its last. That is harmless in a packed map, and `i32`
-//! cells there are read in place. So are those of other maps between the ramps. All other cells are
-//! first *staged*: copied, a few turns at a time, into packed rows on the stack.
+//! cells there are read in place, by the mirrored step if the map is reversed. So are those of other maps
+//! between the ramps. All other cells are first *staged*: copied, a few turns at a time, into packed
+//! rows on the stack.
 //!
 //! # Why the lanes are exact
 //!
@@ -61,22 +63,30 @@
 //! above the window is replaced by its top, 2^31 - 1. That changes no `min`: the corner has a
 //! neighbour inside the window, and every other cell has one inside the tile.
 //!
-//! A **ruled** window needs no alarm, as staging refuses any cell beyond a limit. With `U` an eighth
-//! of the positive lane values, live lanes are at most `3U` above the floor, a dead one is `4U + 1`
-//! above it, cells are within `U`, and a wall is the cell `-3U - 1`. So a step from a dead lane or
-//! into a wall ends above `3U`, no step ends as high as `8U`, and each result above the window's top
+//! The floorless step is `next - cell`, which is in -2^31..2^32. So it too is either right or negative,
+//! and the same alarm sees a debt that falls through the floor. The strip is then solved again.
+//!
+//! A **ruled** window needs no such alarm, as any cell beyond a limit is refused. With `U` an eighth
+//! of the positive lane values, live lanes are at most `3U` under the window's top, a dead one is `U`
+//! to `4U` above the lane after it, cells are within `U`, and a wall is the cell `-3U - 1`. So a step
+//! from a dead lane or into a wall ends above the top, no step wraps, and each result above the top
 //! is set to dead again. That top is the cap, if the window reaches it. If it does not, or if the
 //! base is above 0, the limit is so low that no route in the tile can carry a debt from the edges to
 //! that end of the window. A window of 64-bit lanes admits every `i32`. There is none if the edges'
 //! own debts are some 2^61 apart.
+//!
+//! In 32-bit lanes that top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
+//! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
+//! the base is above 0, so by the limit a route adds less than `3U`.
 
 use super::edge::Edge;
 use super::source::Source;
 use super::stage::Columns;
+use super::step::Step;
 use super::vector::{Lane, Quad, Simd};
 use super::window::Window;
 use crate::hints::{inlined, opaque, seldom, unrolled};
-use core::mem::MaybeUninit;
+use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
 pub const MARGIN: usize = 64;
@@ -88,11 +98,17 @@ pub struct Shape {
     pub cols: usize,
     /// The rows of each lane, `D`: 2 or 4.
     pub depth: usize,
-    /// The columns by which a lane trails the one below it, `W`: the depth, or 4.
+    /// The columns by which a lane trails the one below it: the depth, 4 or 8.
     pub lag: usize,
 }
 
 impl Shape {
+    /// Whether the copy of the kernel for such a strip takes a lag of 8.
+    #[inline(always)]
+    pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
+        S::LANES == 8 && S::Lane::BITS == 32 && depth == 2 && (!K::RULED || K::MIRRORED)
+    }
+
     #[inline(always)]
     pub fn top_lane(self) -> usize {
         (self.rows - 1) >> (self.depth / 2)
@@ -139,8 +155,8 @@ impl Shape {
 pub enum Sides {
     /// The right edge is dead, and of the left one only the top row's debt is wanted.
     Ignored,
-    /// The lanes start with the right edge, and end with the left one.
-    Kept,
+    /// The lanes start with the right edge. They end with the left one, if that is wanted.
+    Kept { left: bool },
 }
 
 /// What the lanes carry from turn to turn.
@@ -150,7 +166,7 @@ pub struct Lanes<S: Simd> {
     pub debts: [S::V; 4],
     /// The top row of each lane's last block, from right to left.
     pub tops: [S::V; 4],
-    /// The least value so far, for the alarm.
+    /// For the alarm: the least value so far, or what a mirrored step has seen of the cells.
     pub least: S::V,
 }
 
@@ -172,6 +188,13 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn index(shape: Shape, row: usize) -> usize {
         ((row & (shape.depth - 1)) * S::LANES + (row >> (shape.depth / 2))) % (4 * S::LANES)
+    }
+
+    /// Whether a mirrored step has seen a cell beyond the window's limit.
+    #[inline(always)]
+    pub fn has_misfit(&self, simd: S, window: &Window<S::Lane>) -> bool {
+        let most = simd.constant(2 * window.round_limit() - 1);
+        simd.bits(simd.equal(simd.or(self.least, most), most)) != (1 << S::LANES) - 1
     }
 
     /// Whether a row of the strip has left a plain window.
@@ -206,21 +229,22 @@ impl<L> Trace<L> {
     }
 }
 
-/// The kernel, in a copy for each kind of window, for a trace or none, and for each shape.
+/// The kernel, in a copy for each step, for a trace or none, and for each shape.
 ///
 /// With a trace, the edge is only read. Without one, the top lane's top row replaces it, and so it is
 /// spoilt unless the strip fills all lanes.
-pub struct Turns<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: usize> {
+pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize> {
     simd: S,
     window: Window<S::Lane>,
     shape: Shape,
     edge: *mut S::Lane,
     pub lanes: Lanes<S>,
     pub trace: Trace<S::Lane>,
+    step: PhantomData<K>,
 }
 
-impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: usize>
-    Turns<S, RULED, TRACED, D, W>
+impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
+    Turns<S, K, TRACED, D, W>
 {
     #[inline(always)]
     pub fn new(
@@ -230,14 +254,23 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
         lanes: Lanes<S>,
         edge: &mut Edge<S::Lane>,
     ) -> Self {
-        Self { simd, window, shape, edge: edge.start(shape), lanes, trace: Trace::NOWHERE }
+        Self {
+            simd,
+            window,
+            shape,
+            edge: edge.start(shape),
+            lanes,
+            trace: Trace::NOWHERE,
+            step: PhantomData,
+        }
     }
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each.
     ///
     /// # Safety
-    /// These are turns of the strip, whose depth and lag are `D` and `W`, and the source serves them. The edge is still
-    /// there. If `TRACED`, the trace has room for these turns of `D * LANES` rows.
+    /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or 8
+    /// if it `can_lag_far`. The edge is still there. If `TRACED`, the trace has room for these turns of
+    /// `D * LANES` rows.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -245,23 +278,23 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
         first: isize,
         last: isize,
         sides: Sides,
-        mut before: impl FnMut(),
+        mut before: impl FnMut(&mut Lanes<S>),
     ) {
         // A dead lane of a ruled window stays dead by itself.
-        let all_on =
-            self.shape.end() - if RULED && sides == Sides::Ignored { 0 } else { self.shape.ramp() };
-        let none_off = if sides == Sides::Kept { last.max(0) } else { last };
+        let all_on = self.shape.end()
+            - if K::RULED && sides == Sides::Ignored { 0 } else { self.shape.ramp() };
+        let none_off = if sides == (Sides::Kept { left: true }) { last.max(0) } else { last };
         let (mut col, mut ramp_end) = (first, last.max(all_on + 1));
         // SAFETY: as promised by the caller.
         unsafe {
             loop {
                 while col >= ramp_end {
-                    before();
+                    before(&mut self.lanes);
                     self.turn(source, col, Some(sides));
                     col -= 4;
                 }
                 while col >= none_off {
-                    before();
+                    before(&mut self.lanes);
                     self.turn(source, col, None);
                     col -= 4;
                 }
@@ -284,10 +317,11 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
         let Lanes { debts, tops, least } = &mut self.lanes;
         let edge = self.edge.wrapping_offset(col);
         let loaded = if ramp.is_some() { col.min(shape.end()) } else { col };
-        let origin = source.at(loaded);
+        let origin = source.at::<K>(loaded);
+        let lag = if Shape::can_lag_far::<S, K>(D) && W == 4 { shape.lag } else { W };
         let load = inlined!(|k: usize| {
             // SAFETY: the source serves this turn.
-            let mut cells = unsafe { source.load(simd, origin, k) };
+            let mut cells = unsafe { source.load::<K>(simd, origin, k) };
             if loaded != col {
                 seldom();
                 for _ in loaded..col {
@@ -296,21 +330,19 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
             }
             cells
         });
+        let lags = simd.mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(lag as i64));
         // A lane is on the strip if its column is in 0..cols. With the sign bits flipped, one signed
         // comparison tells.
         let on_strip = inlined!(|i: usize| {
-            let flip = -1 << (S::Lane::BITS - 1);
-            let behind = simd.build(inlined!(|lane| -((lane * W + i) as i64) ^ flip));
+            let flip = -1i64 << (S::Lane::BITS - 1);
+            let behind = simd.sub(simd.constant(flip.wrapping_sub(i as i64)), lags);
             simd.greater(
                 simd.constant(shape.cols as i64 ^ flip),
                 simd.sub(simd.constant(col as i64), behind),
             )
         });
 
-        let to_right_end = simd.sub(
-            simd.constant(shape.cols as i64 - col as i64),
-            simd.build(inlined!(|lane| (lane * W) as i64)),
-        );
+        let to_right_end = simd.sub(simd.constant(shape.cols as i64 - col as i64), lags);
         let has_started = inlined!(|i: usize| simd.greater(to_right_end, simd.constant(i as i64)));
 
         // Each row's four cells are replaced by their debts.
@@ -327,14 +359,20 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
                     let i = 3 - block * W - j;
                     let next = simd.min(debts[k], tops[j]);
                     // Every debt goes into the `next` of an odd row, or is the last of its row.
-                    if !RULED && k % 2 == 1 {
+                    if !K::RULED && k % 2 == 1 {
                         *least = simd.min(*least, next);
                     }
-                    let enter = inlined!(|cell| window.enter::<S, RULED>(simd, next, cell));
+                    if K::MIRRORED {
+                        *least = simd
+                            .or(*least, simd.sub(rows[k][i], simd.constant(-window.round_limit())));
+                    }
+                    let enter = inlined!(|cell| K::enter(simd, &window, next, cell));
                     let debt = match ramp {
-                        Some(Sides::Kept) => simd.select(on_strip(i), enter(rows[k][i]), debts[k]),
+                        Some(Sides::Kept { .. }) => {
+                            simd.select(on_strip(i), enter(rows[k][i]), debts[k])
+                        }
                         // This keeps the mask out of the chain of dependent steps.
-                        Some(_) if !RULED => enter(simd.only(has_started(i), rows[k][i])),
+                        Some(_) if !K::RULED => enter(simd.only(has_started(i), rows[k][i])),
                         _ => enter(rows[k][i]),
                     };
                     (debts[k], tops[j], rows[k][i]) = (debt, debt, debt);
@@ -342,7 +380,7 @@ impl<S: Simd, const RULED: bool, const TRACED: bool, const D: usize, const W: us
                         // The top lane lands on its own column. Later steps overwrite the others.
                         // SAFETY: that is less than a margin to the right of lane 0's column.
                         unsafe {
-                            edge.add(i + (W - 1) * (S::LANES - 1))
+                            edge.add(i + (lag - 1) * (S::LANES - 1))
                                 .cast::<S::V>()
                                 .write_unaligned(debt)
                         };

@@ -5,6 +5,7 @@ use super::prefetch::Prefetch;
 use super::record::record;
 use super::source::Source;
 use super::stage::{Columns, stage};
+use super::step::{Floorless, Mirrored, Plain, Ruled, Step};
 use super::strip::{Lanes, Shape, Sides, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -37,27 +38,47 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
         assert!(cols >= 4);
-        let reads_in_place = !window.ruled && has_lanes_in_place::<S>(&map);
-        let ramps_in_place =
-            reads_in_place && map.is_dense() && map.layout().row_stride >= 4 * cols as isize;
+        let is_mirrored = window.only_caps()
+            && has_lanes_in_place::<S>(&map.reversed())
+            && has_ramps(&map.reversed());
+        let reads_in_place = is_mirrored || !window.ruled && has_lanes_in_place::<S>(&map);
+        let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
         // There are deep copies of the kernel only for these.
         let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
+        let streams = reads_in_place && !area.has_table() && plan::streams(&map, S::LANES);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
+        let next = next.filter(|_| !streams);
         let deepest = if is_deep { 4 } else { 2 };
+        let lag = if !is_deep
+            && ramps_in_place
+            && Shape::can_lag_far::<S, Plain>(2)
+            && plan::lags_far(&map)
+        {
+            8
+        } else {
+            4
+        };
         let mut strip = Strip {
             lanes: Lanes::dead(simd, window),
             source: Source::nowhere(),
-            shape: Shape { rows: 0, cols, depth: 0, lag: 4 },
+            shape: Shape { rows: 0, cols, depth: 0, lag },
             window,
-            edge,
+            is_mirrored,
+            tries_floorless: !window.ruled,
+            keeps_left: !side.is_empty(),
+            waiting: [simd.splat(window.dead()); 4],
             prefetches: next.is_some(),
             prefetch: Prefetch::NOTHING,
         };
         loop {
             let depth = if end >= 4 * S::LANES { deepest } else { 2 };
-            let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag: 4 };
+            let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             (strip.shape, strip.lanes) = (shape, Lanes::dead(simd, window));
+            strip.waiting = strip.lanes.tops;
+            if is_mirrored {
+                strip.lanes.least = simd.constant(0);
+            }
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
             for (row, &debt) in side.iter().rev().enumerate() {
                 S::lanes_mut(&mut strip.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
@@ -74,7 +95,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     strip.source.in_place(simd, shape, &map, end)
                 };
                 // SAFETY: the source serves every turn.
-                unsafe { strip.take(simd, shape.first(), shape.last(), None) };
+                unsafe {
+                    if !strip.try_floorless(simd, edge) {
+                        strip.take(simd, edge, shape.first(), shape.last(), None);
+                    }
+                };
             } else {
                 let in_place = match (reads_in_place, ramps_in_place) {
                     (_, true) => shape.last()..shape.first() + 1,
@@ -83,11 +108,13 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 };
                 // SAFETY: those are the turns between the ramps, or all if the map allows it. A deep
                 // strip is full and has no table, so it is not traced.
-                unsafe { in_chunks(simd, &mut strip, area, end, in_place, is_traced) }?;
+                unsafe { in_chunks(simd, &mut strip, edge, area, end, in_place, is_traced) }?;
             }
 
             let debts = &strip.lanes.debts;
-            if !window.ruled && strip.lanes.is_alarm(simd, window, shape) {
+            if !window.ruled && strip.lanes.is_alarm(simd, window, shape)
+                || is_mirrored && strip.lanes.has_misfit(simd, window)
+            {
                 return None;
             }
             for (row, debt) in side.iter_mut().rev().enumerate() {
@@ -110,6 +137,12 @@ fn has_lanes_in_place<S: Simd>(map: &Map) -> bool {
         && map.layout().row_stride.unsigned_abs() < 1 << 26
 }
 
+/// Whether it also serves the ramps.
+#[inline(always)]
+fn has_ramps(map: &Map) -> bool {
+    map.is_dense() && map.layout().row_stride >= 4 * map.cols() as isize
+}
+
 /// Solves the strip above the row `end` of `area`, as many turns at a time as the stack has room for.
 /// The turns in `in_place` are those that `Source::in_place` serves. The others are staged.
 ///
@@ -119,6 +152,7 @@ fn has_lanes_in_place<S: Simd>(map: &Map) -> bool {
 unsafe fn in_chunks<S: Simd>(
     simd: S,
     strip: &mut Strip<S>,
+    edge: &mut Edge<S::Lane>,
     area: &mut Area,
     end: usize,
     in_place: Range<isize>,
@@ -155,12 +189,12 @@ unsafe fn in_chunks<S: Simd>(
             }
             // SAFETY: the source serves these turns, and the trace has room for them.
             unsafe {
-                strip.take(simd, first, last, is_traced.then(|| Trace::new(trace, &columns)))
+                strip.take(simd, edge, first, last, is_traced.then(|| Trace::new(trace, &columns)))
             };
             if is_traced {
                 // SAFETY: the turns have filled these rows.
                 let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
-                strip.edge.take_top(shape, trace, &columns);
+                edge.take_top(shape, trace, &columns);
                 record(
                     simd,
                     strip.window,
@@ -178,17 +212,21 @@ unsafe fn in_chunks<S: Simd>(
 }
 
 /// A strip under way.
-struct Strip<'a, 'e, S: Simd> {
+struct Strip<'a, S: Simd> {
     lanes: Lanes<S>,
     source: Source<S>,
     shape: Shape,
     window: &'a Window<S::Lane>,
-    edge: &'a mut Edge<'e, S::Lane>,
+    is_mirrored: bool,
+    tries_floorless: bool,
+    keeps_left: bool,
+    /// With a lag of 8, the tops wait here for a turn.
+    waiting: [S::V; 4],
     prefetches: bool,
     prefetch: Prefetch,
 }
 
-impl<S: Simd> Strip<'_, '_, S> {
+impl<S: Simd> Strip<'_, S> {
     /// Chooses what to prefetch during these `rows` of `tile`, whose strips are at most `height` high.
     #[inline(always)]
     fn aim_prefetch(
@@ -221,37 +259,75 @@ impl<S: Simd> Strip<'_, '_, S> {
     /// # Safety
     /// As for that, and the depth is 2 unless there is a copy for 4.
     #[inline(always)]
-    unsafe fn take(&mut self, simd: S, first: isize, last: isize, trace: Option<Trace<S::Lane>>) {
+    unsafe fn take(
+        &mut self,
+        simd: S,
+        edge: &mut Edge<S::Lane>,
+        first: isize,
+        last: isize,
+        trace: Option<Trace<S::Lane>>,
+    ) {
         let is_plain = S::Lane::BITS == 32 && !self.window.ruled;
-        let take = match (is_plain, trace.is_some(), self.shape.depth) {
-            (true, false, 4) => Self::take_as::<false, false, 4>,
-            (true, false, _) => Self::take_as::<false, false, 2>,
-            (true, true, _) => Self::take_as::<false, true, 2>,
-            (false, false, 4) if S::LANES == 4 => Self::take_as::<true, false, 4>,
-            (false, false, _) => Self::take_as::<true, false, 2>,
-            (false, true, _) => Self::take_as::<true, true, 2>,
+        let is_mirrored = S::Lane::BITS == 32 && self.is_mirrored;
+        let take = match (trace.is_some(), self.shape.depth) {
+            (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
+            (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
+            (true, _) => Self::take_as::<Ruled, true, 2>,
+            (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
+            (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
+            (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
+            _ if is_plain => Self::take_as::<Plain, false, 2>,
+            _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,
+            _ => Self::take_as::<Ruled, false, 2>,
         };
         // SAFETY: as promised by the caller.
-        unsafe { take(self, simd, first, last, trace.unwrap_or(Trace::NOWHERE)) }
+        unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
+    }
+
+    /// Takes all turns of a strip in a plain window with the floorless step. If that raises the alarm,
+    /// it puts everything back and returns false.
+    ///
+    /// # Safety
+    /// The source serves every turn.
+    #[inline(always)]
+    unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
+        S::Lane::BITS == 32
+            && self.tries_floorless
+            && run!(simd, {
+                let (shape, lanes, mut room) =
+                    (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
+                let window = self.window;
+                let take = if shape.depth == 4 {
+                    Self::take_as::<Floorless, false, 4>
+                } else {
+                    Self::take_as::<Floorless, false, 2>
+                };
+                let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
+                    // SAFETY: as promised by the caller.
+                    unsafe { take(self, simd, edge, shape.first(), shape.last(), Trace::NOWHERE) };
+                    !self.lanes.is_alarm(simd, window, shape)
+                });
+                let outcome = edge.try_floorless(simd, window, room.slots(), attempt);
+                if outcome == Some(false) {
+                    (self.lanes, self.waiting, self.tries_floorless) = (lanes, lanes.tops, false);
+                }
+                outcome == Some(true)
+            })
     }
 
     /// # Safety
     /// As for `Turns::take`.
-    unsafe fn take_as<const RULED: bool, const TRACED: bool, const D: usize>(
+    unsafe fn take_as<K: Step, const TRACED: bool, const D: usize>(
         &mut self,
         simd: S,
+        edge: &mut Edge<S::Lane>,
         first: isize,
         last: isize,
         trace: Trace<S::Lane>,
     ) {
         run!(simd, {
-            let mut turns = Turns::<S, RULED, TRACED, D, 4>::new(
-                simd,
-                *self.window,
-                self.shape,
-                self.lanes,
-                self.edge,
-            );
+            let mut turns =
+                Turns::<S, K, TRACED, D, 4>::new(simd, *self.window, self.shape, self.lanes, edge);
             turns.trace = trace;
             // SAFETY: as promised by the caller.
             unsafe {
@@ -259,8 +335,15 @@ impl<S: Simd> Strip<'_, '_, S> {
                     &self.source,
                     first,
                     last,
-                    Sides::Kept,
-                    inlined!(|| self.prefetch.tick(simd)),
+                    Sides::Kept { left: self.keeps_left },
+                    inlined!(|lanes: &mut Lanes<S>| {
+                        self.prefetch.tick(simd);
+                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == 8 {
+                            // `mem::swap` would move them in pieces.
+                            unrolled!(4, |j: usize| (lanes.tops[j], self.waiting[j]) =
+                                (self.waiting[j], lanes.tops[j]));
+                        }
+                    }),
                 )
             };
             unrolled!(D, |k: usize| self.lanes.debts[k] = turns.lanes.debts[k]);

@@ -35,7 +35,7 @@ impl Task for Between<'_, '_, '_> {
 
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(TILE_ROWS);
-            let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, room)?;
+            let mut edge = Edge::dead(simd, window, cols, MARGIN, room)?;
             for (lane, &debt) in edge.lanes().iter_mut().zip(&*bottom) {
                 *lane = window.lane(debt);
             }
@@ -86,7 +86,7 @@ impl Task for Alone<'_, '_> {
             }
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let mut edge = Edge::dead(simd, window, cols, 4 * S::LANES, room.slots())?;
+                let mut edge = Edge::dead(simd, window, cols, MARGIN, room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,

@@ -48,7 +48,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only` is replaced.
+/// 4, 8 or 16. Of the provided methods, only `only` and `max_unsigned` are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -107,6 +107,12 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn only(self, mask: Self::Mask, a: Self::V) -> Self::V {
         self.select(mask, a, self.constant(0))
+    }
+
+    /// For a `b` that is not negative.
+    #[inline(always)]
+    fn max_unsigned(self, a: Self::V, b: Self::V) -> Self::V {
+        self.select(self.greater(self.constant(0), a), a, self.max(a, b))
     }
 
     /// -1 where `a` is negative, else 0.

@@ -1,5 +1,5 @@
-//! The debts that lanes stand for, chosen anew for each tile, and one step of the recurrence on
-//! them. `strip.rs` derives why both kinds of window are exact.
+//! The debts that lanes stand for, chosen anew for each tile. `strip.rs` derives why both kinds of
+//! window are exact.
 
 use super::vector::{Lane, Simd};
 use crate::rules::{Debt, Rules};
@@ -10,9 +10,10 @@ pub struct Window<L> {
     /// Whether lanes can be dead. If not, the window is *plain*, and has 32-bit lanes.
     pub ruled: bool,
     pub walls: bool,
-    /// The debt that a lane at `FLOOR` stands for.
+    /// The debt that a lane at `floor` stands for.
     base: Debt,
-    /// The highest lane that is alive.
+    /// The lowest and the highest lane that are alive.
+    pub floor: i64,
     top: i64,
     /// Cells must be in `-limit - 1..=limit`, or walls. In 64-bit lanes that is every `i32`.
     pub limit: i64,
@@ -53,11 +54,13 @@ impl Spread {
 impl<L: Lane> Window<L> {
     /// An eighth of the positive lane values.
     const UNIT: i64 = 1 << (L::BITS - 4);
-    /// In 64-bit lanes this keeps every value in the range that `Simd::min` takes.
-    pub const FLOOR: i64 = if L::BITS == 64 { 1 << 56 } else { 0 };
     /// The most that a ruled window holds above its floor.
     const SPAN: i64 = 3 * Self::UNIT;
-    const DEAD: i64 = Self::FLOOR + 4 * Self::UNIT + 1;
+    /// In 32-bit lanes the sign then tells the live from the dead. In 64-bit lanes every value stays in
+    /// the range that `Simd::min` takes.
+    pub const RULED_TOP: i64 = if L::BITS == 64 { (1 << 56) + Self::SPAN } else { -1 };
+    pub const DEAD: i64 =
+        Self::RULED_TOP + 1 + if L::BITS == 64 { Self::UNIT } else { 4 * Self::UNIT };
     /// The cell that stands for a wall.
     pub const WALL: i64 = -Self::SPAN - 1;
     const PLAIN_TOP: i64 = i32::MAX as i64;
@@ -67,20 +70,22 @@ impl<L: Lane> Window<L> {
     pub fn new(rules: Rules, spread: Spread, steps: usize) -> Option<Self> {
         let amount = |debt: Debt| debt.0 ^ i64::MIN;
         let (low, high, cap) = (amount(spread.low), amount(spread.high), amount(rules.cap()));
-        let window = |ruled, base, top, limit| Self {
+        let window = |ruled, base, floor, top, limit| Self {
             ruled,
             walls: rules.walls,
             base: Debt::of(base),
+            floor,
             top,
             limit,
             lane: PhantomData,
         };
 
-        if L::BITS == 32 && !rules.walls && spread.corner.is_alive() {
+        // Reach is faster in a ruled window, as only that has a mirrored step.
+        if L::BITS == 32 && !rules.walls && !rules.is_reach && spread.corner.is_alive() {
             let base = (amount(spread.corner) - (1 << 30)).max(0);
             if cap - base >= Self::PLAIN_TOP {
                 return (low >= base)
-                    .then(|| window(false, base, Self::PLAIN_TOP, i32::MAX.into()));
+                    .then(|| window(false, base, 0, Self::PLAIN_TOP, i32::MAX.into()));
             }
         }
 
@@ -89,9 +94,9 @@ impl<L: Lane> Window<L> {
         let below = if base == 0 { i64::MAX } else { low - base };
         let above = if cap - base <= Self::SPAN { i64::MAX } else { Self::SPAN - (high - base) };
         let limit = (below.min(above) >> (steps.ilog2() + 1)).min(Self::UNIT).min(1 << 31) - 1;
-        let top = Self::FLOOR + (cap - base).min(Self::SPAN);
+        let floor = Self::RULED_TOP - (cap - base).min(Self::SPAN);
         (limit >= if L::BITS == 64 { i32::MAX.into() } else { 0 })
-            .then(|| window(true, base, top, limit))
+            .then(|| window(true, base, floor, Self::RULED_TOP, limit))
     }
 
     /// What stands beside a cell that has no way on there.
@@ -103,20 +108,20 @@ impl<L: Lane> Window<L> {
     #[inline(always)]
     pub fn lane(self, debt: Debt) -> L {
         let above_base = debt.0.wrapping_sub(self.base.0);
-        let holds = debt.is_alive() & (above_base <= self.top - Self::FLOOR);
-        if holds { L::wrap(above_base + Self::FLOOR) } else { self.dead() }
+        let holds = debt.is_alive() & (above_base <= self.top - self.floor);
+        if holds { L::wrap(above_base + self.floor) } else { self.dead() }
     }
 
     #[inline(always)]
     pub fn debt(self, lane: L) -> Debt {
-        let live = Debt(lane.into().wrapping_add(self.base.0.wrapping_sub(Self::FLOOR)));
+        let live = Debt(lane.into().wrapping_add(self.base.0.wrapping_sub(self.floor)));
         if lane > L::wrap(self.top) { Debt::DEAD } else { live }
     }
 
     /// What to add to a lane that is alive to get its need.
     #[inline(always)]
     pub fn to_need(self) -> i64 {
-        self.base.live_need().wrapping_sub(Self::FLOOR)
+        self.base.live_need().wrapping_sub(self.floor)
     }
 
     #[inline(always)]
@@ -124,32 +129,29 @@ impl<L: Lane> Window<L> {
         L::wrap(self.top)
     }
 
-    /// The debts on entering `cell`, given the lesser debts of the next two cells.
+    /// Whether a debt can fall to the floor without raising the alarm.
     #[inline(always)]
-    pub fn enter<S: Simd<Lane = L>, const RULED: bool>(
-        self,
-        simd: S,
-        next: S::V,
-        cell: S::V,
-    ) -> S::V {
-        if RULED {
-            let debt = simd.sub(next, cell);
-            let (is_dead, floored) = (
-                simd.greater(debt, simd.constant(self.top)),
-                simd.max(debt, simd.constant(Self::FLOOR)),
-            );
-            simd.select(is_dead, simd.constant(Self::DEAD), floored)
-        } else {
-            // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
-            simd.sub(simd.max(next, cell), cell)
-        }
+    pub fn has_true_floor(self) -> bool {
+        self.base == Debt::ZERO
+    }
+
+    /// Whether the cap is the only thing that this window's debts can meet.
+    #[inline(always)]
+    pub fn only_caps(self) -> bool {
+        self.ruled && !self.walls && !self.has_true_floor()
+    }
+
+    /// A power of two, such that cells in `-it..it` are within the limit.
+    #[inline(always)]
+    pub fn round_limit(self) -> i64 {
+        1 << (self.limit as u64 + 1).ilog2()
     }
 
     /// Whether one of the first `lanes` lanes has left a plain window, given the least value of each.
     #[inline(always)]
     pub fn is_alarm<S: Simd<Lane = L>>(self, simd: S, least: S::V, lanes: usize) -> bool {
         // Lane value 0 is a false floor unless it stands for the debt 0.
-        let lowest = simd.constant((self.base != Debt::ZERO).into());
+        let lowest = simd.constant((!self.has_true_floor()).into());
         simd.bits(simd.greater(lowest, least)) & ((1 << lanes) - 1) != 0
     }
 }

@@ -1,0 +1,71 @@
+//! One step of the recurrence in lanes, in a copy for each case that is worth one. `strip.rs` derives
+//! why each is exact.
+
+use super::vector::{Lane, Simd};
+use super::window::Window;
+
+pub trait Step {
+    /// Whether it is for ruled windows.
+    const RULED: bool;
+    /// Whether it reads rows from high addresses to low, in place, and so must watch the cells itself.
+    const MIRRORED: bool = false;
+
+    /// The debts on entering `cell`, given the lesser debts of the next two cells.
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
+}
+
+/// For any plain window.
+pub struct Plain;
+
+impl Step for Plain {
+    const RULED: bool = false;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
+        simd.sub(simd.max(next, cell), cell)
+    }
+}
+
+/// For a plain window. It is a sixth faster, and raises the alarm if a debt falls through the floor.
+pub struct Floorless;
+
+impl Step for Floorless {
+    const RULED: bool = false;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        simd.sub(next, cell)
+    }
+}
+
+/// For any ruled window.
+pub struct Ruled;
+
+impl Step for Ruled {
+    const RULED: bool = true;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        let debt = simd.sub(next, cell);
+        simd.select(
+            simd.greater(debt, simd.constant(Window::<S::Lane>::RULED_TOP)),
+            simd.constant(Window::<S::Lane>::DEAD),
+            simd.max(debt, simd.constant(window.floor)),
+        )
+    }
+}
+
+/// For a ruled window that `only_caps`, on a reversed map. That is how reach without rules comes here.
+pub struct Mirrored;
+
+impl Step for Mirrored {
+    const RULED: bool = true;
+    const MIRRORED: bool = true;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        debug_assert!(S::Lane::BITS == 32);
+        simd.max_unsigned(simd.sub(next, cell), simd.constant(Window::<S::Lane>::DEAD))
+    }
+}
