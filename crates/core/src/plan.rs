@@ -57,26 +57,28 @@ pub const SCALAR_SIDE: usize = 64;
 /// Below so many cells, staging and ramps take longer than the scalar kernel.
 const FEWEST_LANE_CELLS: usize = 200;
 
-/// Whether `scalar::whole` can take the map.
+/// Whether `scalar::whole` can take the area. For a table under rules it keeps both edges.
 #[inline(always)]
-pub fn fits_scalar_whole(map: &Map) -> bool {
-    !LEAN && map.rows().min(map.cols()) <= SCALAR_SIDE
+pub fn fits_scalar_whole(area: &Area, rules: Rules) -> bool {
+    let (rows, cols) = (area.map().rows(), area.map().cols());
+    let kept = if area.has_table() && !rules.is_plain() { rows.max(cols) } else { rows.min(cols) };
+    !LEAN && kept <= SCALAR_SIDE
 }
 
 /// Whether it should, by a test that is cheap enough for the smallest maps.
 #[inline(always)]
-pub fn prefers_scalar_whole(map: &Map) -> bool {
-    let (rows, cols) = (map.rows(), map.cols());
+pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
+    let (rows, cols) = (area.map().rows(), area.map().cols());
     !LEAN
         && ((rows | cols) < SCALAR_SIDE && rows * cols < FEWEST_LANE_CELLS
-            || rows.min(cols) <= SCALAR_ROWS)
+            || rows.min(cols) <= SCALAR_ROWS && fits_scalar_whole(area, rules))
 }
 
 /// Whether it should take a map that lanes have not taken as one tile. If that map is long, a
 /// sweep finds windows for its parts.
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
-    fits_scalar_whole(area.map()) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
+    fits_scalar_whole(area, rules) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
 }
 
 /// The widest row that `narrow.rs` keeps in registers.
@@ -117,9 +119,15 @@ pub fn is_one_tile(map: &Map) -> bool {
     !LEAN && (!is_long(map) || is_narrow(map))
 }
 
-/// Whether such a map goes to `small::solve`.
+/// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
+/// small, that fills a table under rules only with the lanes that `widths` picks first.
 #[inline(always)]
-pub fn is_narrow(map: &Map) -> bool {
+pub fn is_small(area: &Area, is_ruled: bool, lanes: usize, bits: u32) -> bool {
+    is_narrow(area.map()) && !(area.has_table() && is_ruled && (lanes > 8 || bits > 32))
+}
+
+#[inline(always)]
+fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
 }
 
@@ -165,11 +173,11 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return [None, None];
     }
-    // A trace of whole rows must fit `STAGE_BYTES`.
-    let is_crowded = has_table && (33..=NARROW_COLS).contains(&cols);
+    // A trace of whole rows must fit `STAGE_BYTES`, and see `is_small`.
+    let is_crowded = has_table && cols <= NARROW_COLS && (cols > 32 || !rules.is_plain());
     let narrow = if is_crowded { Width::Few } else { narrow_width(rows, cols) };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    [Some(narrow), (cols >= 20 && map.len() >= 600 && !is_crowded).then_some(Width::Wide)]
+    [Some(narrow), (cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between

@@ -13,7 +13,7 @@ use core::mem::MaybeUninit;
 /// The debt of the top-left cell, if `exit` is that after the last one.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
-    if plan::prefers_scalar_whole(area.map()) {
+    if plan::prefers_scalar_whole(area, job.rules) {
         scalar::whole(job.rules, area, exit)
     } else {
         larger(job, area, exit, workspace)

@@ -7,22 +7,20 @@ use super::step::{Needs, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
 use crate::plan::{self, LEAN, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
+use crate::workspace::{edge_from, exit_edge};
 use crate::{area::Area, error::Result, map::Map};
 use core::mem::MaybeUninit;
 
-/// Calls the copy of `$function` for the area's type of cell, for its table, and for the fewest
-/// rules that will do.
+/// Calls the copy of `$function` that writes no table, for the area's type of cell and the fewest rules
+/// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
     ($function:ident($rules:expr, $area:expr $(, $argument:expr)*)) => {
-        with_cell_type!($area.map(), T => match $area.has_table() {
-            false if !LEAN && $rules.is_plain() => {
-                $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
-            }
-            false if !LEAN && size_of::<T>() == 4 && !$rules.has_cap() => {
-                $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
-            }
-            false => $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*),
-            true => $function::<T, _, Table>(Ruled::new::<T>($rules), $area $(, $argument)*),
+        with_cell_type!($area.map(), T => if !LEAN && $rules.is_plain() {
+            $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
+        } else if !LEAN && size_of::<T>() == 4 && !$rules.has_cap() {
+            $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
+        } else {
+            $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*)
         })
     };
 }
@@ -33,6 +31,9 @@ pub fn tile(rules: Rules, area: &mut Area, bottom: &mut [Debt], right: &mut [Deb
     #[cfg(test)]
     super::tests::count_scalar_cells(area.map().len());
 
+    if area.has_table() {
+        return with_cell_type!(area.map(), T => between::<T, _, Table>(Ruled::new::<T>(rules), area, bottom, right));
+    }
     specialised!(between(rules, area, bottom, right))
 }
 
@@ -62,18 +63,29 @@ pub fn ways(
     })
 }
 
-/// The debt of the top-left cell of a map that `plan::fits_scalar_whole`, if the live debt `exit`
+/// The debt of the top-left cell of an area that `plan::fits_scalar_whole`, if the live debt `exit`
 /// follows its last.
 #[inline(always)]
 pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
     super::tests::count_scalar_cells(area.map().len());
 
-    if !LEAN && area.has_table() && rules.is_plain() && exit == Debt::ZERO {
+    if !area.has_table() {
+        specialised!(alone(rules, area, exit))
+    } else if rules.is_plain() && exit == Debt::ZERO {
         let need = with_cell_type!(area.map(), T => alone::<T, _, Table>(Needs, area, Debt(1)))?;
-        return Ok(Debt::of(need.0 - 1));
+        Ok(Debt::of(need.0 - 1))
+    } else {
+        as_one_tile(rules, area, exit)
     }
-    specialised!(alone(rules, area, exit))
+}
+
+#[inline(never)]
+fn as_one_tile(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
+    let [mut bottom, mut right] = [[MaybeUninit::uninit(); plan::SCALAR_SIDE]; 2];
+    let bottom = exit_edge(&mut bottom[..area.map().cols()], exit);
+    let right = edge_from(&mut right[..area.map().rows()], &[]);
+    tile(rules, area, bottom, right).map(|()| bottom[0])
 }
 
 /// The debt of a map of `T` under the plain rules, in the least code. `edge` is the one below it.

@@ -12,6 +12,7 @@ macro_rules! run {
 }
 
 pub mod batch;
+mod copies;
 mod edge;
 mod prefetch;
 mod record;

@@ -49,7 +49,7 @@ impl Task for &Packed<'_> {
     }
 }
 
-/// The debt of the first cell of an area that `plan::is_narrow`, with the debt `exit` after its last.
+/// The debt of the first cell of an area that `plan::is_small`, with the debt `exit` after its last.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
@@ -70,6 +70,7 @@ pub fn solve<S: Simd>(
         (false, false) => {
             run!(simd, strips::<S, Ruled, false>(simd, window, None, shape, exit, Some(area)))
         }
+        (false, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
         (false, true) => {
             run!(simd, strips::<S, Ruled, true>(simd, window, None, shape, exit, Some(area)))
         }

@@ -95,7 +95,10 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
             // SAFETY: each access is among the `width` cells from `cells` on, or their lanes.
             unsafe {
                 let out = out.add(row * width);
-                if width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>() {
+                // Small cells need wide lanes only beside extreme edges.
+                let is_rare = size_of::<T>() < 4 && S::Lane::BITS == 64;
+                if is_rare || width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>()
+                {
                     all_fit &=
                         one_by_one::<_, T, RULED>(window, cells, layout.col_stride, out, width);
                 } else if layout.col_stride > 0 {

@@ -1,15 +1,15 @@
 //! Takes a tile's strips from the bottom up, and feeds each its cells.
 
+use super::copies::Strip;
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::record::record;
-use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Floorless, Mirrored, Plain, Ruled, Step};
-use super::strip::{Lanes, Shape, Sides, Trace, Turns};
+use super::step::Plain;
+use super::strip::{Shape, Trace};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
-use crate::hints::{inlined, unrolled};
+
 use crate::plan::{self, CHUNK_BYTES};
 use crate::workspace::assume_init;
 use crate::{area::Area, map::Map};
@@ -49,42 +49,24 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
         let next = next.filter(|_| !streams);
         let deepest = if is_deep { 4 } else { 2 };
-        let lag = if !is_deep
-            && ramps_in_place
-            && Shape::can_lag_far::<S, Plain>(2)
-            && plan::lags_far(&map)
-        {
-            8
-        } else {
-            4
-        };
-        let mut strip = Strip {
-            lanes: Lanes::dead(simd, window),
-            source: Source::nowhere(),
-            shape: Shape { rows: 0, cols, depth: 0, lag },
-            window,
-            is_mirrored,
-            tries_floorless: !window.ruled,
-            keeps_left: !side.is_empty(),
-            waiting: [simd.splat(window.dead()); 4],
-            prefetches: next.is_some(),
-            prefetch: Prefetch::NOTHING,
-        };
+        let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
+        let lag = if lags_far && plan::lags_far(&map) { 8 } else { 4 };
+        let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
         loop {
             let depth = if end >= 4 * S::LANES { deepest } else { 2 };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
-            (strip.shape, strip.lanes) = (shape, Lanes::dead(simd, window));
-            strip.waiting = strip.lanes.tops;
-            if is_mirrored {
-                strip.lanes.least = simd.constant(0);
-            }
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
-            for (row, &debt) in side.iter().rev().enumerate() {
-                S::lanes_mut(&mut strip.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
-            }
+            strip.restart(simd, shape, side);
             if let Some(next) = next {
-                strip.aim_prefetch(&map, rows.clone(), next, deepest * S::LANES, reads_in_place);
+                aim_prefetch(
+                    &mut strip,
+                    &map,
+                    rows.clone(),
+                    next,
+                    deepest * S::LANES,
+                    reads_in_place,
+                );
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
@@ -108,20 +90,23 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 };
                 // SAFETY: those are the turns between the ramps, or all if the map allows it. A deep
                 // strip is full and has no table, so it is not traced.
-                unsafe { in_chunks(simd, &mut strip, edge, area, end, in_place, is_traced) }?;
+                unsafe {
+                    in_chunks(
+                        simd,
+                        &mut strip,
+                        edge,
+                        area,
+                        end,
+                        in_place,
+                        is_traced,
+                        next.is_some(),
+                    )
+                }?;
             }
 
-            let debts = &strip.lanes.debts;
-            if !window.ruled && strip.lanes.is_alarm(simd, window, shape)
-                || is_mirrored && strip.lanes.has_misfit(simd, window)
-            {
-                return None;
-            }
-            for (row, debt) in side.iter_mut().rev().enumerate() {
-                *debt = S::lanes(debts)[Lanes::<S>::index(shape, row)];
-            }
+            let first = strip.finish(simd, side)?;
             if rows.start == 0 {
-                return Some(S::lanes(debts)[Lanes::<S>::index(shape, shape.rows - 1)]);
+                return Some(first);
             }
             end = rows.start;
         }
@@ -149,6 +134,7 @@ fn has_ramps(map: &Map) -> bool {
 /// # Safety
 /// As that says of `in_place`, and as `Strip::take` says of the depth.
 #[inline(always)]
+#[allow(clippy::too_many_arguments)]
 unsafe fn in_chunks<S: Simd>(
     simd: S,
     strip: &mut Strip<S>,
@@ -157,6 +143,7 @@ unsafe fn in_chunks<S: Simd>(
     end: usize,
     in_place: Range<isize>,
     is_traced: bool,
+    prefetches: bool,
 ) -> Option<()> {
     run!(simd, {
         let (shape, mut room) = (strip.shape, Room::<CHUNK_BYTES>::new());
@@ -202,7 +189,7 @@ unsafe fn in_chunks<S: Simd>(
                     end - shape.rows..end,
                     trace,
                     &columns,
-                    strip.prefetches,
+                    prefetches,
                 );
             }
             first = last - 4;
@@ -211,144 +198,28 @@ unsafe fn in_chunks<S: Simd>(
     })
 }
 
-/// A strip under way.
-struct Strip<'a, S: Simd> {
-    lanes: Lanes<S>,
-    source: Source<S>,
-    shape: Shape,
-    window: &'a Window<S::Lane>,
-    is_mirrored: bool,
-    tries_floorless: bool,
-    keeps_left: bool,
-    /// With a lag of 8, the tops wait here for a turn.
-    waiting: [S::V; 4],
-    prefetches: bool,
-    prefetch: Prefetch,
-}
-
-impl<S: Simd> Strip<'_, S> {
-    /// Chooses what to prefetch during these `rows` of `tile`, whose strips are at most `height` high.
-    #[inline(always)]
-    fn aim_prefetch(
-        &mut self,
-        tile: &Map,
-        rows: Range<usize>,
-        next: &Map,
-        height: usize,
-        in_place: bool,
-    ) {
-        let Shape { cols, depth, .. } = self.shape;
-        // What to take the last rows of, how many of them, and during how many strips.
-        let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
-            true if rows.end < tile.rows() => return,
-            true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
-            false if rows.start > 0 => (tile, rows.start, height, 1),
-            false => (next, next.rows(), height, 1),
-        };
-        let ahead =
-            map.cut(end.saturating_sub(height)..end, map.cols().saturating_sub(cols)..map.cols());
-        // There is a tick for each turn, and for each row that is staged.
-        let chunks =
-            if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth) };
-        let ticks = (cols + self.shape.ramp() as usize) / 4 + chunks * rows.len();
-        self.prefetch = Prefetch::over(&ahead, ticks * strips);
-    }
-
-    /// Calls the right copy of `Turns::take`.
-    ///
-    /// # Safety
-    /// As for that, and the depth is 2 unless there is a copy for 4.
-    #[inline(always)]
-    unsafe fn take(
-        &mut self,
-        simd: S,
-        edge: &mut Edge<S::Lane>,
-        first: isize,
-        last: isize,
-        trace: Option<Trace<S::Lane>>,
-    ) {
-        let is_plain = S::Lane::BITS == 32 && !self.window.ruled;
-        let is_mirrored = S::Lane::BITS == 32 && self.is_mirrored;
-        let take = match (trace.is_some(), self.shape.depth) {
-            (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
-            (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
-            (true, _) => Self::take_as::<Ruled, true, 2>,
-            (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
-            (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
-            (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
-            _ if is_plain => Self::take_as::<Plain, false, 2>,
-            _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,
-            _ => Self::take_as::<Ruled, false, 2>,
-        };
-        // SAFETY: as promised by the caller.
-        unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
-    }
-
-    /// Takes all turns of a strip in a plain window with the floorless step. If that raises the alarm,
-    /// it puts everything back and returns false.
-    ///
-    /// # Safety
-    /// The source serves every turn.
-    #[inline(always)]
-    unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
-        S::Lane::BITS == 32
-            && self.tries_floorless
-            && run!(simd, {
-                let (shape, lanes, mut room) =
-                    (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
-                let window = self.window;
-                let take = if shape.depth == 4 {
-                    Self::take_as::<Floorless, false, 4>
-                } else {
-                    Self::take_as::<Floorless, false, 2>
-                };
-                let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
-                    // SAFETY: as promised by the caller.
-                    unsafe { take(self, simd, edge, shape.first(), shape.last(), Trace::NOWHERE) };
-                    !self.lanes.is_alarm(simd, window, shape)
-                });
-                let outcome = edge.try_floorless(simd, window, room.slots(), attempt);
-                if outcome == Some(false) {
-                    (self.lanes, self.waiting, self.tries_floorless) = (lanes, lanes.tops, false);
-                }
-                outcome == Some(true)
-            })
-    }
-
-    /// # Safety
-    /// As for `Turns::take`.
-    unsafe fn take_as<K: Step, const TRACED: bool, const D: usize>(
-        &mut self,
-        simd: S,
-        edge: &mut Edge<S::Lane>,
-        first: isize,
-        last: isize,
-        trace: Trace<S::Lane>,
-    ) {
-        run!(simd, {
-            let mut turns =
-                Turns::<S, K, TRACED, D, 4>::new(simd, *self.window, self.shape, self.lanes, edge);
-            turns.trace = trace;
-            // SAFETY: as promised by the caller.
-            unsafe {
-                turns.take(
-                    &self.source,
-                    first,
-                    last,
-                    Sides::Kept { left: self.keeps_left },
-                    inlined!(|lanes: &mut Lanes<S>| {
-                        self.prefetch.tick(simd);
-                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == 8 {
-                            // `mem::swap` would move them in pieces.
-                            unrolled!(4, |j: usize| (lanes.tops[j], self.waiting[j]) =
-                                (self.waiting[j], lanes.tops[j]));
-                        }
-                    }),
-                )
-            };
-            unrolled!(D, |k: usize| self.lanes.debts[k] = turns.lanes.debts[k]);
-            self.lanes.tops = turns.lanes.tops;
-            self.lanes.least = turns.lanes.least;
-        })
-    }
+/// Chooses what to prefetch during these `rows` of `tile`, whose strips are at most `height` high.
+#[inline(always)]
+fn aim_prefetch<S: Simd>(
+    strip: &mut Strip<S>,
+    tile: &Map,
+    rows: Range<usize>,
+    next: &Map,
+    height: usize,
+    in_place: bool,
+) {
+    let Shape { cols, depth, .. } = strip.shape;
+    // What to take the last rows of, how many of them, and during how many strips.
+    let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
+        true if rows.end < tile.rows() => return,
+        true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
+        false if rows.start > 0 => (tile, rows.start, height, 1),
+        false => (next, next.rows(), height, 1),
+    };
+    let ahead =
+        map.cut(end.saturating_sub(height)..end, map.cols().saturating_sub(cols)..map.cols());
+    // There is a tick for each turn, and for each row that is staged.
+    let chunks = if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth) };
+    let ticks = (cols + strip.shape.ramp() as usize) / 4 + chunks * rows.len();
+    strip.prefetch = Prefetch::over(&ahead, ticks * strips);
 }

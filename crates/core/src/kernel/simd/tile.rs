@@ -1,12 +1,12 @@
 //! A tile in lanes: its edges go into a window, through a stack of strips, and back.
 
-use super::vector::{Room, Simd};
+use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
-use crate::hints::inlined;
+
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
-use crate::{arch::Task, area::Area, kernel::tile::Edges, map::Map, workspace::init};
+use crate::{arch::Task, area::Area, kernel::tile::Edges, map::Map, workspace::fill};
 
 /// For a side, and then an edge with its margins.
 type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS + 2 * MARGIN) }>;
@@ -29,20 +29,17 @@ impl Task for Between<'_, '_, '_> {
             let bottom = if edges.ends_matter { &mut *edges.bottom } else { &mut [] };
             let right = if edges.sides_matter { &mut *edges.right } else { &mut [] };
             let (rows, cols) = (area.map().rows(), area.map().cols());
-            let window = &Window::new(rules, Spread::of_edges(bottom, right), rows + cols)?;
+            let spread = Spread::of_edges(simd.wide(), bottom, right);
+            let window = &Window::new(rules, spread, rows + cols)?;
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
 
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(TILE_ROWS);
             let mut edge = Edge::dead(simd, window, cols, MARGIN, room)?;
-            for (lane, &debt) in edge.lanes().iter_mut().zip(&*bottom) {
-                *lane = window.lane(debt);
-            }
-            let side = init(
-                &mut side[..right.len()],
-                right.iter().map(inlined!(|debt: &Debt| window.lane(*debt))),
-            );
+            let side = fill(&mut side[..right.len()], window.dead());
+            to_lanes(simd, window, bottom, edge.lanes());
+            to_lanes(simd, window, right, side);
             Strips {
                 simd,
                 window,
@@ -53,14 +50,31 @@ impl Task for Between<'_, '_, '_> {
                 keeps_top: !bottom.is_empty(),
             }
             .solve()?;
-            for (debts, lanes) in [(bottom, edge.lanes()), (right, side)] {
-                for (debt, &lane) in debts.iter_mut().zip(&*lanes) {
-                    *debt = window.debt(lane);
-                }
-            }
+            to_debts(simd, window, edge.lanes(), bottom);
+            to_debts(simd, window, side, right);
             Some(())
         })
     }
+}
+
+#[inline(always)]
+fn to_lanes<S: Simd>(simd: S, window: &Window<S::Lane>, debts: &[Debt], lanes: &mut [S::Lane]) {
+    run!(simd, {
+        let window = *window;
+        for (lane, &debt) in lanes.iter_mut().zip(debts) {
+            *lane = window.lane(debt);
+        }
+    })
+}
+
+#[inline(always)]
+fn to_debts<S: Simd>(simd: S, window: &Window<S::Lane>, lanes: &[S::Lane], debts: &mut [Debt]) {
+    run!(simd, {
+        let window = *window;
+        for (debt, &lane) in debts.iter_mut().zip(lanes) {
+            *debt = window.debt(lane);
+        }
+    })
 }
 
 /// A whole map as one tile, with the debt `exit` after its last cell. It gives that of its first.
@@ -81,7 +95,7 @@ impl Task for Alone<'_, '_> {
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
-            if plan::is_narrow(area.map()) {
+            if plan::is_small(area, window.ruled, S::LANES, S::Lane::BITS) {
                 return small::solve(simd, window, area, exit);
             }
             run!(simd, {

@@ -2,6 +2,7 @@
 //! window are exact.
 
 use super::vector::{Lane, Simd};
+use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
 use core::marker::PhantomData;
 
@@ -37,14 +38,17 @@ impl Spread {
 
     /// An empty edge is dead.
     #[inline(always)]
-    pub fn of_edges(bottom: &[Debt], right: &[Debt]) -> Self {
-        let (mut low, mut high) = (Debt::DEAD.0, Debt::ZERO.0);
-        for edge in [bottom, right] {
+    pub fn of_edges(simd: impl Simd, bottom: &[Debt], right: &[Debt]) -> Self {
+        let ends = inlined!(|edge: &[Debt]| run!(simd, {
+            let (mut low, mut high) = (Debt::DEAD.0, Debt::ZERO.0);
             for debt in edge {
                 low = low.min(debt.0);
                 high = high.max(if debt.is_alive() { debt.0 } else { Debt::ZERO.0 });
             }
-        }
+            (low, high)
+        }));
+        let (below, beside) = (ends(bottom), ends(right));
+        let (low, high) = (below.0.min(beside.0), below.1.max(beside.1));
         let last = |edge: &[Debt]| edge.last().copied().unwrap_or(Debt::DEAD);
         let corner = last(bottom).min(last(right));
         Self { corner, low: Debt(low.min(high)), high: Debt(high) }

@@ -1,0 +1,171 @@
+//! A strip under way, and which copy of the kernel takes its turns.
+
+use super::edge::Edge;
+use super::prefetch::Prefetch;
+use super::source::Source;
+use super::step::{Floorless, Mirrored, Plain, Ruled, Step};
+use super::strip::{Lanes, Shape, Sides, Trace, Turns};
+use super::vector::{Lane, Room, Simd};
+use super::window::Window;
+use crate::hints::{inlined, unrolled};
+use crate::plan;
+
+pub struct Strip<'a, S: Simd> {
+    lanes: Lanes<S>,
+    pub source: Source<S>,
+    pub shape: Shape,
+    pub window: &'a Window<S::Lane>,
+    is_mirrored: bool,
+    tries_floorless: bool,
+    keeps_left: bool,
+    /// With a lag of 8, the tops wait here for a turn.
+    waiting: [S::V; 4],
+    pub prefetch: Prefetch,
+}
+
+impl<'a, S: Simd> Strip<'a, S> {
+    /// It has no rows until `restart`.
+    #[inline(always)]
+    pub fn new(simd: S, window: &'a Window<S::Lane>, is_mirrored: bool, keeps_left: bool) -> Self {
+        let lanes = Lanes::dead(simd, window);
+        Self {
+            lanes,
+            source: Source::nowhere(),
+            shape: Shape { rows: 0, cols: 0, depth: 0, lag: 0 },
+            window,
+            prefetch: Prefetch::NOTHING,
+            is_mirrored,
+            tries_floorless: !window.ruled,
+            keeps_left,
+            waiting: lanes.tops,
+        }
+    }
+
+    /// Begins the next strip, with the right edge `side`, or a dead one if that is empty.
+    #[inline(always)]
+    pub fn restart(&mut self, simd: S, shape: Shape, side: &[S::Lane]) {
+        (self.shape, self.lanes) = (shape, Lanes::dead(simd, self.window));
+        self.waiting = self.lanes.tops;
+        if self.is_mirrored {
+            self.lanes.least = simd.constant(0);
+        }
+        for (row, &debt) in side.iter().rev().enumerate() {
+            S::lanes_mut(&mut self.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
+        }
+    }
+
+    /// Writes the left edge to `side`, and gives the top row's part of it, unless the window was not
+    /// enough.
+    #[inline(always)]
+    pub fn finish(&self, simd: S, side: &mut [S::Lane]) -> Option<S::Lane> {
+        let Self { lanes, window, shape, .. } = self;
+        if !window.ruled && lanes.is_alarm(simd, window, *shape)
+            || self.is_mirrored && lanes.has_misfit(simd, window)
+        {
+            return None;
+        }
+        let left = |row: usize| S::lanes(&lanes.debts)[Lanes::<S>::index(*shape, row)];
+        for (row, debt) in side.iter_mut().rev().enumerate() {
+            *debt = left(row);
+        }
+        Some(left(shape.rows - 1))
+    }
+
+    /// Calls the right copy of `Turns::take`.
+    ///
+    /// # Safety
+    /// As for that, and the depth is 2 unless there is a copy for 4.
+    #[inline(always)]
+    pub unsafe fn take(
+        &mut self,
+        simd: S,
+        edge: &mut Edge<S::Lane>,
+        first: isize,
+        last: isize,
+        trace: Option<Trace<S::Lane>>,
+    ) {
+        let is_plain = S::Lane::BITS == 32 && !self.window.ruled;
+        let is_mirrored = S::Lane::BITS == 32 && self.is_mirrored;
+        let take = match (trace.is_some(), self.shape.depth) {
+            (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
+            (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
+            (true, _) => Self::take_as::<Ruled, true, 2>,
+            (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
+            (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
+            (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
+            _ if is_plain => Self::take_as::<Plain, false, 2>,
+            _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,
+            _ => Self::take_as::<Ruled, false, 2>,
+        };
+        // SAFETY: as promised by the caller.
+        unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
+    }
+
+    /// Takes all turns of a strip in a plain window with the floorless step. If that raises the alarm,
+    /// it puts everything back and returns false.
+    ///
+    /// # Safety
+    /// The source serves every turn.
+    #[inline(always)]
+    pub unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
+        S::Lane::BITS == 32
+            && self.tries_floorless
+            && run!(simd, {
+                let (shape, lanes, mut room) =
+                    (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
+                let window = self.window;
+                let take = if shape.depth == 4 {
+                    Self::take_as::<Floorless, false, 4>
+                } else {
+                    Self::take_as::<Floorless, false, 2>
+                };
+                let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
+                    // SAFETY: as promised by the caller.
+                    unsafe { take(self, simd, edge, shape.first(), shape.last(), Trace::NOWHERE) };
+                    !self.lanes.is_alarm(simd, window, shape)
+                });
+                let outcome = edge.try_floorless(simd, window, room.slots(), attempt);
+                if outcome == Some(false) {
+                    (self.lanes, self.waiting, self.tries_floorless) = (lanes, lanes.tops, false);
+                }
+                outcome == Some(true)
+            })
+    }
+
+    /// # Safety
+    /// As for `Turns::take`.
+    unsafe fn take_as<K: Step, const TRACED: bool, const D: usize>(
+        &mut self,
+        simd: S,
+        edge: &mut Edge<S::Lane>,
+        first: isize,
+        last: isize,
+        trace: Trace<S::Lane>,
+    ) {
+        run!(simd, {
+            let mut turns =
+                Turns::<S, K, TRACED, D, 4>::new(simd, *self.window, self.shape, self.lanes, edge);
+            turns.trace = trace;
+            // SAFETY: as promised by the caller.
+            unsafe {
+                turns.take(
+                    &self.source,
+                    first,
+                    last,
+                    Sides::Kept { left: self.keeps_left },
+                    inlined!(|lanes: &mut Lanes<S>| {
+                        self.prefetch.tick(simd);
+                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == 8 {
+                            // `mem::swap` would move them in pieces.
+                            unrolled!(4, |j: usize| (lanes.tops[j], self.waiting[j]) =
+                                (self.waiting[j], lanes.tops[j]));
+                        }
+                    }),
+                )
+            };
+            unrolled!(D, |k: usize| self.lanes.debts[k] = turns.lanes.debts[k]);
+            self.lanes.tops = turns.lanes.tops;
+            self.lanes.least = turns.lanes.least;
+        })
+    }
+}
