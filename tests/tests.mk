@@ -3,7 +3,7 @@
 T := $(BUILD)/tests
 ORACLE := tests/c/oracle.c tests/c/oracle.h
 FROZEN := $(foreach kind,c99 c++11 frozen,$(foreach link,static shared,$(T)/$(kind)-$(link)$(EXE)))
-POSIX_TESTS := $(if $(EXE),,guard_pages hosts huge)
+POSIX_TESTS := $(if $(EXE),,guard_pages skips hosts huge)
 # This one needs a linker that has --wrap.
 LINUX_TESTS := $(if $(findstring linux,$(TRIPLE)),faults)
 C_TESTS := $(FROZEN) $(patsubst %,$(T)/%$(EXE),trials $(POSIX_TESTS) $(LINUX_TESTS))
@@ -32,7 +32,7 @@ $(T)/c++11-%$(EXE): $(PROGRAM)
 $(T)/frozen-%$(EXE): $(PROGRAM)
 	$(subst -Iinclude,-Itests/abi,$(COMPILE_C)) $(call link_for,$*)
 
-$(T)/trials$(EXE) $(T)/guard_pages: $(ORACLE)
+$(T)/trials$(EXE) $(T)/guard_pages $(T)/skips: $(ORACLE)
 $(T)/hosts $(T)/faults: tests/c/workload.h
 $(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join,--wrap=open
 $(T)/%$(EXE): tests/c/%.c $(STATIC)

@@ -38,6 +38,9 @@
  *           times 8 * max(rows, cols). Scratch comes from the stack up to 2 KiB (a short side of
  *           256), and beyond that from the workspace or the heap. dungeon_table and
  *           dungeon_solve_band need none. A call uses at most 26 KiB of stack.
+ * Time      depends on the cells, and not only on their number. Where good routes gain HP,
+ *           dungeon_min_hp, dungeon_solve and batches can often prove the answer from a few cells,
+ *           and do not read the rest.
  * No heap.  Bare-metal and WebAssembly builds have no heap and no threads. Without a workspace
  *           they return DUNGEON_ERR_OUT_OF_MEMORY once scratch outgrows the stack, which on bare
  *           metal is beyond a short side of 64. There, dungeon_min_hp uses at most 1 KiB of stack.

@@ -9,4 +9,5 @@ mod grid;
 mod oracle;
 mod properties;
 mod refusals;
+mod shortcut;
 mod threads;

@@ -187,13 +187,27 @@ impl<'a> Map<'a> {
             && self.layout.row_stride == self.layout.col_stride.wrapping_mul(self.cols as isize)
     }
 
-    /// The cells, if they are packed `i32`.
+    /// The cells, if they are packed `T`.
     #[inline(always)]
-    pub(crate) fn as_i32s(&self) -> Option<&'a [i32]> {
+    pub(crate) fn as_slice<T: Cell>(&self) -> Option<&'a [T]> {
         // SAFETY: the cells of a packed map are one run of memory.
-        (self.cell_size == 4 && self.is_packed()).then(|| unsafe {
+        (self.cell_size == size_of::<T>() && self.is_packed()).then(|| unsafe {
             core::slice::from_raw_parts(self.layout.origin.cast(), self.rows * self.cols)
         })
+    }
+
+    /// The cells in the order of memory, if they are `T` packed by rows or by columns.
+    #[inline(always)]
+    pub(crate) fn as_run<T: Cell>(&self) -> Option<&'a [T]> {
+        self.as_slice().or_else(|| self.transposed().as_slice())
+    }
+
+    /// The cells of a row, from right to left.
+    #[inline(always)]
+    pub(crate) fn row_backwards<T: Cell>(&self, row: usize) -> impl Iterator<Item = T> {
+        assert!(size_of::<T>() == self.cell_size && row < self.rows);
+        // SAFETY: it is a cell of the map, and of this type.
+        (0..self.cols).rev().map(move |col| unsafe { self.layout.at(row, col).cast::<T>().read() })
     }
 
     /// Whether all memory between any two cells may be read, as it holds other cells.

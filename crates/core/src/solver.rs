@@ -102,9 +102,13 @@ impl<'w> Solver<'w> {
     }
 
     /// The least starting HP, or [`Error::NoRoute`].
+    ///
+    /// Its time depends on the cells: where good routes gain HP, it can often prove the answer from
+    /// a few of them.
     #[inline(always)]
     pub fn min_hp(&mut self, map: &Map) -> Result<i64> {
-        Ok(self.debt(map, Debt::ZERO)? + 1)
+        let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
+        Ok(solve::least(job, map, workspace)?.amount().ok_or(Error::NoRoute)? + 1)
     }
 
     /// The largest sum of cells over all routes, with no rule about dying, or [`Error::NoRoute`].
@@ -120,7 +124,9 @@ impl<'w> Solver<'w> {
     pub fn max_gain(&mut self, map: &Map) -> Result<i64> {
         ensure(!self.job.rules.has_cap(), Error::InvalidArgument)?;
         // No route gains enough to bring this debt to the floor, so what is left of it tells the gain.
-        Ok(MAX_EDGE - self.debt(map, Debt::of(MAX_EDGE))?)
+        let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
+        let debt = solve::debt(job, &mut Area::new(*map), Debt::of(MAX_EDGE), workspace)?;
+        Ok(MAX_EDGE - debt.amount().ok_or(Error::NoRoute)?)
     }
 
     /// Writes the need of every cell, row after row, to the first `rows * cols` of `needs`. A cell
@@ -203,11 +209,11 @@ impl<'w> Solver<'w> {
         batch::solve(job, maps, needs, workspace)
     }
 
-    /// The amount of the first cell's debt.
-    #[inline(always)]
-    fn debt(&mut self, map: &Map, exit: Debt) -> Result<i64> {
-        let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
-        solve::debt(job, &mut Area::new(*map), exit, workspace)?.amount().ok_or(Error::NoRoute)
+    /// The kernels' own tests need maps that are read whole.
+    #[cfg(test)]
+    pub(crate) fn min_hp_without_shortcut(&self, map: &Map) -> Result<i64> {
+        let debt = solve::debt(&self.job, &mut Area::new(*map), Debt::ZERO, None)?;
+        Ok(debt.amount().ok_or(Error::NoRoute)? + 1)
     }
 
     /// A workspace that is too short is refused even where the call could do without it.

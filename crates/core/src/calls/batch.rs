@@ -3,8 +3,8 @@
 use super::solve;
 use crate::arch::Width;
 use crate::kernel::simd::{batch::SideBySide, vector::MAX_LANES};
-use crate::{area::Area, batch::Batch, error::Result, kernel::tile::Job, plan};
-use crate::{rules::Debt, workspace::Scratch};
+use crate::workspace::Scratch;
+use crate::{batch::Batch, error::Result, kernel::tile::Job, plan};
 
 /// Writes the need of each map to its slot of `needs`.
 pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>) -> Result {
@@ -46,8 +46,8 @@ fn in_order(job: &Job, maps: &Batch, needs: Scratch, mut workspace: Option<Scrat
         let end = count.min(done + MAX_LANES);
         done += side_by_side(Width::Wide, done, &mut needs[done..end]);
         while done < end {
-            let area = &mut Area::new(*maps.cut(done..end).first());
-            needs[done].write(solve::debt(job, area, Debt::ZERO, workspace.as_deref_mut())?.need());
+            let debt = solve::least(job, maps.cut(done..end).first(), workspace.as_deref_mut())?;
+            needs[done].write(debt.need());
             done += 1;
         }
     }

@@ -2,4 +2,5 @@
 
 pub mod batch;
 pub mod route;
+mod shortcut;
 pub mod solve;

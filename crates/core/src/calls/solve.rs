@@ -1,5 +1,6 @@
 //! The calls that cross one map once: the least HP, the gain, the table and a band.
 
+use super::shortcut;
 use crate::arch::Backend;
 use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
@@ -10,7 +11,18 @@ use crate::workspace::{Scratch, exit_edge, with_scratch};
 use crate::{area::Area, cell::Cell, map::Map, sweep::sweep};
 use core::mem::MaybeUninit;
 
-/// The debt of the top-left cell, if `exit` is that after the last one.
+/// The debt of the top-left cell.
+#[inline(always)]
+pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
+    if plan::tries_shortcut(map, job.rules)
+        && let Some(debt) = shortcut::debt(job, map)?
+    {
+        return Ok(debt);
+    }
+    debt(job, &mut Area::new(*map), Debt::ZERO, workspace)
+}
+
+/// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     if plan::prefers_scalar_whole(area, job.rules) {
@@ -45,7 +57,7 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
     })
 }
 
-/// `debt` for packed cells under the plain rules, with the least time or code around the kernel.
+/// `least` for packed cells under the plain rules, with the least time or code around the kernel.
 #[inline(always)]
 pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
     if LEAN {
@@ -61,23 +73,29 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
             Ok(narrow::debt(cells, cols))
         }
         Some(cells) => packed_debt(&Packed { cells, rows, cols }),
-        None => as_any_map(cells, rows, cols),
+        None => least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None),
     }
 }
 
 #[inline(never)]
-fn packed_debt(map: &Packed) -> Result<Debt> {
-    if let Some(width) = plan::packed_width(map.rows, map.cols)
-        && map.rows * map.cols == map.cells.len()
-        && let Some(debt) = Backend::Auto.run(width, map)
+fn packed_debt(packed: &Packed) -> Result<Debt> {
+    let Packed { cells, rows, cols } = *packed;
+    if plan::is_large_for_shortcut(rows, cols)
+        && let Some(debt) = shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)?
     {
         return Ok(debt);
     }
-    as_any_map(map.cells, map.rows, map.cols)
+    if let Some(width) = plan::packed_width(rows, cols)
+        && rows * cols == cells.len()
+        && let Some(debt) = Backend::Auto.run(width, packed)
+    {
+        return Ok(debt);
+    }
+    as_any_map(cells, rows, cols)
 }
 
 #[inline(never)]
-fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+fn as_any_map(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
     debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
 }
 
@@ -101,7 +119,7 @@ pub fn band(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
 pub fn table(job: &Job, map: &Map, table: Scratch) -> Result {
     if job.rules.is_plain()
         && plan::keeps_row_in_registers(map.rows(), map.cols())
-        && let Some(cells) = map.as_i32s()
+        && let Some(cells) = map.as_slice()
     {
         narrow::table(cells, map.cols(), table);
         return Ok(());

@@ -7,6 +7,7 @@ pub mod scalar;
 // A build with no SIMD back end uses `scalar` alone.
 #[cfg_attr(not(any(target_feature = "sse2", target_feature = "neon")), allow(dead_code))]
 pub mod simd;
+pub mod stairs;
 mod step;
 #[cfg(test)]
 mod tests;

@@ -61,7 +61,7 @@ fn results(options: Options, backend: Backend, map: &Map, batch: &Batch) -> impl
     capped.table(map, &mut table).unwrap();
     capped.batch(batch, &mut needs).unwrap();
     let mut moves = vec![0; rows + cols - 2];
-    let scalars = (capped.min_hp(map), capped.route(map, &mut moves));
+    let scalars = (capped.min_hp_without_shortcut(map), capped.route(map, &mut moves));
     (top, table, needs, moves, scalars, solver(options.max_hp(None), backend).max_gain(map))
 }
 
@@ -104,7 +104,7 @@ fn shares(options: Options, map: &Map, work: impl Fn(&mut Solver)) -> (usize, us
 }
 
 fn shares_of_min_hp(options: Options, map: &Map) -> (usize, usize) {
-    shares(options, map, |solver| assert_ne!(solver.min_hp(map), Ok(0)))
+    shares(options, map, |solver| assert_ne!(solver.min_hp_without_shortcut(map), Ok(0)))
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                     [(false, None), (true, None), (false, Some(5000)), (true, Some(1 << 40))]
                 {
                     let every_call = |solver: &mut Solver| {
-                        assert_ne!(solver.min_hp(&map), Ok(0));
+                        assert_ne!(solver.min_hp_without_shortcut(&map), Ok(0));
                         assert_eq!(solver.max_gain(&map).is_ok(), max_hp.is_none());
                         solver.band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
                         solver.table(&map, &mut vec![0; map.len()]).unwrap();
@@ -164,7 +164,8 @@ fn thin_maps_stay_in_the_lanes() {
 fn walls_of_every_cell_size_stay_in_the_lanes() {
     let cells: Vec<i64> = (0..64 * 128).map(|i| if i % 37 == 5 { i64::WALL } else { -3 }).collect();
     in_every_type(&cells, 128, |map, _| {
-        let solve = |solver: &mut Solver| assert_eq!(solver.min_hp(map), Ok(3 * 191 + 1));
+        let solve =
+            |solver: &mut Solver| assert_eq!(solver.min_hp_without_shortcut(map), Ok(3 * 191 + 1));
         assert_eq!(shares(Options::new().walls(true), map, solve), (0, 0));
     });
 }

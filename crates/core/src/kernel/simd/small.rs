@@ -59,7 +59,7 @@ pub fn solve<S: Simd>(
 ) -> Option<Debt> {
     let (shape, is_plain) =
         ([area.map().rows(), area.map().cols()], S::Lane::BITS == 32 && !window.ruled);
-    let lanes = area.map().as_i32s().and_then(S::Lane::from_i32s);
+    let lanes = area.map().as_slice().and_then(S::Lane::from_i32s);
     match (is_plain, area.has_table()) {
         (true, false) => {
             run!(simd, strips::<S, Plain, false>(simd, window, lanes, shape, exit, Some(area)))
