@@ -2,7 +2,8 @@
  *
  * usage: bench [--csv] [WORD]     runs the cases whose name contains WORD
  *
- * The matrix of races.c comes first, and alone if WORD is "races". CSV leaves it out.
+ * The tables of races.c and shortcut.c come first, and alone if WORD is "races" or "shortcut". CSV
+ * leaves them out. The cases here are maps on which no cell can be skipped.
  *
  * Within a case the contenders take turns, and each is credited with its best turn. */
 #define _POSIX_C_SOURCE 200809L
@@ -17,7 +18,7 @@
 
 #include "baselines.h"
 
-enum call { LOOP, READ, MIN_HP, SOLVE, ROUTE, TABLE, GAIN, BATCH };
+enum call { LOOP, READ, MIN_HP, SOLVE, ROUTE, TABLE, GAIN, BATCH, BAND, REACH, REACH_BAND };
 enum terrain {
   HARSH,
   GENEROUS,
@@ -43,7 +44,8 @@ typedef struct {
   const char *name;
   size_t rows, cols, count;
   contender subject;
-  int versus_solve; /* also compare with a plain dungeon_solve */
+  /* Also compare with a plain dungeon_solve, or for reach, with the call that looks back. */
+  int versus_twin;
 } bench_case;
 
 static const bench_case cases[] = {
@@ -76,7 +78,7 @@ static const bench_case cases[] = {
     {"every other column 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .spread = 1}, 1},
     {"walls 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED}, 1},
     {"cap 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .max_hp = 1000000}, 1},
-    {"generous 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = GENEROUS}, 1},
+    {"generous band 1000 x 1000", 1000, 1000, 1, {.call = BAND, .terrain = GENEROUS}, 1},
     {"extreme cell 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_MIDDLE}, 1},
     {"extreme exit 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_EXIT}, 1},
     {"max_gain 1000 x 1000", 1000, 1000, 1, {.call = GAIN}, 1},
@@ -84,6 +86,16 @@ static const bench_case cases[] = {
     {"walls; 4 x 10^6 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED_LARGE}, 1},
     {"walls; some -10^9 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED_TRAPS}, 1},
     {"table 1000 x 1000", 1000, 1000, 1, {.call = TABLE}, 1},
+    {"reach 1000 x 1000", 1000, 1000, 1, {.call = REACH}, 1},
+    {"reach 200 x 200", 200, 200, 1, {.call = REACH}, 1},
+    {"reach 32 x 32", 32, 32, 1, {.call = REACH}, 1},
+    {"reach; walls 1000 x 1000", 1000, 1000, 1, {.call = REACH, .terrain = WALLED}, 1},
+    {"reach; int16 1000 x 1000", 1000, 1000, 1, {.call = REACH, .cell_size = 2}, 1},
+    {"reach_band 1000 x 1000", 1000, 1000, 1, {.call = REACH_BAND}, 1},
+    {"reach_band 200 x 200", 200, 200, 1, {.call = REACH_BAND}, 1},
+    {"reach_band 10000 x 10000", 10000, 10000, 1, {.call = REACH_BAND}, 1},
+    {"reach_band; cap 1000 x 1000", 1000, 1000, 1, {.call = REACH_BAND, .max_hp = 1000000}, 1},
+    {"reach_band; int16 1000 x 1000", 1000, 1000, 1, {.call = REACH_BAND, .cell_size = 2}, 1},
     {"route 4000 x 4000", 4000, 4000, 1, {.call = ROUTE}, 1},
 };
 
@@ -165,7 +177,9 @@ static int32_t read_in_halves(const int32_t *cells, size_t len) {
 static int64_t loop_for(enum call call, const int32_t *cells, const bench_case *c, int64_t *room) {
   puzzle p = {cells, c->rows, c->cols, 0, room, NULL};
   if (call == ROUTE) p.moves = (char *)(room + c->rows * c->cols);
-  return (call == TABLE ? table_loop : call == ROUTE ? route_loop : rolling_int32)(&p);
+  return (call == TABLE || call == REACH ? table_loop
+          : call == ROUTE                ? route_loop
+                                         : rolling_int32)(&p);
 }
 
 static int has_backend(uint32_t backend) {
@@ -197,6 +211,8 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
 
   const int32_t *packed = cells;
   int64_t *needs = out, answer = 0;
+  /* That is about the least HP, so he dies in much of the map and lives in much. */
+  const int64_t start_hp = 120 * (int64_t)(rows + cols);
   int32_t narrow = 0;
   dungeon_status status = DUNGEON_OK;
 #define REPEAT for (size_t i = 0; i < repeats; i++)
@@ -216,6 +232,19 @@ static int64_t run(const bench_case *c, const contender *who, const void *cells,
       REPEAT status = dungeon_table(&map, &options, needs, len);
       answer = needs[0];
       break;
+    case REACH: REPEAT status = dungeon_reach(&map, &options, start_hp, needs, len); break;
+    case BAND:
+      REPEAT {
+        for (size_t j = 0; j < cols; j++) needs[j] = j + 1 < cols ? DUNGEON_NO_WAY : 1;
+        status = dungeon_solve_band(&map, &options, needs, cols);
+      }
+      break;
+    case REACH_BAND:
+      REPEAT {
+        for (size_t j = 0; j < cols; j++) needs[j] = j > 0 ? 0 : start_hp;
+        status = dungeon_reach_band(&map, &options, needs, cols);
+      }
+      break;
     case BATCH:
       REPEAT status = dungeon_solve_batch(&map, c->count, (ptrdiff_t)len * size, &options, needs);
       answer = needs[c->count - 1];
@@ -234,34 +263,36 @@ static void measure(const bench_case *c, int csv) {
     return;
   }
   const contender plain = {.call = SOLVE}, *subject = &c->subject;
-  const contender who[4] = {
-      *subject, {.call = LOOP}, {.call = READ, .threads = subject->threads}, plain};
+  const int is_reach = subject->call == REACH || subject->call == REACH_BAND;
+  contender who[4] = {*subject, {.call = LOOP}, {.call = READ, .threads = subject->threads}, plain};
+  if (is_reach) who[3] = *subject, who[3].call = subject->call == REACH ? TABLE : BAND;
   size_t len = c->rows * c->cols * c->count;
   int same_cells = subject->terrain == HARSH && !subject->cell_size && !subject->spread;
   void *cells = make_cells(c, &plain, 4);
   void *own =
       same_cells ? cells : make_cells(c, subject, subject->cell_size ? subject->cell_size : 4);
-  void *out = allocate(8 * ((subject->call == TABLE || subject->call == ROUTE ? len : 0) + c->rows +
-                            c->cols + c->count));
+  int has_table = subject->call == TABLE || subject->call == ROUTE || subject->call == REACH;
+  void *out = allocate(8 * ((has_table ? len : 0) + c->rows + c->cols + c->count));
 
   size_t repeats = 1 + 4000000 / (len + 20);
   double best[4] = {1e9, 1e9, 1e9, 1e9}, start = now();
   int64_t answers[4];
   for (int turn = 0; turn < 12 || now() - start < 1; turn++) {
-    for (int i = 0; i < 3 + c->versus_solve; i++) {
+    for (int i = 0; i < 3 + c->versus_twin; i++) {
       double before = now();
-      answers[i] = run(c, &who[i], i ? cells : own, out, repeats);
+      answers[i] = run(c, &who[i], i == 0 || (i == 3 && is_reach) ? own : cells, out, repeats);
       double took = (now() - before) / (double)repeats;
       if (took < best[i]) best[i] = took;
     }
   }
-  if (same_cells && subject->call != GAIN && !subject->reversed && answers[0] != answers[1]) {
+  if (same_cells && subject->call != GAIN && !is_reach && !subject->reversed &&
+      answers[0] != answers[1]) {
     fprintf(stderr, "bench: %s: the library and the loop disagree\n", c->name);
     exit(1);
   }
   printf(csv ? "%s,%.2f,%.2f,%.2f," : "%-31s %9.2f %14.2f %13.2f", c->name,
          (double)len / best[0] / 1e9, best[1] / best[0], best[2] / best[0]);
-  if (c->versus_solve) printf(csv ? "%.2f" : " %14.2f", best[3] / best[0]);
+  if (c->versus_twin) printf(csv ? "%.2f" : " %14.2f", best[3] / best[0]);
   printf("\n");
   fflush(stdout);
   if (own != cells) free(own);
@@ -274,9 +305,10 @@ int main(int argc, char **argv) {
   const char *word = argc > 1 + csv ? argv[1 + csv] : "";
   printf("# dungeon %s, back end %s\n", dungeon_version(), dungeon_backend_name());
   if (!csv && (!*word || strcmp(word, "races") == 0)) print_races();
-  if (strcmp(word, "races") == 0) return 0;
+  if (!csv && (!*word || strcmp(word, "shortcut") == 0)) print_shortcut();
+  if (strcmp(word, "races") == 0 || strcmp(word, "shortcut") == 0) return 0;
   printf(csv ? "%s,%s,%s,%s,%s\n" : "%-31s %9s %14s %13s %14s\n", "case", "Gcells/s",
-         "x rolling row", "x plain read", "x plain solve");
+         "x rolling row", "x plain read", "x its twin");
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
     if (strstr(cases[i].name, word)) measure(&cases[i], csv);
   if (strcmp(word, "huge") == 0) measure(&huge, csv);

@@ -1,4 +1,4 @@
-/* What the two halves of the benchmark share. */
+/* What the parts of the benchmark share. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -15,3 +15,6 @@ void set_cell(void *cells, size_t cell_size, size_t index, int32_t value);
 
 /* Prints every call's speed against its own loop, on every shape. */
 void print_races(void);
+
+/* Prints how many maps the shortcut settles, and what it gains or costs. */
+void print_shortcut(void);

@@ -36,8 +36,8 @@
  *           it or each other. Neither is checked.
  * Memory.   Scratch is 8 * min(rows, cols) bytes for each thread, and a route takes at most four
  *           times 8 * max(rows, cols). Scratch comes from the stack up to 2 KiB (a short side of
- *           256), and beyond that from the workspace or the heap. dungeon_table and
- *           dungeon_solve_band need none. A call uses at most 26 KiB of stack.
+ *           256), and beyond that from the workspace or the heap. dungeon_table,
+ *           dungeon_reach and the two band calls need none. A call uses at most 26 KiB of stack.
  * Time      depends on the cells, and not only on their number. Where good routes gain HP,
  *           dungeon_min_hp, dungeon_solve and batches can often prove the answer from a few cells,
  *           and do not read the rest.
@@ -120,7 +120,7 @@
 
 /**
  * An unknown cell size, flag or back end; a stride of 0 along a dimension longer than 1; a
- * negative max_hp; a bad struct_size; or an edge value out of range.
+ * negative max_hp; a bad struct_size; or a start_hp or an edge value out of range.
  */
 #define DUNGEON_ERR_INVALID_ARGUMENT 7
 
@@ -305,8 +305,48 @@ dungeon_status dungeon_max_gain(const struct dungeon_map *map,
  *
  * `edge_len` must be at least the band's columns. Each value must be in 1..2^62 or
  * DUNGEON_NO_WAY. One above max_hp counts as DUNGEON_NO_WAY.
+ *
+ * A value can grow by 2^31 with each cell, so one that is returned may be too large to pass on. That
+ * never happens if the first edge's are at most 2^62 - 2^31 * (rows + cols - 1), counting the rows
+ * of all bands, or if max_hp is at most 2^62. So values up to 2^31 are safe while rows + cols is at
+ * most 2^31.
  */
 dungeon_status dungeon_solve_band(const struct dungeon_map *band,
+                                  const struct dungeon_options *options,
+                                  int64_t *edge,
+                                  size_t edge_len);
+
+/**
+ * Writes the most HP that he can have after each cell to `hp`, packed row-major whatever the map's
+ * layout, if he enters the top-left cell with `start_hp`:
+ *
+ * hp[i][j] = min(max_hp, max(hp[i-1][j], hp[i][j-1]) + cell[i][j])
+ *
+ * It is 0 where he cannot stand alive: the cell is a wall, both cells before it are 0, or the sum is
+ * below 1. The call returns DUNGEON_OK even if he dies, and the last value is then 0. With 7 HP, the
+ * map at the top of this file gives 5 2 5 / 0 0 6 / 0 0 1.
+ *
+ * `start_hp` must be in 1..2^62, and counts as max_hp if it is more. `hp_len` counts values, and must
+ * be at least rows * cols.
+ */
+dungeon_status dungeon_reach(const struct dungeon_map *map,
+                             const struct dungeon_options *options,
+                             int64_t start_hp,
+                             int64_t *hp,
+                             size_t hp_len);
+
+/**
+ * Follows him down a map a band of rows at a time, top band first.
+ *
+ * On entry edge[j] is the HP with which he can step down into column j, or 0. For the top band that
+ * is the starting HP and then zeros; put it elsewhere, or in several places, for other entrances. On
+ * return edge[j] is what dungeon_reach gives for the band's bottom row.
+ *
+ * `edge_len` must be at least the band's columns. Each value must be in 0..2^62. One above max_hp
+ * counts as max_hp. The same first edges are safe to carry through a whole map as for
+ * dungeon_solve_band.
+ */
+dungeon_status dungeon_reach_band(const struct dungeon_map *band,
                                   const struct dungeon_options *options,
                                   int64_t *edge,
                                   size_t edge_len);

@@ -2,7 +2,9 @@
 
 use super::types::*;
 use core::{mem::MaybeUninit, slice};
-use dungeon_core::{Backend, Error, Error::*, Map, Options, Result, Solver, is_edge_value};
+use dungeon_core::{
+    Backend, Error, Error::*, Map, Options, Result, Solver, is_edge_value, is_hp_value,
+};
 
 /// The most `i64` that an array can have.
 const MAX_LEN: usize = isize::MAX as usize / 8;
@@ -33,8 +35,22 @@ pub enum Kind {
     /// It allows no `max_hp`.
     Gain,
     Table,
-    /// It is an input too.
-    Edge,
+    /// A table, from a starting HP that is valid or not.
+    Reach {
+        has_valid_start: bool,
+    },
+    /// It is an input too, of needs or of HP.
+    Edge {
+        of_hp: bool,
+    },
+}
+
+impl Kind {
+    /// Whether a call can take so little time that the checks count.
+    #[inline(always)]
+    fn can_be_brief(self) -> bool {
+        matches!(self, Self::Needs | Self::Gain | Self::Table)
+    }
 }
 
 /// The arguments that all calls but `dungeon_min_hp` share.
@@ -88,7 +104,7 @@ impl Request {
         // SAFETY: as promised by the caller.
         unsafe {
             // A copy that knows the default options saves a tiny map a fifth of its time.
-            if cfg!(not(target_os = "none")) && self.options.is_null() {
+            if cfg!(not(target_os = "none")) && self.kind.can_be_brief() && self.options.is_null() {
                 Self { options: core::ptr::null(), ..self }.check_and_run(view, work)
             } else {
                 self.check_and_run(view, work)
@@ -134,8 +150,8 @@ impl Request {
     #[inline(always)]
     fn output_len(self, map: &dungeon_map) -> Result<usize> {
         let len = match self.kind {
-            Kind::Table => map.rows.saturating_mul(map.cols),
-            Kind::Edge => map.cols,
+            Kind::Table | Kind::Reach { .. } => map.rows.saturating_mul(map.cols),
+            Kind::Edge { .. } => map.cols,
             Kind::Needs | Kind::Gain => self.room,
         };
         ensure(len <= MAX_LEN, TooLarge)?;
@@ -198,15 +214,18 @@ unsafe fn first_fault(
     // SAFETY: as promised by the caller. An edge has the values that its length says.
     let faults = unsafe {
         let map = map.read_unaligned();
-        let is_bad_edge = kind == Kind::Edge
+        let is_valid =
+            if kind == (Kind::Edge { of_hp: true }) { is_hp_value } else { is_edge_value };
+        let is_bad_edge = matches!(kind, Kind::Edge { .. })
             && sides_fit(map.rows, map.cols)
             && map.cols <= MAX_LEN
-            && !(0..room.min(map.cols)).all(|col| is_edge_value(output.add(col).read_unaligned()));
+            && !(0..room.min(map.cols)).all(|col| is_valid(output.add(col).read_unaligned()));
         [
             in_cells,
             request.solver().err(),
             request.output_len(&map).err(),
-            is_bad_edge.then_some(InvalidArgument),
+            (is_bad_edge || kind == Kind::Reach { has_valid_start: false })
+                .then_some(InvalidArgument),
         ]
     };
     status(ORDER.into_iter().try_for_each(|fault| ensure(!faults.contains(&Some(fault)), fault)))

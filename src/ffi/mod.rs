@@ -13,7 +13,7 @@ pub use types::*;
 
 use check::{Kind, Request, status};
 use core::{ffi::c_char, mem::MaybeUninit, slice};
-use dungeon_core::{Backend, Batch, Error, route_workspace_len, workspace_len};
+use dungeon_core::{Backend, Batch, Error, is_hp_value, route_workspace_len, workspace_len};
 
 /// Writes the least starting HP for `rows * cols` packed row-major cells to `*out`.
 ///
@@ -136,6 +136,11 @@ pub unsafe extern "C" fn dungeon_max_gain(
 ///
 /// `edge_len` must be at least the band's columns. Each value must be in 1..2^62 or
 /// DUNGEON_NO_WAY. One above max_hp counts as DUNGEON_NO_WAY.
+///
+/// A value can grow by 2^31 with each cell, so one that is returned may be too large to pass on. That
+/// never happens if the first edge's are at most 2^62 - 2^31 * (rows + cols - 1), counting the rows
+/// of all bands, or if max_hp is at most 2^62. So values up to 2^31 are safe while rows + cols is at
+/// most 2^31.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dungeon_solve_band(
     band: *const dungeon_map,
@@ -143,13 +148,77 @@ pub unsafe extern "C" fn dungeon_solve_band(
     edge: *mut i64,
     edge_len: usize,
 ) -> dungeon_status {
-    let request = Request { map: band, options, kind: Kind::Edge, output: edge, room: edge_len };
+    // SAFETY: the header's contract.
+    unsafe { any_band(band, options, false, edge, edge_len) }
+}
+
+/// Writes the most HP that he can have after each cell to `hp`, packed row-major whatever the map's
+/// layout, if he enters the top-left cell with `start_hp`:
+///
+/// hp[i][j] = min(max_hp, max(hp[i-1][j], hp[i][j-1]) + cell[i][j])
+///
+/// It is 0 where he cannot stand alive: the cell is a wall, both cells before it are 0, or the sum is
+/// below 1. The call returns DUNGEON_OK even if he dies, and the last value is then 0. With 7 HP, the
+/// map at the top of this file gives 5 2 5 / 0 0 6 / 0 0 1.
+///
+/// `start_hp` must be in 1..2^62, and counts as max_hp if it is more. `hp_len` counts values, and must
+/// be at least rows * cols.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dungeon_reach(
+    map: *const dungeon_map,
+    options: *const dungeon_options,
+    start_hp: i64,
+    hp: *mut i64,
+    hp_len: usize,
+) -> dungeon_status {
+    let kind = Kind::Reach { has_valid_start: start_hp > 0 && is_hp_value(start_hp) };
+    let request = Request { map, options, kind, output: hp, room: hp_len };
+    // SAFETY: the header's contract.
+    unsafe {
+        request.run(
+            #[inline(always)]
+            |solver, map, out| solver.reach(map, start_hp, out),
+        )
+    }
+}
+
+/// Follows him down a map a band of rows at a time, top band first.
+///
+/// On entry edge[j] is the HP with which he can step down into column j, or 0. For the top band that
+/// is the starting HP and then zeros; put it elsewhere, or in several places, for other entrances. On
+/// return edge[j] is what dungeon_reach gives for the band's bottom row.
+///
+/// `edge_len` must be at least the band's columns. Each value must be in 0..2^62. One above max_hp
+/// counts as max_hp. The same first edges are safe to carry through a whole map as for
+/// dungeon_solve_band.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dungeon_reach_band(
+    band: *const dungeon_map,
+    options: *const dungeon_options,
+    edge: *mut i64,
+    edge_len: usize,
+) -> dungeon_status {
+    // SAFETY: the header's contract.
+    unsafe { any_band(band, options, true, edge, edge_len) }
+}
+
+#[inline(never)]
+unsafe fn any_band(
+    band: *const dungeon_map,
+    options: *const dungeon_options,
+    of_hp: bool,
+    edge: *mut i64,
+    edge_len: usize,
+) -> dungeon_status {
+    let request =
+        Request { map: band, options, kind: Kind::Edge { of_hp }, output: edge, room: edge_len };
     // SAFETY: the header's contract, by which the caller has initialised the edge.
     unsafe {
         request.run(
             #[inline(always)]
             |solver, band, edge| {
-                solver.band(band, slice::from_raw_parts_mut(edge.as_mut_ptr().cast(), edge.len()))
+                let edge = slice::from_raw_parts_mut(edge.as_mut_ptr().cast(), edge.len());
+                if of_hp { solver.reach_band(band, edge) } else { solver.band(band, edge) }
             },
         )
     }

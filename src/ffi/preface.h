@@ -36,8 +36,8 @@
  *           it or each other. Neither is checked.
  * Memory.   Scratch is 8 * min(rows, cols) bytes for each thread, and a route takes at most four
  *           times 8 * max(rows, cols). Scratch comes from the stack up to 2 KiB (a short side of
- *           256), and beyond that from the workspace or the heap. dungeon_table and
- *           dungeon_solve_band need none. A call uses at most 26 KiB of stack.
+ *           256), and beyond that from the workspace or the heap. dungeon_table,
+ *           dungeon_reach and the two band calls need none. A call uses at most 26 KiB of stack.
  * Time      depends on the cells, and not only on their number. Where good routes gain HP,
  *           dungeon_min_hp, dungeon_solve and batches can often prove the answer from a few cells,
  *           and do not read the rest.

@@ -4,7 +4,7 @@ use crate::oracle::{Level, NO_WAY};
 use dungeon::*;
 use dungeon_core::Backend;
 use fastrand::Rng;
-use std::{ffi::CStr, ptr::null_mut};
+use std::{ffi::CStr, ops::Range, ptr::null_mut};
 
 /// Options for every back end that this machine has. The others are reported as skipped.
 pub fn backends() -> Vec<dungeon_options> {
@@ -168,15 +168,36 @@ impl Grid {
         })
     }
 
+    pub fn reach(&self, options: &dungeon_options, start_hp: i64) -> Result<Vec<i64>, i32> {
+        let len = self.map.rows * self.map.cols;
+        array(vec![-1; len], |out| unsafe {
+            dungeon_reach(&self.map, &self.ruled(options), start_hp, out, len)
+        })
+    }
+
+    fn rows(&self, rows: Range<usize>) -> dungeon_map {
+        let cells = self.map.cells.wrapping_byte_offset(rows.start as isize * self.map.row_stride);
+        dungeon_map { cells, rows: rows.len(), ..self.map }
+    }
+
     pub fn band(
         &self,
         options: &dungeon_options,
-        rows: std::ops::Range<usize>,
+        rows: Range<usize>,
         edge: Vec<i64>,
     ) -> Result<Vec<i64>, i32> {
-        let cells = self.map.cells.wrapping_byte_offset(rows.start as isize * self.map.row_stride);
-        let (band, len) = (dungeon_map { cells, rows: rows.len(), ..self.map }, edge.len());
+        let (band, len) = (self.rows(rows), edge.len());
         array(edge, |edge| unsafe { dungeon_solve_band(&band, &self.ruled(options), edge, len) })
+    }
+
+    pub fn reach_band(
+        &self,
+        options: &dungeon_options,
+        rows: Range<usize>,
+        edge: Vec<i64>,
+    ) -> Result<Vec<i64>, i32> {
+        let (band, len) = (self.rows(rows), edge.len());
+        array(edge, |edge| unsafe { dungeon_reach_band(&band, &self.ruled(options), edge, len) })
     }
 
     pub fn batch(&self, options: &dungeon_options) -> Result<Vec<i64>, i32> {
@@ -191,6 +212,9 @@ impl Grid {
         let hp = if table[0] == NO_WAY { Err(DUNGEON_ERR_NO_ROUTE) } else { Ok(table[0]) };
         let route = hp.map(|hp| (hp, level.route(&table)));
         let gain = level.gain().ok_or(DUNGEON_ERR_NO_ROUTE);
+        // With about the least HP, he dies in many places and lives in many.
+        let start_hp = hp.unwrap_or(1 << 35).min(1 << 62);
+        let reach = level.reach_below(&level.entrance(start_hp));
         for options in all_options {
             let case = format!("{:?} {:?}", self.map, self.ruled(options));
             assert_eq!(self.solve(options), hp, "solve: {case}");
@@ -199,6 +223,9 @@ impl Grid {
             assert!(self.table(options).unwrap() == table, "table: {case}");
             let top = self.band(options, 0..level.rows, level.exit()).unwrap();
             assert!(top == table[..level.cols], "band: {case}");
+            assert!(self.reach(options, start_hp).unwrap() == reach, "reach: {case}");
+            let bottom = self.reach_band(options, 0..level.rows, level.entrance(start_hp)).unwrap();
+            assert!(reach.ends_with(&bottom), "reach_band: {case}");
         }
     }
 }

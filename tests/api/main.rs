@@ -8,6 +8,7 @@ mod boundaries;
 mod grid;
 mod oracle;
 mod properties;
+mod reach;
 mod refusals;
 mod shortcut;
 mod threads;

@@ -50,6 +50,40 @@ impl Level {
         self.table_above(&self.exit())
     }
 
+    /// The most HP after each cell below the edge `above`, in 128 bits.
+    pub fn reach_below(&self, above: &[i64]) -> Vec<i64> {
+        let mut hp = above.to_vec();
+        for index in 0..self.rows * self.cols {
+            let beside = if index % self.cols > 0 { hp[hp.len() - 1] } else { 0 };
+            let before = i128::from(beside.max(hp[index])).min(self.cap());
+            let after = self.cells[index]
+                .filter(|_| before > 0)
+                .map_or(0, |cell| before + i128::from(cell));
+            hp.push(after.clamp(0, self.cap()).try_into().unwrap());
+        }
+        hp.split_off(self.cols)
+    }
+
+    /// The edge above a whole map.
+    pub fn entrance(&self, start_hp: i64) -> Vec<i64> {
+        (0..self.cols).map(|col| if col == 0 { start_hp } else { 0 }).collect()
+    }
+
+    /// The index of each cell that he gets through on this route, and his HP after it.
+    pub fn play(&self, moves: &str, start: i64) -> Vec<(usize, i64)> {
+        let (mut index, mut hp) = (0, i128::from(start).min(self.cap()));
+        let step = |step| {
+            index += match step {
+                'D' => self.cols,
+                'R' => 1,
+                _ => 0,
+            };
+            hp = (hp + i128::from(self.cells[index]?)).min(self.cap());
+            (hp >= 1).then(|| (index, hp.try_into().unwrap()))
+        };
+        " ".chars().chain(moves.chars()).map_while(step).collect()
+    }
+
     /// The route that steps to the smaller need, and right on a tie.
     pub fn route(&self, table: &[i64]) -> String {
         let (mut row, mut col, mut moves) = (0, 0, String::new());
@@ -93,17 +127,9 @@ impl Level {
         Some((next - self.at(row, col)?).max(1)).filter(|&need| need <= self.cap())
     }
 
-    /// Plays `moves` forwards from `start` HP.
     pub fn survives(&self, moves: &str, start: i64) -> bool {
-        let (mut row, mut col, mut hp) = (0, 0, i128::from(start));
-        let alive = (1..=self.cap()).contains(&hp)
-            && " ".chars().chain(moves.chars()).all(|step| {
-                row += usize::from(step == 'D');
-                col += usize::from(step == 'R');
-                hp = self.at(row, col).map_or(0, |cell| (hp + cell).min(self.cap()));
-                hp >= 1
-            });
-        alive && (row + 1, col + 1) == (self.rows, self.cols)
+        let last = self.play(moves, start).last().map(|&(index, _)| index);
+        (1..=self.cap()).contains(&start.into()) && last == Some(self.cells.len() - 1)
     }
 
     pub fn all_routes(&self) -> Vec<String> {

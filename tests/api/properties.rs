@@ -15,7 +15,7 @@ pub fn plain(rows: usize, cells: &[i32]) -> Level {
     }
 }
 
-fn any_level(rng: &mut Rng, rows: usize, cols: usize) -> (Level, Grid) {
+pub fn any_level(rng: &mut Rng, rows: usize, cols: usize) -> (Level, Grid) {
     let cell_size = rng.choice([1, 2, 4, 4, 4, 8]).unwrap();
     let level = level(rng, rows, cols, cell_size);
     let grid = Grid::any_layout(rng, from_ref(&level), cell_size);
@@ -261,8 +261,10 @@ fn a_64_bit_cell_out_of_range_is_an_overflow_wherever_it_is() {
                 grid.table(options).err(),
                 grid.batch(options).err(),
                 grid.band(options, 0..rows, vec![NO_WAY; cols]).err(),
+                grid.reach(options, 1).err(),
+                grid.reach_band(options, 0..rows, vec![0; cols]).err(),
             ];
-            assert_eq!(errors, [Some(DUNGEON_ERR_OVERFLOW); 6], "{:?}", grid.map);
+            assert_eq!(errors, [Some(DUNGEON_ERR_OVERFLOW); 8], "{:?}", grid.map);
         }
     }
 }

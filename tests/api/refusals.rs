@@ -24,8 +24,8 @@ fn map(args: &mut Args) -> &mut dungeon_map {
     args.map.as_mut().unwrap()
 }
 
-/// The status of solve, max_gain, solve_batch, route, table and solve_band.
-fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 6] {
+/// The status of solve, max_gain, solve_batch, route, table, solve_band, reach and reach_band.
+fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 8] {
     let good = dungeon_map {
         cells: CELLS.as_ptr().cast(),
         rows: 2,
@@ -51,7 +51,9 @@ fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 6] {
                 2 => dungeon_solve_batch(map, 2, 24, options, out),
                 3 => dungeon_route(map, options, moves.as_mut_ptr().cast(), 4 - short, out),
                 4 => dungeon_table(map, options, out, 6 - short),
-                _ => dungeon_solve_band(map, options, out, 3 - short),
+                5 => dungeon_solve_band(map, options, out, 3 - short),
+                6 => dungeon_reach(map, options, 1, out, 6 - short),
+                _ => dungeon_reach_band(map, options, out, 3 - short),
             }
         };
         assert!(status == DUNGEON_OK || (buffer, moves) == (before, UNTOUCHED));
@@ -91,16 +93,16 @@ const FAULTS: &[(i32, Spoil)] = &[
 
 #[test]
 fn each_fault_is_refused_ahead_of_all_later_ones() {
-    assert_eq!(statuses(|_| {}), [DUNGEON_OK; 6]);
+    assert_eq!(statuses(|_| {}), [DUNGEON_OK; 8]);
     for (first, &(status, spoil)) in FAULTS.iter().enumerate() {
-        assert_eq!(statuses(spoil), [status; 6], "fault {first}");
+        assert_eq!(statuses(spoil), [status; 8], "fault {first}");
         for (second, (_, also)) in FAULTS.iter().enumerate().skip(first + 1) {
             let both = |args: &mut Args| {
                 also(args);
                 spoil(args);
                 args.short = 1;
             };
-            assert_eq!(statuses(both), [status; 6], "faults {first} and {second}");
+            assert_eq!(statuses(both), [status; 8], "faults {first} and {second}");
         }
     }
 }
@@ -108,22 +110,25 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
 #[test]
 fn small_buffers_are_refused() {
     let (ok, small) = (DUNGEON_OK, DUNGEON_ERR_BUFFER_TOO_SMALL);
-    assert_eq!(statuses(|args| args.short = 1), [ok, ok, ok, small, small, small]);
+    assert_eq!(statuses(|args| args.short = 1), [ok, ok, ok, small, small, small, small, small]);
     let mut room = [0u8; 200];
     let workspace = room.as_mut_ptr().cast();
     let with = |workspace_size| {
         statuses(|a| a.options = dungeon_options { workspace, workspace_size, ..a.options })
     };
-    assert_eq!(with(dungeon_workspace_size(2, 3) - 1), [small, small, small, small, ok, ok]);
-    assert_eq!(with(dungeon_route_workspace_size(2, 3) - 1), [ok, ok, ok, small, ok, ok]);
-    assert_eq!(with(dungeon_route_workspace_size(2, 3)), [ok; 6]);
+    assert_eq!(
+        with(dungeon_workspace_size(2, 3) - 1),
+        [small, small, small, small, ok, ok, ok, ok]
+    );
+    assert_eq!(with(dungeon_route_workspace_size(2, 3) - 1), [ok, ok, ok, small, ok, ok, ok, ok]);
+    assert_eq!(with(dungeon_route_workspace_size(2, 3)), [ok; 8]);
 }
 
 #[test]
 fn the_stride_of_a_dimension_of_one_is_ignored() {
     for stride in [0, 1, isize::MIN] {
-        assert_eq!(statuses(|a| (map(a).rows, map(a).row_stride) = (1, stride)), [DUNGEON_OK; 6]);
-        assert_eq!(statuses(|a| (map(a).cols, map(a).col_stride) = (1, stride)), [DUNGEON_OK; 6]);
+        assert_eq!(statuses(|a| (map(a).rows, map(a).row_stride) = (1, stride)), [DUNGEON_OK; 8]);
+        assert_eq!(statuses(|a| (map(a).cols, map(a).col_stride) = (1, stride)), [DUNGEON_OK; 8]);
     }
 }
 
@@ -131,7 +136,7 @@ fn the_stride_of_a_dimension_of_one_is_ignored() {
 fn refusals_of_single_calls() {
     assert_eq!(
         statuses(|args| args.options.max_hp = 9),
-        [0, DUNGEON_ERR_INVALID_ARGUMENT, 0, 0, 0, 0]
+        [0, DUNGEON_ERR_INVALID_ARGUMENT, 0, 0, 0, 0, 0, 0]
     );
     let map = dungeon_map {
         cells: CELLS.as_ptr().cast(),
@@ -176,6 +181,20 @@ fn refusals_of_single_calls() {
                 DUNGEON_ERR_INVALID_ARGUMENT
             );
             assert_eq!(edge, [1, bad]);
+        }
+        // These come before the faults that are later in the order.
+        let odd = dungeon_map { col_stride: 6, ..map };
+        for (bad, map) in [-1, i64::MIN, (1 << 62) + 1, i64::MAX]
+            .into_iter()
+            .flat_map(|bad| [(bad, &map), (bad, &odd)])
+        {
+            let mut edge = [0, bad];
+            let statuses = [
+                dungeon_reach_band(map, null(), edge.as_mut_ptr(), 2),
+                dungeon_reach(map, null(), bad, out, 2),
+                dungeon_reach(map, null(), 0, out, 1),
+            ];
+            assert_eq!((statuses, edge), ([DUNGEON_ERR_INVALID_ARGUMENT; 3], [0, bad]));
         }
     }
     assert_eq!(buffer, UNTOUCHED);

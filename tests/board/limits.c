@@ -29,6 +29,10 @@ static void call_solve(void) {
 static void call_route(void) {
   EXPECT(dungeon_route(&large, &lent, moves, sizeof moves, &wide) == DUNGEON_OK && wide == 1);
 }
+static void call_reach_band(void) {
+  static int64_t edge[65] = {3};
+  EXPECT(dungeon_reach_band(&too_large, NULL, edge, 65) == DUNGEON_OK && edge[64] == 3);
+}
 
 static __attribute__((noinline)) uint32_t peak_stack(const char *name,
                                                      void (*volatile call)(void)) {
@@ -62,5 +66,6 @@ int main(void) {
   EXPECT(peak_stack("dungeon_min_hp", call_min_hp) <= 1024);
   EXPECT(peak_stack("dungeon_solve", call_solve) <= 2048);
   EXPECT(peak_stack("dungeon_route", call_route) <= 4096);
+  EXPECT(peak_stack("dungeon_reach_band", call_reach_band) <= 2048);
   return failures;
 }

@@ -40,15 +40,27 @@ static void wide_calls(size_t rows, size_t cols, size_t count) {
   options.flags = DUNGEON_FLAG_WALLS, options.threads = 2;
   CHECK(!dungeon_solve_batch(&w.map, count, (ptrdiff_t)(4 * rows * cols), &options, w.needs));
   CHECK(!dungeon_route(&w.map, &options, w.moves, rows + cols, w.needs));
+  CHECK(!dungeon_reach(&w.map, &options, (int64_t)1 << 50, w.needs, rows * cols));
   CHECK(!dungeon_table(&w.map, &options, w.needs, rows * cols));
   CHECK(w.needs[0] == 1 + 16843010 * (int64_t)(rows + cols - 1));
+  free_workload(&w);
+}
+
+/* Potions and walls take the shortcut, by its corridor. */
+static void settled_call(size_t side) {
+  workload w = new_workload(side, side, 2);
+  int16_t *cells = (int16_t *)w.map.cells;
+  for (size_t i = 1; i < side * side; i++) cells[i] = i % 29 == 7 ? INT16_MIN : 5;
+  dungeon_options options = DUNGEON_OPTIONS_INIT;
+  options.flags = DUNGEON_FLAG_WALLS;
+  CHECK(!dungeon_solve_batch(&w.map, 1, 0, &options, w.needs) && w.needs[0] == 2);
   free_workload(&w);
 }
 
 static void *mark_and_call(void *mark) {
   *(char **)mark = __builtin_frame_address(0);
   wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
-  wide_calls(100, 32, 1), wide_calls(30, 30, 3000);
+  wide_calls(100, 32, 1), wide_calls(30, 30, 3000), settled_call(1600);
   return every_call(NULL);
 }
 

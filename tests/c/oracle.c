@@ -104,6 +104,20 @@ static void reference(const trial *t, size_t m, int gain, int64_t *need) {
   }
 }
 
+/* The most HP after each cell of the first map. */
+static void reference_reach(const trial *t, int64_t start_hp, int64_t *hp) {
+  int64_t cap = t->options.max_hp ? t->options.max_hp : INT64_MAX;
+  for (size_t i = 0, cols = t->map.cols; i < t->map.rows; i++) {
+    for (size_t j = 0; j < cols; j++, hp++) {
+      int64_t cell = cell_at(t, 0, i, j), before = i > 0 ? *(hp - cols) : j > 0 ? 0 : start_hp;
+      if (j > 0 && hp[-1] > before) before = hp[-1];
+      if (before > cap) before = cap;
+      int is_dead = before == 0 || (t->options.flags && cell == lowest(t)) || before + cell < 1;
+      *hp = is_dead ? 0 : before + cell < cap ? before + cell : cap;
+    }
+  }
+}
+
 static dungeon_options with_workspace(const trial *t, size_t size) {
   dungeon_options options = t->options;
   if (t->use_workspace) options.workspace = room(size, 1), options.workspace_size = size;
@@ -165,5 +179,14 @@ const char *run_trial(const trial *t) {
     if (*need > INT32_MAX ? status != DUNGEON_ERR_OVERFLOW : status || *hp != *need)
       return "min_hp";
   }
+
+  int64_t start_hp = *need != NO_WAY ? *need : (int64_t)1 << 33, *hp = need;
+  reference_reach(t, start_hp, hp);
+  if (dungeon_reach(map, &options, start_hp, table, area) || !same(table, hp, area)) return "reach";
+  band.cells = address(t, 0, rows - cut, 0);
+  for (size_t j = 0; j < cols; j++)
+    edge[j] = cut < rows ? hp[(rows - cut - 1) * cols + j] : j > 0 ? 0 : start_hp;
+  if (dungeon_reach_band(&band, &options, edge, cols) || !same(edge, hp + area - cols, cols))
+    return "reach_band";
   return NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "check.h"
 
-enum call { MIN_HP, SOLVE, GAIN, BATCH, ROUTE, TABLE, BAND, CALLS };
+enum call { MIN_HP, SOLVE, GAIN, BATCH, ROUTE, TABLE, BAND, REACH, REACH_BAND, CALLS };
 
 typedef struct {
   dungeon_map map; /* every cell is -1 */
@@ -53,6 +53,14 @@ static dungeon_status perform(const workload *w, enum call call, const dungeon_o
       CHECK(status || (strspn(w->moves, "R") == cols - 1 && strlen(w->moves) == rows + cols - 2));
       break;
     case TABLE: status = dungeon_table(&w->map, options, out, rows * cols); break;
+    case REACH: /* With the least HP he loses 1 to the first cell, and ends with 1. */
+      status = dungeon_reach(&w->map, options, expected--, out, rows * cols);
+      CHECK(status || out[rows * cols - 1] == 1);
+      break;
+    case REACH_BAND:
+      for (size_t j = 0; j < cols; j++) out[j] = j > 0 ? 0 : expected;
+      status = dungeon_reach_band(&w->map, options, out, cols), expected = (int64_t)cols;
+      break;
     default:
       for (size_t j = 0; j < cols; j++) out[j] = j + 1 < cols ? DUNGEON_NO_WAY : 1;
       status = dungeon_solve_band(&w->map, options, out, cols);

@@ -39,6 +39,9 @@ static void spoil(trial t) {
       t.options.workspace = room(t.options.workspace_size, 1);
   }
   dungeon_solve_band(&t.map, &t.options, edge, len);
+  for (size_t j = 0; j < len; j++) edge[j] = edge[j] == DUNGEON_NO_WAY ? 0 : edge[j];
+  dungeon_reach_band(&t.map, &t.options, edge, len);
+  dungeon_reach(&t.map, &t.options, len ? edge[0] : -1, edge, len);
   dungeon_route(&t.map, &t.options, room(2 * len, 1), 2 * len, &hp);
   dungeon_solve(&t.map, &t.options, &hp);
 }

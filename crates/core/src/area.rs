@@ -53,6 +53,15 @@ impl<'a> Area<'a> {
     }
 
     #[inline(always)]
+    pub fn reverse_if(&mut self, condition: bool) {
+        if condition {
+            let (rows, cols) = (self.map.rows(), self.map.cols());
+            (self.map, self.table) =
+                (self.map.reversed(), self.table.map(|table| table.reversed(rows, cols)));
+        }
+    }
+
+    #[inline(always)]
     pub fn cut(&mut self, rows: Range<usize>, cols: Range<usize>) -> Area<'_> {
         let table = self.table.map(|table| table.starting_at(rows.start, cols.start));
         Area { map: self.map.cut(rows, cols), table, ..*self }

@@ -39,11 +39,10 @@ pub(crate) use unrolled;
 #[inline(always)]
 pub fn in_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
     let (mut start, last) = (0, len - step);
-    while start < last {
-        work(start);
+    while start < len {
+        work(start.min(last));
         start += step;
     }
-    work(last);
 }
 
 /// Hides how `pointer` was computed. Without this the compiler steps a pointer for each row, where

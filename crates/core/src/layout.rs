@@ -1,7 +1,7 @@
 //! Addresses of strided arrays, and the checks that keep their arithmetic from wrapping.
 
+use crate::cell::Cell;
 use crate::error::{Error::*, Result, ensure};
-use crate::{cell::Cell, hints::seldom};
 
 /// The most that the rows and the columns of a map may add up to.
 pub const MAX_SIDES: usize = 1 << 31;
@@ -67,10 +67,17 @@ pub fn check<const N: usize>(
         && !origin.is_null()
         && cell_size.wrapping_sub(1) < 8
         && (low_bits | cell_size) & (cell_size - 1) == 0;
-    if is_usual {
-        return Ok(());
-    }
-    seldom();
+    if is_usual { Ok(()) } else { check_in_full(origin, cell_size, &{ shape }, &{ strides }) }
+}
+
+#[cold]
+#[inline(never)]
+fn check_in_full<const N: usize>(
+    origin: *const u8,
+    cell_size: usize,
+    &shape: &[usize; N],
+    &strides: &[isize; N],
+) -> Result {
     ensure(!shape.contains(&0), Empty)?;
     ensure(!origin.is_null(), NullPointer)?;
     ensure(matches!(cell_size, 1 | 2 | 4 | 8), InvalidArgument)?;

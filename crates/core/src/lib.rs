@@ -9,8 +9,8 @@
 //! assert_eq!(dungeon_core::min_hp(&cells, 3, 3), Ok(7));
 //! ```
 //!
-//! A [`Solver`] also gives routes, tables and the largest gain, for a [`Map`] of any strides or a
-//! [`Batch`] of them. [`Options`] add walls, an HP cap and threads.
+//! A [`Solver`] also gives routes, tables, the largest gain and the reach of a given HP, for a
+//! [`Map`] of any strides or a [`Batch`] of them. [`Options`] add walls, an HP cap and threads.
 //!
 //! Every result is exact, and no argument makes a call panic. The crate is `no_std`, and has no
 //! features, no panic handler and no need of a global allocator.
@@ -53,5 +53,5 @@ pub use layout::MAX_SIDES;
 pub use map::Map;
 pub use options::Options;
 pub use rules::NO_WAY;
-pub use solver::{Solver, is_edge_value, min_hp, route_workspace_len, workspace_len};
+pub use solver::{Solver, is_edge_value, is_hp_value, min_hp, route_workspace_len, workspace_len};
 pub use workspace::Slot;

@@ -3,7 +3,7 @@
 /// The need of a cell from which the exit cannot be reached.
 pub const NO_WAY: i64 = i64::MAX;
 
-/// The largest finite need that a caller may put on an edge.
+/// The largest finite need, or HP, that a caller may put on an edge.
 pub const MAX_EDGE: i64 = 1 << 62;
 
 /// A need minus one, so that its floor is 0, or the fact that there is no way on.
@@ -60,7 +60,7 @@ impl Debt {
 
     #[inline(always)]
     pub fn need(self) -> i64 {
-        core::hint::select_unpredictable(self.is_alive(), self.live_need(), NO_WAY)
+        Scale::NEEDS.of(self)
     }
 
     /// The same memory, as debts.
@@ -75,6 +75,35 @@ impl Debt {
     pub fn slice(values: &mut [i64]) -> &mut [Self] {
         // SAFETY: a `Debt` is an `i64`, and any bits are valid for both.
         unsafe { &mut *(core::ptr::from_mut(values) as *mut [Self]) }
+    }
+}
+
+/// Turns debts into needs, or into HP.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    /// 0, or -1 if the value falls as the debt rises.
+    flip: i64,
+    offset: i64,
+    pub dead: i64,
+}
+
+impl Scale {
+    const NEEDS: Self = Self { flip: 0, offset: i64::MIN + 1, dead: NO_WAY };
+
+    #[inline(always)]
+    pub fn falls(self) -> bool {
+        self.flip != 0
+    }
+
+    /// The value for a debt that is alive.
+    #[inline(always)]
+    pub fn of_live(self, debt: Debt) -> i64 {
+        (debt.0 ^ self.flip).wrapping_add(self.offset)
+    }
+
+    #[inline(always)]
+    pub fn of(self, debt: Debt) -> i64 {
+        core::hint::select_unpredictable(debt.is_alive(), self.of_live(debt), self.dead)
     }
 }
 
@@ -101,6 +130,35 @@ impl Rules {
                 (max_hp > 0).then(|| Self { cap: Debt::of(max_hp - 1), walls, ..Self::PLAIN })
             }
         }
+    }
+
+    /// The rules that give reach on the reversed map.
+    ///
+    /// Let a debt be what his HP lacks of the cap. A potion then lowers it to no less than 0, and he is
+    /// dead once it is above `max_hp - 1`, which is the same recurrence. With no cap, one of `i64::MAX`
+    /// will do, as he starts with at most 2^62 and no route gains as much again. Such debts are beyond
+    /// what `Debt` lets drift, but under a cap nothing does.
+    #[inline(always)]
+    pub fn for_reach(self) -> Self {
+        Self { cap: self.cap.min(Debt::of(i64::MAX - 1)), is_reach: true, ..self }
+    }
+
+    /// What the caller's arrays hold for a debt.
+    #[inline(always)]
+    pub fn scale(self) -> Scale {
+        match self.is_reach {
+            true => Scale { flip: -1, offset: self.cap.0.wrapping_add(2), dead: 0 },
+            false => Scale::NEEDS,
+        }
+    }
+
+    /// The debt for a value on a caller's edge.
+    #[inline(always)]
+    pub fn debt(self, value: i64) -> Debt {
+        let Scale { flip, offset, dead } = self.scale();
+        let value = if self.is_reach { value.min(self.cap.live_need()) } else { value };
+        let debt = Debt(value.wrapping_sub(offset) ^ flip).within(self.cap);
+        core::hint::select_unpredictable(value == dead, Debt::DEAD, debt)
     }
 
     #[inline(always)]

@@ -38,6 +38,13 @@ pub const fn is_edge_value(need: i64) -> bool {
     1 <= need && need <= MAX_EDGE || need == NO_WAY
 }
 
+/// Whether [`Solver::reach_band`] takes `hp` on its edge: from 0 to 2^62. [`Solver::reach`] can start
+/// with any of those but 0.
+#[inline]
+pub const fn is_hp_value(hp: i64) -> bool {
+    0 <= hp && hp <= MAX_EDGE
+}
+
 /// Solves maps under one set of [`Options`].
 ///
 /// Besides the errors that it names, any call can fail with [`Error::Overflow`] for an `i64` cell
@@ -142,7 +149,7 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn table(&mut self, map: &Map, needs: &mut [impl Slot<i64>]) -> Result {
         // SAFETY: only needs and debts are written.
-        solve::table(&self.job, map, first(unsafe { writable(needs) }, map.len())?)
+        solve::table(&self.job, map, Debt::ZERO, first(unsafe { writable(needs) }, map.len())?)
     }
 
     /// Returns the least starting HP, or [`Error::NoRoute`], and writes a route that achieves it to
@@ -169,7 +176,8 @@ impl<'w> Solver<'w> {
     ///
     /// On entry `edge[j]` is the need of the cell below column `j`, and on return that of the
     /// band's top row. For the bottom band that is [`NO_WAY`] with a 1 under each exit. Each value
-    /// must pass [`is_edge_value`], and one above `max_hp` counts as `NO_WAY`.
+    /// must pass [`is_edge_value`], and one above `max_hp` counts as `NO_WAY`. A first edge of needs up to
+    /// 2^31 stays valid through any map.
     ///
     /// ```
     /// use dungeon_core::{Map, NO_WAY, Solver};
@@ -187,6 +195,55 @@ impl<'w> Solver<'w> {
             Error::InvalidArgument,
         )?;
         solve::band(&self.job, band, first(edge, band.cols())?)
+    }
+
+    /// Writes the most HP that he can have after each cell, row after row, to the first `rows * cols` of
+    /// `hp`. A cell where he cannot stand alive gets 0. It takes no scratch.
+    ///
+    /// `start_hp` must be from 1 to 2^62, and counts as `max_hp` if it is more.
+    ///
+    /// ```
+    /// # use dungeon_core::{Map, Solver};
+    /// let map = Map::new(&[-2, -3, 3, -5, -10, 1, 0, 30, -5], 3, 3)?;
+    /// let mut hp = [0; 9];
+    /// Solver::default().reach(&map, 7, &mut hp)?;
+    /// assert_eq!(hp, [5, 2, 5, 0, 0, 6, 0, 0, 1]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline(always)]
+    pub fn reach(&mut self, map: &Map, start_hp: i64, hp: &mut [impl Slot<i64>]) -> Result {
+        ensure(start_hp > 0 && is_hp_value(start_hp), Error::InvalidArgument)?;
+        let job = Job { rules: self.job.rules.for_reach(), ..self.job };
+        // SAFETY: only HP and debts are written.
+        solve::table(
+            &job,
+            map,
+            job.rules.debt(start_hp),
+            first(unsafe { writable(hp) }, map.len())?,
+        )
+    }
+
+    /// Follows him down a map a band of rows at a time, top band first. It takes no scratch.
+    ///
+    /// On entry `edge[j]` is the HP with which he can step down into column `j`, or 0, and on return
+    /// what [`Solver::reach`] gives for the band's bottom row. For the top band that is the starting HP
+    /// over each entrance. Each value must pass [`is_hp_value`], and one above `max_hp` counts as
+    /// `max_hp`. A first edge of up to 2^31 HP stays valid through any map.
+    ///
+    /// ```
+    /// use dungeon_core::{Map, Solver};
+    ///
+    /// let mut edge = [7, 0, 0];
+    /// for row in [[-2, -3, 3], [-5, -10, 1], [0, 30, -5]] {
+    ///     Solver::default().reach_band(&Map::new(&row, 1, 3)?, &mut edge)?;
+    /// }
+    /// assert_eq!(edge, [0, 0, 1]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    pub fn reach_band(&mut self, band: &Map, edge: &mut [i64]) -> Result {
+        ensure(edge.iter().take(band.cols()).all(|&hp| is_hp_value(hp)), Error::InvalidArgument)?;
+        let job = Job { rules: self.job.rules.for_reach(), ..self.job };
+        solve::band(&job, band, first(edge, band.cols())?)
     }
 
     /// Writes the least starting HP of each map, or [`NO_WAY`], to the first of `needs`.

@@ -1,4 +1,5 @@
-//! The calls that cross one map once: the least HP, the gain, the table and a band.
+//! The calls that cross one map once: the least HP, the gain, the table and a band. Under
+//! `Rules::for_reach`, the last two give reach.
 
 use super::shortcut;
 use crate::arch::Backend;
@@ -6,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{narrow, scalar, simd::small::Packed};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
-use crate::rules::{Debt, NO_WAY};
+use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
 use crate::{area::Area, cell::Cell, map::Map, sweep::sweep};
 use core::mem::MaybeUninit;
@@ -14,12 +15,21 @@ use core::mem::MaybeUninit;
 /// The debt of the top-left cell.
 #[inline(always)]
 pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
-    if plan::tries_shortcut(map, job.rules)
-        && let Some(debt) = shortcut::debt(job, map)?
-    {
-        return Ok(debt);
+    #[inline(never)]
+    fn by_any_means(job: &Job, area: &mut Area, workspace: Option<Scratch>) -> Result<Debt> {
+        if plan::tries_shortcut(area.map(), job.rules)
+            && let Some(debt) = shortcut::debt(job, area.map())?
+        {
+            return Ok(debt);
+        }
+        larger(job, area, Debt::ZERO, workspace)
     }
-    debt(job, &mut Area::new(*map), Debt::ZERO, workspace)
+    let area = &mut Area::new(*map);
+    if plan::prefers_scalar_whole(area, job.rules) {
+        scalar::whole(job.rules, area, Debt::ZERO)
+    } else {
+        by_any_means(job, area, workspace)
+    }
 }
 
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
@@ -99,24 +109,36 @@ fn as_any_map(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
     debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
 }
 
-/// Turns `edge` from the needs below `band` into the needs of its top row.
+/// Turns `edge` from the values before `band` into those of its last row: upwards for needs, and
+/// downwards for reach.
+#[inline(never)]
 pub fn band(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
-    let edge = Debt::slice(edge);
-    for value in edge.iter_mut() {
-        *value = if value.0 == NO_WAY {
-            Debt::DEAD
-        } else {
-            Debt::of(value.0 - 1).within(job.rules.cap())
-        };
-    }
-    let result = sweep(job, &mut Area::new(*band), edge, &[], None);
-    edge.iter_mut().for_each(|value| value.0 = value.need());
+    let (rules, edge, area) = (job.rules, Debt::slice(edge), &mut Area::new(*band));
+    area.reverse_if(rules.is_reach);
+    convert(rules, edge, |value| rules.debt(value.0));
+    let result = sweep(job, area, edge, &[], None);
+    to_values(rules, edge);
     result
+}
+
+#[inline(never)]
+fn to_values(rules: Rules, edge: &mut [Debt]) {
+    let scale = rules.scale();
+    convert(rules, edge, |debt| Debt(scale.of(debt)));
+}
+
+/// Between the caller's order and the sweep's.
+#[inline(always)]
+fn convert(rules: Rules, edge: &mut [Debt], each: impl Fn(Debt) -> Debt) {
+    edge.iter_mut().for_each(|value| *value = each(*value));
+    if rules.is_reach {
+        edge.reverse();
+    }
 }
 
 /// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
 #[inline(always)]
-pub fn table(job: &Job, map: &Map, table: Scratch) -> Result {
+pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if job.rules.is_plain()
         && plan::keeps_row_in_registers(map.rows(), map.cols())
         && let Some(cells) = map.as_slice()
@@ -125,20 +147,30 @@ pub fn table(job: &Job, map: &Map, table: Scratch) -> Result {
         return Ok(());
     }
     if map.rows().min(map.cols()) > STACK_SCRATCH {
-        return table_over_top_row(job, &Area::new(*map), table);
+        return table_over_last_row(job, &Area::new(*map), exit, table);
     }
-    debt(job, &mut Area::with_table(*map, table), Debt::ZERO, None).map(drop)
+    let area = &mut Area::with_table(*map, table);
+    area.reverse_if(job.rules.is_reach);
+    debt(job, area, exit, None).map(drop)
 }
 
-/// The table's top row holds the sweep's edge while the rest is filled.
+/// The row of the table that is solved last holds the sweep's edge while the rest is filled.
 #[inline(never)]
-fn table_over_top_row(job: &Job, area: &Area, table: Scratch) -> Result {
-    let map = area.map();
+fn table_over_last_row(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
+    let (map, is_reach) = (area.map(), job.rules.is_reach);
     let (rows, cols) = (map.rows(), map.cols());
-    let (top, rest) = table.split_at_mut(cols);
-    let edge = exit_edge(top, Debt::ZERO);
-    sweep(job, &mut Area::with_table(map.cut(1..rows, 0..cols), rest), edge, &[], None)?;
-    sweep(job, &mut Area::new(map.cut(0..1, 0..cols)), edge, &[], None)?;
-    edge.iter_mut().for_each(|value| value.0 = value.need());
+    let (top, bottom) = table.split_at_mut(if is_reach { (rows - 1) * cols } else { cols });
+    let ((last, edge), (others, rest)) = match is_reach {
+        true => ((rows - 1..rows, bottom), (0..rows - 1, top)),
+        false => ((0..1, top), (1..rows, bottom)),
+    };
+    let edge = exit_edge(edge, exit);
+    for mut area in
+        [Area::with_table(map.cut(others, 0..cols), rest), Area::new(map.cut(last, 0..cols))]
+    {
+        area.reverse_if(is_reach);
+        sweep(job, &mut area, edge, &[], None)?;
+    }
+    to_values(job.rules, edge);
     Ok(())
 }

@@ -28,7 +28,7 @@ impl Edge {
 /// What a pass writes for each cell.
 pub trait Output: Sized {
     type Value;
-    fn value<S: Step>(below: Debt, beside: Debt, debt: Debt) -> Self::Value;
+    fn value(step: impl Step, below: Debt, beside: Debt, debt: Debt) -> Self::Value;
 }
 
 pub struct Nothing;
@@ -36,7 +36,7 @@ pub struct Nothing;
 impl Output for Nothing {
     type Value = ();
     #[inline(always)]
-    fn value<S: Step>(_: Debt, _: Debt, _: Debt) {}
+    fn value(_: impl Step, _: Debt, _: Debt, _: Debt) {}
 }
 
 pub struct Table;
@@ -44,8 +44,8 @@ pub struct Table;
 impl Output for Table {
     type Value = i64;
     #[inline(always)]
-    fn value<S: Step>(_: Debt, _: Debt, debt: Debt) -> i64 {
-        S::need(debt)
+    fn value(step: impl Step, _: Debt, _: Debt, debt: Debt) -> i64 {
+        step.value(debt)
     }
 }
 
@@ -55,7 +55,7 @@ pub struct Downs;
 impl Output for Downs {
     type Value = bool;
     #[inline(always)]
-    fn value<S: Step>(below: Debt, beside: Debt, _: Debt) -> bool {
+    fn value(_: impl Step, below: Debt, beside: Debt, _: Debt) -> bool {
         below < beside
     }
 }
@@ -174,7 +174,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
                     let beside = debts[N - 1 - row];
                     let next = below.map_or(beside, |below| below.min(beside));
                     let debt = step.enter(next, cells.at(row, 0).cast::<T>().read(), &mut seen);
-                    let value = O::value::<S>(below.unwrap_or(Debt::DEAD), beside, debt);
+                    let value = O::value(step, below.unwrap_or(Debt::DEAD), beside, debt);
                     values.at(row, 0).cast_mut().cast::<O::Value>().write(value);
                     debts[N - 1 - row] = debt;
                     if row == N - 1 {

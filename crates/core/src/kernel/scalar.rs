@@ -57,7 +57,7 @@ pub fn ways(
     ) -> Result {
         passes(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
     }
-    with_cell_type!(map, T => match !LEAN && rules.is_plain() {
+    with_cell_type!(map, T => match !LEAN && size_of::<T>() >= 4 && rules.is_plain() {
         true => ways::<T, _>(Plain, map, transposed, edges, room),
         false => ways::<T, _>(Ruled::new::<T>(rules), map, transposed, edges, room),
     })

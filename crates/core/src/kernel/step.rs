@@ -2,15 +2,16 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
-use crate::rules::{Debt, Rules};
+use crate::rules::{Debt, Rules, Scale};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
     /// The debt on entering `cell`, given the lesser debt of the next two cells.
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt;
 
+    /// What a table holds for `debt`.
     #[inline(always)]
-    fn need(debt: Debt) -> i64 {
+    fn value(self, debt: Debt) -> i64 {
         debt.need()
     }
 }
@@ -60,7 +61,7 @@ impl Step for Needs {
     }
 
     #[inline(always)]
-    fn need(need: Debt) -> i64 {
+    fn value(self, need: Debt) -> i64 {
         need.0
     }
 }
@@ -84,12 +85,17 @@ pub struct Ruled {
     cap: Debt,
     /// Without walls, a value that no valid cell has.
     wall: i64,
+    scale: Scale,
 }
 
 impl Ruled {
     #[inline(always)]
     pub fn new<T: Cell>(rules: Rules) -> Self {
-        Self { cap: rules.cap(), wall: if rules.walls { T::WALL.into() } else { i64::MAX } }
+        Self {
+            cap: rules.cap(),
+            wall: if rules.walls { T::WALL.into() } else { i64::MAX },
+            scale: rules.scale(),
+        }
     }
 }
 
@@ -100,5 +106,10 @@ impl Step for Ruled {
         // That is 0 for a real wall.
         seen.note::<T>(select_unpredictable(is_wall, self.wall & i64::MAX, cell.into()));
         select_unpredictable(is_wall, Debt::DEAD, next.before(cell.into())).within(self.cap)
+    }
+
+    #[inline(always)]
+    fn value(self, debt: Debt) -> i64 {
+        self.scale.of(debt)
     }
 }

@@ -60,9 +60,22 @@ fn results(options: Options, backend: Backend, map: &Map, batch: &Batch) -> impl
     capped.band(map, &mut top).unwrap();
     capped.table(map, &mut table).unwrap();
     capped.batch(batch, &mut needs).unwrap();
-    let mut moves = vec![0; rows + cols - 2];
+    let (mut moves, mut reach) = (vec![0; rows + cols - 2], vec![0; rows * cols]);
+    let mut bottom = vec![0; cols];
+    bottom[0] = table[0].min(1 << 40);
+    capped.reach(map, bottom[0], &mut reach).unwrap();
+    capped.reach_band(map, &mut bottom).unwrap();
     let scalars = (capped.min_hp_without_shortcut(map), capped.route(map, &mut moves));
-    (top, table, needs, moves, scalars, solver(options.max_hp(None), backend).max_gain(map))
+    (
+        top,
+        table,
+        needs,
+        moves,
+        scalars,
+        reach,
+        bottom,
+        solver(options.max_hp(None), backend).max_gain(map),
+    )
 }
 
 #[test]
@@ -140,6 +153,8 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                         solver.band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
                         solver.table(&map, &mut vec![0; map.len()]).unwrap();
                         solver.batch(batch, &mut [0; 16]).unwrap();
+                        solver.reach(&map, 900, &mut vec![0; map.len()]).unwrap();
+                        solver.reach_band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
                     };
                     let options = Options::new().walls(walls).max_hp(max_hp);
                     assert_eq!(shares(options, &map, every_call), (0, 0), "{map:?} {options:?}");

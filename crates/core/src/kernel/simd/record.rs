@@ -1,8 +1,9 @@
-//! Copies the debts that a strip has traced to the table, as needs.
+//! Copies the debts that a strip has traced to the table, as needs or as HP.
 
-use super::{stage::Columns, vector::Simd, window::Window};
+use super::vector::{Lane, Simd};
+use super::{stage::Columns, window::Window};
+use crate::area::Area;
 use crate::hints::{in_steps, inlined, opaque};
-use crate::{area::Area, rules::NO_WAY};
 use core::ops::Range;
 
 /// Writes to the table of `area`, if it has one. `trace` has `columns` of each of the `rows`, from
@@ -19,14 +20,20 @@ pub fn record<S: Simd>(
     prefetch: bool,
 ) {
     match (area.has_table(), window.ruled) {
-        (true, true) => write::<S, true>(simd, window, area, rows, trace, columns, prefetch),
-        (true, false) => write::<S, false>(simd, window, area, rows, trace, columns, prefetch),
+        (true, _) if window.scale.falls() => {
+            write::<S, true, true>(simd, window, area, rows, trace, columns, prefetch)
+        }
+        (true, false) if S::Lane::BITS == 32 => {
+            write::<S, false, false>(simd, window, area, rows, trace, columns, prefetch)
+        }
+        (true, _) => write::<S, true, false>(simd, window, area, rows, trace, columns, prefetch),
         (false, _) => {}
     }
 }
 
+/// Reach has values that fall as the lanes rise, and a table that runs backwards.
 #[inline(always)]
-fn write<S: Simd, const RULED: bool>(
+fn write<S: Simd, const RULED: bool, const REACH: bool>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
@@ -38,10 +45,11 @@ fn write<S: Simd, const RULED: bool>(
     run!(simd, {
         let (wide, step, cols, columns) =
             (simd.wide(), S::Wide::LANES, area.map().cols() as isize, *columns);
-        let (Some(table), to_need, top) = (area.table(), window.to_need(), window.top().into())
+        let (Some(table), zero, top) = (area.table(), window.value_of_zero(), window.top().into())
         else {
             return;
         };
+        let (dead, direction) = (window.scale.dead, if REACH { -1 } else { 1 });
         assert!(rows.end <= area.map().rows() && trace.len() == rows.len() * columns.width);
         let (mut lanes, mut line) = (trace.as_ptr(), table.at(rows.end.wrapping_sub(1), 0));
         for row in 0..rows.len() {
@@ -51,11 +59,13 @@ fn write<S: Simd, const RULED: bool>(
             let from = opaque(lanes.wrapping_offset(start - first));
             // SAFETY: `len` columns from `start` on are in the trace and in the area, whose table is ours.
             unsafe {
-                if len >= step as isize && table.col_stride == 8 {
-                    let to = opaque(line.cast::<i64>().offset(start)).cast_mut();
+                if len >= step as isize && table.col_stride == 8 * direction {
+                    let to = opaque(line.cast::<i64>().offset(direction * start)).cast_mut();
                     if prefetch {
                         for line in 0..columns.width / 8 {
-                            simd.prefetch(to.wrapping_sub(8 * line + 8).cast());
+                            simd.prefetch(
+                                to.wrapping_offset(-direction * (8 * line + 8) as isize).cast(),
+                            );
                         }
                     }
                     in_steps(
@@ -63,15 +73,22 @@ fn write<S: Simd, const RULED: bool>(
                         step,
                         inlined!(|col: usize| {
                             let [lanes, _] = wide.load(from.add(col));
-                            let mut needs = wide.sub(lanes, wide.constant(to_need.wrapping_neg()));
+                            let mut values = match REACH {
+                                true => wide.sub(wide.constant(zero), lanes),
+                                false => wide.sub(lanes, wide.constant(zero.wrapping_neg())),
+                            };
                             if RULED {
-                                needs = wide.select(
+                                values = wide.select(
                                     wide.greater(lanes, wide.constant(top)),
-                                    wide.constant(NO_WAY),
-                                    needs,
+                                    wide.constant(dead),
+                                    values,
                                 );
                             }
-                            to.add(col).cast::<<S::Wide as Simd>::V>().write_unaligned(needs);
+                            let (to, values) = match REACH {
+                                true => (to.sub(col + step - 1), wide.reverse(values)),
+                                false => (to.add(col), values),
+                            };
+                            to.cast::<<S::Wide as Simd>::V>().write_unaligned(values);
                         }),
                     );
                 } else {
@@ -79,9 +96,9 @@ fn write<S: Simd, const RULED: bool>(
                     for col in 0..len {
                         let lane: i64 = from.offset(col).read().into();
                         to.cast_mut().cast::<i64>().write(if RULED && lane > top {
-                            NO_WAY
+                            dead
                         } else {
-                            lane.wrapping_add(to_need)
+                            zero.wrapping_add(direction as i64 * lane)
                         });
                         to = opaque(to.wrapping_offset(table.col_stride));
                     }

@@ -51,7 +51,8 @@ pub fn stage<'a, S: Simd>(
     prefetch: &mut Prefetch,
 ) -> Option<&'a [S::Lane]> {
     let room = &mut room[..map.rows() * columns.width];
-    let fits = with_cell_type!(map, T => match window.ruled || S::Lane::BITS == 64 {
+    // Small cells with no walls are within most limits, and then need no check.
+    let fits = with_cell_type!(map, T => match S::Lane::BITS == 64 || window.ruled && (window.walls || window.limit < !Into::<i64>::into(T::WALL)) {
         true => copy::<S, T, true>(simd, window, map, columns, room, prefetch),
         false => copy::<S, T, false>(simd, window, map, columns, room, prefetch),
     });

@@ -3,7 +3,7 @@
 
 use super::vector::{Lane, Simd};
 use crate::hints::inlined;
-use crate::rules::{Debt, Rules};
+use crate::rules::{Debt, Rules, Scale};
 use core::marker::PhantomData;
 
 #[derive(Clone, Copy)]
@@ -11,6 +11,7 @@ pub struct Window<L> {
     /// Whether lanes can be dead. If not, the window is *plain*, and has 32-bit lanes.
     pub ruled: bool,
     pub walls: bool,
+    pub scale: Scale,
     /// The debt that a lane at `floor` stands for.
     base: Debt,
     /// The lowest and the highest lane that are alive.
@@ -77,6 +78,7 @@ impl<L: Lane> Window<L> {
         let window = |ruled, base, floor, top, limit| Self {
             ruled,
             walls: rules.walls,
+            scale: rules.scale(),
             base: Debt::of(base),
             floor,
             top,
@@ -122,10 +124,10 @@ impl<L: Lane> Window<L> {
         if lane > L::wrap(self.top) { Debt::DEAD } else { live }
     }
 
-    /// What to add to a lane that is alive to get its need.
+    /// What a table holds for a lane of 0, were that alive.
     #[inline(always)]
-    pub fn to_need(self) -> i64 {
-        self.base.live_need().wrapping_sub(self.floor)
+    pub fn value_of_zero(self) -> i64 {
+        self.scale.of_live(Debt(self.base.0.wrapping_sub(self.floor)))
     }
 
     #[inline(always)]
