@@ -16,15 +16,19 @@ max_hp
     HP never exceeds this, at the start or after a potion.
 walls
     A boolean array of the grid's shape. A cell where it is true cannot be entered, and its value
-    is ignored. Marking the walls takes a copy of the grid.
+    is ignored. The masked cells of a masked array are walls too. Marking walls takes a copy of the
+    grid.
+nodata
+    Cells that hold this value, which may be NaN, are walls. If it is the lowest value of a signed
+    type, such as -32768 in ``int16``, nothing is copied.
 threads
     The most threads to use. Small work stays on one.
 
 Every call releases the GIL.
 """
 
-from ._calls import NO_WAY, Route, max_gain, min_hp, min_hp_batch, route, table
-from ._library import NoRouteError, backend, version
+from ._calls import Route, max_gain, min_hp, min_hp_batch, reach, route, table, viable
+from ._library import NO_WAY, NoRouteError, backend, version
 from ._plot import plot
 
 __version__ = version()
@@ -37,6 +41,8 @@ __all__ = [
     "min_hp",
     "min_hp_batch",
     "plot",
+    "reach",
     "route",
     "table",
+    "viable",
 ]

@@ -2,19 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Any, SupportsFloat, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._cells import Array, readable, shaped
-from ._library import NO_ROUTE, c_map, c_needs, c_options, check, ffi, lib
-
-NO_WAY: Final = 2**63 - 1
-"""In a table or a batch, the need of a cell from which the exit cannot be reached."""
-
-# About 10 ms of work for each thread. Python sees signals between bands.
-_BAND_CELLS = 1 << 25
+from . import _bands
+from ._grid import Array, as_grid
+from ._library import NO_ROUTE, NO_WAY, as_settings, c_map, c_needs, check, ffi, lib, positive
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,50 +31,47 @@ class Route:
 def min_hp(
     grid: ArrayLike,
     *,
-    max_hp: int | None = None,
+    max_hp: SupportsIndex | None = None,
     walls: ArrayLike | None = None,
-    threads: int = 1,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
     progress: Callable[[int], object] | None = None,
 ) -> int:
     """The least HP with which the knight can start. Raises `NoRouteError` if no HP is enough.
 
     A huge grid is solved in bands: Ctrl-C stops it, and any conversion copies one band at a time.
-    After each band, ``progress`` is called with the number of cells in it, so
-    ``tqdm(total=grid.size).update`` suits it.
+    ``progress`` is called with each number of cells that has been solved, or proved not to matter,
+    so ``tqdm(total=grid.size).update`` suits it.
     """
-    array, mask = shaped(grid, walls, 2)
-    options = c_options(max_hp, mask is not None, threads)
-    if progress is None and array.size <= _BAND_CELLS:
-        return _scalar(lib.dungeon_solve, readable(array, mask), options)
-
-    # Bands are slices across the long side, unless the short one is long enough and lies better.
-    rows, cols = array.shape
-    column_major = abs(array.strides[0]) < abs(array.strides[1])
-    if cols > rows if max(rows, cols) > _BAND_CELLS // 256 else column_major:
-        array, mask = array.T, None if mask is None else mask.T
-        rows, cols = cols, rows
-    height = max(1, _BAND_CELLS * min(threads, 16) // cols)
-    edge = np.full(cols, NO_WAY, np.int64)
-    edge[-1] = 1
-    for end in range(rows, 0, -height):
-        band = slice(max(0, end - height), end)
-        cells = readable(array[band], None if mask is None else mask[band])
-        check(lib.dungeon_solve_band(c_map(cells), options, c_needs(edge), cols))
+    whole, settings = as_grid(grid, walls, nodata, 2), as_settings(max_hp, threads)
+    if whole.array.size > _bands.BAND_CELLS:
+        need = _bands.least_hp(whole, settings, (lambda _: None) if progress is None else progress)
+    else:
+        (cells, has_walls), out = whole.cells(), ffi.new("int64_t *", NO_WAY)
+        status = lib.dungeon_solve(c_map(cells), settings.c_options(has_walls), out)
+        if status != NO_ROUTE:
+            check(status)
         if progress is not None:
             progress(cells.size)
-    if edge[0] == NO_WAY:
+        need = out[0]
+    if need == NO_WAY:
         check(NO_ROUTE)
-    return int(edge[0])
+    return need
 
 
 def route(
-    grid: ArrayLike, *, max_hp: int | None = None, walls: ArrayLike | None = None, threads: int = 1
+    grid: ArrayLike,
+    *,
+    max_hp: SupportsIndex | None = None,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
 ) -> Route:
     """The least starting HP and a route that achieves it. Raises `NoRouteError` if there is none.
 
     Each step goes to the neighbour that needs less HP, and right on a tie.
     """
-    cells, options = _prepare(grid, 2, max_hp, walls, threads)
+    cells, options = _prepare(grid, 2, max_hp, walls, nodata, threads)
     buffer = np.empty(sum(cells.shape) - 1, np.uint8)
     out = ffi.new("int64_t *")
     check(lib.dungeon_route(c_map(cells), options, ffi.from_buffer(buffer), buffer.size, out))
@@ -97,31 +89,99 @@ def route(
 
 
 def table(
-    grid: ArrayLike, *, max_hp: int | None = None, walls: ArrayLike | None = None, threads: int = 1
+    grid: ArrayLike,
+    *,
+    max_hp: SupportsIndex | None = None,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
 ) -> NDArray[np.int64]:
-    """The HP needed on entering each cell, or `NO_WAY` where the exit is out of reach."""
-    cells, options = _prepare(grid, 2, max_hp, walls, threads)
+    """The HP needed on entering each cell, or `NO_WAY` where the exit is out of reach.
+
+    `NO_WAY` is the largest ``int64``, so leave it out of any sum or mean, where it would wrap.
+    """
+    cells, options = _prepare(grid, 2, max_hp, walls, nodata, threads)
     needs = np.empty(cells.shape, np.int64)
     check(lib.dungeon_table(c_map(cells), options, c_needs(needs), needs.size))
     return needs
 
 
-def max_gain(grid: ArrayLike, *, walls: ArrayLike | None = None, threads: int = 1) -> int:
+def reach(
+    grid: ArrayLike,
+    start_hp: SupportsIndex,
+    *,
+    max_hp: SupportsIndex | None = None,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
+) -> NDArray[np.int64]:
+    """The most HP that he can have after each cell if he starts with ``start_hp``.
+
+    It is 0 where he cannot stand alive, so he gets through if the last value is not 0.
+    """
+    start = positive("start_hp", start_hp)
+    if start > 2**62:
+        raise ValueError(f"start_hp must be at most 2**62, not {start}")
+    cells, options = _prepare(grid, 2, max_hp, walls, nodata, threads)
+    hp = np.empty(cells.shape, np.int64)
+    check(lib.dungeon_reach(c_map(cells), options, start, c_needs(hp), hp.size))
+    return hp
+
+
+def viable(
+    grid: ArrayLike,
+    start_hp: SupportsIndex,
+    *,
+    max_hp: SupportsIndex | None = None,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
+) -> NDArray[np.bool_]:
+    """Which cells lie on a route that he survives if he starts with ``start_hp``."""
+    rules: dict[str, Any] = {"max_hp": max_hp, "walls": walls, "nodata": nodata, "threads": threads}
+    return on_surviving_routes(reach(grid, start_hp, **rules), table(grid, **rules))
+
+
+def on_surviving_routes(hp: NDArray[np.int64], needs: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Those are the cells after which he has what one of the next two needs."""
+    mask = np.zeros(hp.shape, np.bool_)
+    mask[:-1] = hp[:-1] >= needs[1:]
+    mask[:, :-1] |= hp[:, :-1] >= needs[:, 1:]
+    mask[-1, -1] = hp[-1, -1] > 0
+    return mask
+
+
+def max_gain(
+    grid: ArrayLike,
+    *,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
+) -> int:
     """The largest sum of cells on any route, with no rule about dying.
 
     Raises `NoRouteError` if the walls leave no route.
     """
-    return _scalar(lib.dungeon_max_gain, *_prepare(grid, 2, None, walls, threads))
+    cells, options = _prepare(grid, 2, None, walls, nodata, threads)
+    out = ffi.new("int64_t *")
+    check(lib.dungeon_max_gain(c_map(cells), options, out))
+    return int(out[0])
 
 
 def min_hp_batch(
-    stack: ArrayLike, *, max_hp: int | None = None, walls: ArrayLike | None = None, threads: int = 1
+    stack: ArrayLike,
+    *,
+    max_hp: SupportsIndex | None = None,
+    walls: ArrayLike | None = None,
+    nodata: SupportsFloat | None = None,
+    threads: SupportsIndex = 1,
 ) -> NDArray[np.int64]:
     """`min_hp` of each grid in a stack of shape (count, rows, columns), or `NO_WAY`.
 
-    ``walls`` has the shape of the stack, or of one grid if all share their walls.
+    ``walls`` has the shape of the stack, or of one grid if all share their walls. `NO_WAY` is the
+    largest ``int64``, so leave it out of any sum or mean, where it would wrap.
     """
-    cells, options = _prepare(stack, 3, max_hp, walls, threads)
+    cells, options = _prepare(stack, 3, max_hp, walls, nodata, threads)
     needs = np.empty(len(cells), np.int64)
     stride = cells.strides[0]
     check(lib.dungeon_solve_batch(c_map(cells), len(cells), stride, options, c_needs(needs)))
@@ -129,14 +189,13 @@ def min_hp_batch(
 
 
 def _prepare(
-    grid: ArrayLike, ndim: int, max_hp: int | None, walls: ArrayLike | None, threads: int
+    grid: ArrayLike,
+    ndim: int,
+    max_hp: SupportsIndex | None,
+    walls: ArrayLike | None,
+    nodata: SupportsFloat | None,
+    threads: SupportsIndex,
 ) -> tuple[Array, Any]:
-    options = c_options(max_hp, walls is not None, threads)
-    return readable(*shaped(grid, walls, ndim)), options
-
-
-def _scalar(function: Any, cells: Array, options: Any) -> int:
-    out = ffi.new("int64_t *")
-    check(function(c_map(cells), options, out))
-    result: int = out[0]
-    return result
+    settings = as_settings(max_hp, threads)
+    cells, has_walls = as_grid(grid, walls, nodata, ndim).cells()
+    return cells, settings.c_options(has_walls)

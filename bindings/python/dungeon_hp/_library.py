@@ -1,7 +1,7 @@
 """The C library: its structs from arrays and keywords, and its statuses as exceptions."""
 
 import operator
-from typing import Any
+from typing import Any, Final, NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,13 @@ from . import _native  # type: ignore[attr-defined, unused-ignore]  # written by
 
 ffi: Any = _native.ffi
 lib: Any = _native.lib
+
+NO_WAY: Final = 2**63 - 1
+"""In a table or a batch, the need of a cell from which the exit cannot be reached.
+
+It is the largest ``int64``, so it wraps in a sum or a mean. Leave it out first, as in
+``needs[needs != NO_WAY]``.
+"""
 
 # The statuses that have exceptions of their own. The C interface never renumbers them.
 OVERFLOW, OUT_OF_MEMORY, NO_ROUTE = 4, 5, 9
@@ -57,18 +64,31 @@ def c_needs(needs: NDArray[np.int64]) -> Any:
     return ffi.from_buffer("int64_t[]", needs)
 
 
-def c_options(max_hp: int | None, has_walls: bool, threads: int) -> Any:
-    if max_hp is None and not has_walls and threads == 1:
-        return ffi.NULL
-    flags = lib.DUNGEON_FLAG_WALLS if has_walls else 0
+class Settings(NamedTuple):
+    max_hp: int
+    """0 for no cap."""
+    threads: int
+
+    def c_options(self, has_walls: bool) -> Any:
+        if self is _DEFAULTS and not has_walls:
+            return ffi.NULL
+        flags = lib.DUNGEON_FLAG_WALLS if has_walls else 0
+        fields = (_OPTIONS_SIZE, flags, self.threads, _ANY_BACKEND, self.max_hp)
+        return ffi.new("dungeon_options *", fields)
+
+
+_DEFAULTS = Settings(0, 1)
+
+
+def as_settings(max_hp: SupportsIndex | None, threads: SupportsIndex) -> Settings:
+    if max_hp is None and threads == 1:
+        return _DEFAULTS
     # Larger values mean the same as these limits.
-    cap = 0 if max_hp is None else min(_positive("max_hp", max_hp), 2**63 - 1)
-    threads = min(_positive("threads", threads), 2**32 - 1)
-    fields = (_OPTIONS_SIZE, flags, threads, _ANY_BACKEND, cap)
-    return ffi.new("dungeon_options *", fields)
+    cap = 0 if max_hp is None else min(positive("max_hp", max_hp), 2**63 - 1)
+    return Settings(cap, min(positive("threads", threads), 2**32 - 1))
 
 
-def _positive(name: str, value: int) -> int:
+def positive(name: str, value: SupportsIndex) -> int:
     try:
         number = operator.index(value)
     except TypeError:

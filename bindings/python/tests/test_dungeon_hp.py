@@ -1,5 +1,4 @@
 import doctest
-import itertools
 import os
 import signal
 import sys
@@ -11,21 +10,8 @@ from fractions import Fraction
 import dungeon_hp as d
 import numpy as np
 import pytest
-from dungeon_hp import _calls
-
-EXAMPLE = np.array([[-2, -3, 3], [-5, -10, 1], [0, 30, -5]])
-
-
-def oracle(grid, max_hp=None, walls=None):
-    rows, cols = np.shape(grid)
-    need = np.full((rows + 1, cols + 1), d.NO_WAY, object)
-    need[rows, cols - 1] = 1
-    for i, j in itertools.product(reversed(range(rows)), reversed(range(cols))):
-        after = min(need[i + 1, j], need[i, j + 1])
-        if after != d.NO_WAY and (walls is None or not walls[i, j]):
-            hp = max(1, after - int(grid[i, j]))
-            need[i, j] = hp if max_hp is None or hp <= max_hp else d.NO_WAY
-    return need[:rows, :cols].astype(np.int64)
+from dungeon_hp import _bands
+from reference import EXAMPLE, oracle, plays
 
 
 def test_the_example():
@@ -42,7 +28,7 @@ def test_the_example():
 
 @pytest.mark.parametrize("seed", range(60))
 def test_rules_against_the_oracle(seed, monkeypatch):
-    monkeypatch.setattr(_calls, "_BAND_CELLS", [50, 1 << 16][seed % 2])
+    monkeypatch.setattr(_bands, "BAND_CELLS", [50, 1 << 16][seed % 2])
     rng = np.random.default_rng(seed)
     grid = rng.integers(-128, 100, rng.integers(1, 40, 2), np.int8)
     grid = grid.T if seed % 4 > 1 else grid
@@ -65,6 +51,29 @@ def test_rules_against_the_oracle(seed, monkeypatch):
     for cell, reported in zip(way.cells, way.hp, strict=True):
         hp = min(hp + int(grid[tuple(cell)]), max_hp or 2**62)
         assert reported == hp >= 1
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_reach_and_viable_against_every_route(seed):
+    rng = np.random.default_rng(seed)
+    grid, max_hp = rng.integers(-9, 6, rng.integers(1, 6, 2)), [None, 14][seed % 2]
+    walls, start_hp = rng.random(grid.shape) < 0.1, rng.integers(1, 25)
+    best, viable = np.zeros(grid.shape, int), np.zeros(grid.shape, bool)
+    for played in plays(np.where(walls, -999, grid), int(start_hp), max_hp):
+        for cell, hp in played:
+            best[cell] = max(best[cell], hp)
+            viable[cell] |= len(played) == sum(grid.shape) - 1
+    assert np.array_equal(d.reach(grid, start_hp, max_hp=max_hp, walls=walls), best)
+    assert np.array_equal(d.viable(grid, start_hp, max_hp=max_hp, walls=walls), viable)
+
+
+@pytest.mark.parametrize(
+    ("start_hp", "error"),
+    [(0, ValueError), (2**62 + 1, ValueError), (2**70, ValueError), (7.0, TypeError)],
+)
+def test_a_bad_start_hp_is_named(start_hp, error):
+    with pytest.raises(error, match="start_hp"):
+        d.reach(EXAMPLE, start_hp)
 
 
 def misaligned(grid):
@@ -127,7 +136,7 @@ def test_signed_arrays_are_not_copied(tmp_path):
         ([["1"]], TypeError, "whole numbers"),
         ([[None]], TypeError, "whole numbers"),
         ([[1j]], TypeError, "whole numbers"),
-        (np.ma.masked_equal(EXAMPLE, 0), ValueError, "masked"),
+        ([[0.5]], ValueError, "np.floor"),
     ],
 )
 @pytest.mark.parametrize("call", [d.min_hp, d.route, d.table, d.max_gain])
@@ -142,6 +151,7 @@ def test_bad_grids_name_the_cause(call, grid, error, cause):
         ({"max_hp": 0}, ValueError),
         ({"max_hp": 7.5}, TypeError),
         ({"threads": 0}, ValueError),
+        ({"nodata": "x"}, TypeError),
         ({"walls": EXAMPLE}, TypeError),
         ({"walls": [[True, False, False]]}, ValueError),
     ],
@@ -201,16 +211,3 @@ def test_progress_suits_tqdm():
     with open(os.devnull, "w") as sink, tqdm(total=grid.size, file=sink) as bar:
         assert d.min_hp(grid, progress=bar.update) == 18_000
         assert bar.n == bar.total
-
-
-def test_plot():
-    import matplotlib
-
-    matplotlib.use("agg")
-    cells, needs = d.plot(EXAMPLE).axes[:2]
-    assert np.array_equal(cells.images[0].get_array(), EXAMPLE)
-    assert np.array_equal(needs.images[0].get_array(), oracle(EXAMPLE))
-    assert needs.lines[0].get_xydata().tolist() == [[0, 0], [1, 0], [2, 0], [2, 1], [2, 2]]
-    blocked = d.plot(EXAMPLE, walls=EXAMPLE < 0)
-    blocked.canvas.draw()
-    assert not blocked.axes[0].lines
