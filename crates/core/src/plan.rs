@@ -2,8 +2,8 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
-use crate::arch::{Backend, Width};
-use crate::kernel::{simd::vector::MAX_LANES, tile::Job};
+use crate::arch::Width;
+use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::with_cell_type, map::Map};
 
@@ -184,13 +184,16 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes.
 #[inline(always)]
-pub fn is_deep(map: &Map, lanes: usize, in_place: bool, prefetches: bool) -> bool {
+pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
     // Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8
     // ways. Four lanes at a time are in one set.
     let stride = map.layout().row_stride.unsigned_abs();
     let collides = in_place && stride > 2000 && (stride + 8) % 2048 <= 16;
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
-    !collides && !(prefetches && (lanes == 16 || in_place && streams(map, lanes)))
+    !collides
+        && next.is_none_or(|next| {
+            lanes < 16 && !(in_place && next.is_in_memory && streams(map, lanes, true))
+        })
 }
 
 /// Whether shallow strips of eight lanes should trail by 8 columns, which halves the rows in a set.
@@ -203,29 +206,24 @@ pub fn lags_far(map: &Map) -> bool {
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
 
+/// Whether a sweep should offer its tiles the next one to prefetch.
 #[inline(always)]
-fn is_beyond_l2(map: &Map) -> bool {
+pub fn prefetches(map: &Map) -> bool {
     !LEAN && map.len().saturating_mul(map.cell_size()) > L2_BYTES
 }
 
-/// Whether a sweep should prefetch. Up to eight lanes that only read cells in place keep up with the L3
-/// cache by themselves, and asking ahead slows them by a fifth.
+/// Whether a map of `i32` is too large to be expected in the L3 cache.
 #[inline(always)]
-pub fn prefetches(job: &Job, area: &Area) -> bool {
-    let (map, rules) = (area.map(), job.rules);
-    let only_reads = map.cell_size() == 4
-        && !area.has_table()
-        && !rules.walls
-        && (rules.is_reach || !rules.has_cap());
-    is_beyond_l2(map)
-        && !(only_reads && map.len() <= 1 << 22 && job.backend.resolved() != Backend::Avx512)
+pub fn is_in_memory(map: &Map) -> bool {
+    map.len() > 1 << 22
 }
 
-/// Whether rows that so many lanes read in place are long enough to be left to the hardware
-/// prefetcher, even in memory.
+/// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
+/// Up to eight keep up with the L3 cache by themselves, and asking ahead slows them by a fifth. In
+/// memory they need long rows.
 #[inline(always)]
-pub fn streams(tile: &Map, lanes: usize) -> bool {
-    lanes < 16 && tile.cols() >= 768
+pub fn streams(tile: &Map, lanes: usize, is_in_memory: bool) -> bool {
+    lanes < 16 && (!is_in_memory || tile.cols() >= 768)
 }
 
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
@@ -238,7 +236,7 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
 pub fn prefetches_narrow(map: &Map) -> bool {
-    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && is_beyond_l2(map)
+    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && prefetches(map)
 }
 
 // ---- Sweeps and threads ----

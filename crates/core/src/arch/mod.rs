@@ -156,12 +156,7 @@ impl Backend {
     }
 
     #[inline]
-    pub(crate) fn resolved(self) -> Self {
-        if self == Self::Auto { Self::best() } else { self }
-    }
-
-    #[inline]
     pub(crate) fn has_lanes(self) -> bool {
-        self.resolved() != Self::Scalar
+        (if self == Self::Auto { Self::best() } else { self }) != Self::Scalar
     }
 }

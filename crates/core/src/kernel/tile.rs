@@ -33,12 +33,20 @@ pub struct Edges<'a> {
     pub ends_matter: bool,
 }
 
-/// Solves a tile that a `Tiling` has cut. `next` is one to prefetch.
+/// The tile after this one, to prefetch.
+#[derive(Clone, Copy)]
+pub struct Next<'a> {
+    pub map: &'a Map<'a>,
+    pub is_in_memory: bool,
+}
+
+/// Solves a tile that a `Tiling` has cut.
 #[inline(always)]
-pub fn solve(job: &Job, area: &mut Area, next: Option<&Map>, edges: Edges) -> Result {
+pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Result {
     // The recurrence is symmetric, and the lanes read along rows.
     let transpose = plan::is_column_major(area.map());
-    let next = next.map(|next| if transpose { next.transposed() } else { *next });
+    let turned = next.filter(|_| transpose).map(|next| next.map.transposed());
+    let next = next.map(|next| Next { map: turned.as_ref().unwrap_or(next.map), ..next });
     let edges = match transpose {
         true => Edges {
             bottom: edges.right,
@@ -49,10 +57,10 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<&Map>, edges: Edges) -> Re
         false => edges,
     };
     area.transpose_if(transpose);
-    along_rows(job, area, next.as_ref(), edges)
+    along_rows(job, area, next, edges)
 }
 
-fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) -> Result {
+fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) -> Result {
     let (rules, rows, cols) = (job.rules, area.map().rows(), area.map().cols());
     let [narrow, wide] = plan::widths(area, rules);
     let mut attempt =
@@ -63,8 +71,9 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<&Map>, mut edges: Edges) 
     if wide.is_some() && job.backend.has_lanes() && cols > plan::WIDE_TILE_COLS {
         let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
         let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
-        let after = next.map(|_| area.map().cut(0..rows, 0..cols / 2));
-        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), after.as_ref(), half)?;
+        let rest = area.map().cut(0..rows, 0..cols / 2);
+        let after = next.map(|next| Next { map: &rest, ..next });
+        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), after, half)?;
         let half = Edges { bottom: left, right: edges.right, sides_matter: true, ..edges };
         return along_rows(job, &mut area.cut(0..rows, 0..cols / 2), next, half);
     }

@@ -8,7 +8,7 @@
 #[cfg(any(unix, windows))]
 pub mod threads;
 
-use crate::kernel::tile::{self, Edges, Job};
+use crate::kernel::tile::{self, Edges, Job, Next};
 use crate::plan::{self, Tiling};
 use crate::{area::Area, error::Result, map::Map, rules::Debt, workspace::edge_from};
 use core::mem::MaybeUninit;
@@ -22,14 +22,15 @@ pub fn sweep(
     area: &mut Area,
     edge: &mut [Debt],
     right: &[Debt],
-    then: Option<&Map>,
+    then: Option<Next>,
 ) -> Result {
     let map = *area.map();
     let sweep = Sweep {
         job,
         map,
         right,
-        then: then.or(plan::prefetches(job, area).then_some(&map)),
+        then: then.map(|then| then.map).or(plan::prefetches(&map).then_some(&map)),
+        is_in_memory: then.map_or(plan::is_in_memory(&map), |then| then.is_in_memory),
         tiling: Tiling::new(&map, job.threads),
     };
     let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);
@@ -50,6 +51,7 @@ struct Sweep<'a> {
     right: &'a [Debt],
     /// What follows the last tile, or nothing if no tile is prefetched.
     then: Option<&'a Map<'a>>,
+    is_in_memory: bool,
     tiling: Tiling,
 }
 
@@ -76,6 +78,7 @@ impl Sweep<'_> {
         let mut side = [MaybeUninit::uninit(); plan::PASS_ROWS];
         let right = edge_from(&mut side[..rows], self.right.get(top..).unwrap_or(&[]));
         let sides_matter = !self.right.is_empty() || end > self.tiling.width;
+        let is_in_memory = self.is_in_memory;
         while end > 0 {
             let start = end.saturating_sub(self.tiling.width);
             let next = self.then.map(|then| {
@@ -87,7 +90,7 @@ impl Sweep<'_> {
                 tile::solve(
                     self.job,
                     &mut tile,
-                    next.as_ref(),
+                    next.as_ref().map(|map| Next { map, is_in_memory }),
                     Edges { bottom, right, sides_matter, ends_matter: true },
                 )
             })?;

@@ -10,7 +10,8 @@ mod fences;
 
 use super::solve;
 use crate::error::{Error, Result};
-use crate::kernel::{scalar, tile::Job};
+use crate::kernel::scalar;
+use crate::kernel::tile::{Job, Next};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
@@ -173,15 +174,15 @@ impl Walk<'_> {
         let mut top = edges.len() / cols * height;
         for edge in edges.chunks_mut(cols) {
             edge.iter_mut().zip(below).for_each(|(debt, below)| *debt = *below);
-            let above = plan::prefetches(self.job, &Area::new(*self.map))
-                .then(|| part.map.cut(top - height..top, 0..cols));
+            let above =
+                plan::prefetches(self.map).then(|| part.map.cut(top - height..top, 0..cols));
             let right = part.right.get(top..).unwrap_or(&[]);
             sweep(
                 self.job,
                 &mut Area::new(part.map.cut(top..end, 0..cols)),
                 edge,
                 right,
-                above.as_ref(),
+                above.as_ref().map(|map| Next { map, is_in_memory: plan::is_in_memory(self.map) }),
             )?;
             (end, top, below) = (top, top - height, edge);
         }

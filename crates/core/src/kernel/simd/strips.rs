@@ -12,7 +12,7 @@ use super::window::Window;
 
 use crate::plan::{self, CHUNK_BYTES};
 use crate::workspace::assume_init;
-use crate::{area::Area, map::Map};
+use crate::{area::Area, kernel::tile::Next, map::Map};
 use core::ops::Range;
 
 pub struct Strips<'a, 'm, 'e, S: Simd> {
@@ -21,7 +21,7 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
     /// At least four columns wide.
     pub area: &'a mut Area<'m>,
     /// What will be solved after the area, if anything is to be prefetched.
-    pub next: Option<&'a Map<'a>>,
+    pub next: Option<Next<'a>>,
     /// The bottom edge. It becomes the top one if `keeps_top`, and is spoilt if not.
     pub edge: &'a mut Edge<'e, S::Lane>,
     pub keeps_top: bool,
@@ -45,9 +45,10 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
         // There are deep copies of the kernel only for these.
         let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
-        let streams = reads_in_place && !area.has_table() && plan::streams(&map, S::LANES);
-        let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next.is_some());
-        let next = next.filter(|_| !streams);
+        let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
+        let only_reads = reads_in_place && !area.has_table();
+        let next =
+            next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, next.is_in_memory)));
         let deepest = if is_deep { 4 } else { 2 };
         let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
         let lag = if lags_far && plan::lags_far(&map) { 8 } else { 4 };
@@ -63,7 +64,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     &mut strip,
                     &map,
                     rows.clone(),
-                    next,
+                    next.map,
                     deepest * S::LANES,
                     reads_in_place,
                 );

@@ -6,7 +6,12 @@ use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
 
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
-use crate::{arch::Task, area::Area, kernel::tile::Edges, map::Map, workspace::fill};
+use crate::{
+    arch::Task,
+    area::Area,
+    kernel::tile::{Edges, Next},
+    workspace::fill,
+};
 
 /// For a side, and then an edge with its margins.
 type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS + 2 * MARGIN) }>;
@@ -15,7 +20,7 @@ type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS + 2 * MARGIN) }>;
 pub struct Between<'a, 'm, 'e> {
     pub rules: Rules,
     pub area: &'a mut Area<'m>,
-    pub next: Option<&'a Map<'a>>,
+    pub next: Option<Next<'a>>,
     pub edges: &'a mut Edges<'e>,
 }
 
