@@ -1,8 +1,9 @@
-# make                    the header, both libraries and the examples
+# make                    the header, both libraries, the command and the examples
 # make run [MAP=FILE]     solve a map; ARGS passes flags
 # make test               the Rust, C and C++ tests
 # make bench              the benchmark; ARGS picks cases
-# make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR and DESTDIR
+# make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR, BINDIR and DESTDIR
+# make install-lib        the same without the command, whose dependencies it does not compile
 # make dist               a source archive
 # make TARGET=TRIPLE      build/TRIPLE/libdungeon.a; the goal "shared" adds the shared library
 
@@ -57,15 +58,17 @@ LINK_SHARED = $(BUILD)/$(SHARED) $(RPATH) $(THREAD_LIBS) $(LDFLAGS)
 COMPILE_C = mkdir -p $(@D) && $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) $(filter %.c %.o,$^) -o $@
 COMPILE_CXX = mkdir -p $(@D) && $(CXX) -std=c++11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CXXFLAGS) $(filter %.cpp,$^) -o $@
 
+COMMAND := $(BUILD)/examples/solve$(EXE)
 HAS_CXX := $(shell command -v $(firstword $(CXX)))
-EXAMPLES := $(patsubst %,$(BUILD)/examples/%$(EXE),minimal solve bands $(if $(HAS_CXX),levels))
+EXAMPLES := $(patsubst %,$(BUILD)/examples/%$(EXE),minimal route solve bands $(if $(HAS_CXX),levels))
 
-.PHONY: all static shared examples run bench dist clean FORCE
+.PHONY: all command static shared examples run bench dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: include/dungeon.h $(if $(TARGET),,shared examples)
 static: $(STATIC)
 shared: $(BUILD)/$(SHARED)
+command: $(COMMAND)
 examples: $(EXAMPLES)
 	$(if $(HAS_CXX),,@echo 'skipped: the C++ example, as $(CXX) is missing')
 
@@ -89,7 +92,11 @@ $(BUILD)/$(SHARED): $(STATIC)
 	rm -f $@ && cp '$(ARTIFACTS)/$(SHARED)' $(if $(IMPORT_LIB),'$(ARTIFACTS)/$(IMPORT_LIB)') $(BUILD)/ && touch $@
 	$(if $(SONAME),ln -sf $(SHARED) $(BUILD)/$(SONAME))
 
-$(BUILD)/examples/solve$(EXE): $(addprefix examples_c/,map_reader.c map_reader.h report.c report.h)
+$(COMMAND): $(SOURCES) $(shell find crates/solve/src -type f) crates/solve/Cargo.toml
+	@mkdir -p $(@D)
+	$(CARGO) build --release -p dungeon-solve $(if $(TARGET),--target $(TARGET)) $(CARGOFLAGS)
+	rm -f $@ && cp '$(ARTIFACTS)/dungeon-solve$(EXE)' $@ && touch $@
+
 $(BUILD)/examples/%$(EXE): examples_c/%.c $(STATIC) | include/dungeon.h
 	$(COMPILE_C) $(LINK_STATIC)
 $(BUILD)/examples/%$(EXE): examples_c/%.cpp $(STATIC) | include/dungeon.h
@@ -97,8 +104,8 @@ $(BUILD)/examples/%$(EXE): examples_c/%.cpp $(STATIC) | include/dungeon.h
 
 # The build talks on standard error, so that standard output is the program's alone.
 run:
-	@$(MAKE) -s --no-print-directory $(BUILD)/examples/solve$(EXE) >&2
-	@$(BUILD)/examples/solve$(EXE) $(ARGS) -- "$$MAP"
+	@$(MAKE) -s --no-print-directory $(COMMAND) >&2
+	@$(COMMAND) $(ARGS) -- "$$MAP"
 
 # Aligned loops keep the baselines' speed from depending on where the linker puts them.
 $(BUILD)/baselines.o: benches/baselines.c benches/baselines.h

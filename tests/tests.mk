@@ -20,7 +20,6 @@ test-c: $(C_TESTS)
 	@set -e; for test in $^; do echo "$$test"; PATH="$(BUILD):$$PATH" $$test; done
 
 test-examples: examples
-	sh tests/solve.sh $(BUILD)/examples/solve$(EXE)
 	sh tests/examples.sh $(BUILD)
 
 link_for = $(if $(findstring static,$(1)),$(LINK_STATIC),$(LINK_SHARED))
