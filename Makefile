@@ -2,7 +2,8 @@
 # make run [MAP=FILE]     solve a map; ARGS passes flags
 # make test               the Rust, C and C++ tests
 # make bench              the benchmark; ARGS picks cases
-# make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR, BINDIR and DESTDIR
+# make bench-command      the command against a C loop, on a large CSV
+# make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR, BINDIR, MANDIR and DESTDIR
 # make install-lib        the same without the command, whose dependencies it does not compile
 # make dist               a source archive
 # make TARGET=TRIPLE      build/TRIPLE/libdungeon.a; the goal "shared" adds the shared library
@@ -11,6 +12,7 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
 CARGO ?= cargo
 RUSTC ?= rustc
 CFLAGS ?= -O2
@@ -62,7 +64,7 @@ COMMAND := $(BUILD)/examples/solve$(EXE)
 HAS_CXX := $(shell command -v $(firstword $(CXX)))
 EXAMPLES := $(patsubst %,$(BUILD)/examples/%$(EXE),minimal route solve bands $(if $(HAS_CXX),levels))
 
-.PHONY: all command static shared examples run bench dist clean FORCE
+.PHONY: all command static shared examples run bench bench-command dist clean FORCE
 .DELETE_ON_ERROR:
 
 all: include/dungeon.h $(if $(TARGET),,shared examples)
@@ -116,6 +118,11 @@ $(BUILD)/bench$(EXE): $(addprefix benches/,bench.c races.c shortcut.c bench.h) $
 bench:
 	@$(MAKE) -s --no-print-directory $(BUILD)/bench$(EXE) >&2
 	@$(BUILD)/bench$(EXE) $(ARGS)
+
+$(BUILD)/csv_loop$(EXE): benches/csv_loop.c
+	$(COMPILE_C)
+bench-command: $(COMMAND) $(BUILD)/csv_loop$(EXE)
+	@python3 benches/command.py $^
 
 dist:
 	@mkdir -p build

@@ -18,6 +18,7 @@ int main(void) {
     return 1;
   }
   printf("minimum HP: %" PRId64 "\nroute: %s\n", hp, moves);
-  for (int i = 0; i < ROWS * COLS; i++) printf("%3" PRId64 "%s", needs[i], (i + 1) % COLS ? "" : "\n");
+  for (int i = 0; i < ROWS * COLS; i++)
+    printf("%3" PRId64 "%s", needs[i], (i + 1) % COLS ? "" : "\n");
   return 0;
 }

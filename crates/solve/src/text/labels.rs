@@ -80,11 +80,14 @@ fn is_marked(top: &[Field], row: &[Field], delimiter: Option<u8>) -> bool {
     }
     // Other numbers are a row that lacks its first cell, or a size.
     if let Some(first) = names[0].value() {
+        let is_index = row[0]
+            .value()
+            .is_none_or(|label| has_corner && (label == 0 || label == 1 && first == 1));
         let counts_up = names
             .iter()
             .zip(i64::from(first)..)
             .all(|(name, next)| name.value().map(i64::from) == Some(next));
-        if !counts_up || !(first == 0 || has_corner && starts_count || row[0].value().is_none()) {
+        if !counts_up || !(first == 0 || is_index) {
             return false;
         }
     }

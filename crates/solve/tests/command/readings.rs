@@ -84,7 +84,12 @@ fn judge_input() {
     refuses(b"3 3\n1 2 3\n4 5\n7 8 9", "", ":3: ", "has 2 cells");
     warns(b"1 2 -5 -6", "1 2 -5 -6", "--first-line size", "-5 -6");
     warns(b"1\n2\n-5\n-6", "1 / 2 / -5 / -6", "--first-line size", "-5 -6");
-    warns(b"2\n1\n-5\n1\n-6", "2 / 1 / -5 / 1 / -6", "--first-line count", "-5 // -6");
+    warns(
+        b"3\n1\n-5\n1\n-6\n1\n0",
+        "3 / 1 / -5 / 1 / -6 / 1 / 0",
+        "--first-line count",
+        "-5 // -6 // 0",
+    );
 }
 
 #[test]
