@@ -5,6 +5,7 @@
 # make bench-command      the command against a C loop, on a large CSV
 # make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR, BINDIR, MANDIR and DESTDIR
 # make install-lib        the same without the command, whose dependencies it does not compile
+# make playground         build/playground.html; the goal "wasm" builds only the ES module under it
 # make dist               a source archive
 # make TARGET=TRIPLE      build/TRIPLE/libdungeon.a; the goal "shared" adds the shared library
 
@@ -131,4 +132,4 @@ dist:
 clean:
 	rm -rf build
 
-include packaging/install.mk examples_c/firmware/firmware.mk tests/tests.mk
+include packaging/install.mk bindings/wasm/wasm.mk examples_c/firmware/firmware.mk tests/tests.mk

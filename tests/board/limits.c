@@ -63,6 +63,9 @@ int main(void) {
   EXPECT(dungeon_solve(&too_large, NULL, &wide) == DUNGEON_ERR_OUT_OF_MEMORY);
   EXPECT(dungeon_solve(&too_large, &lent, &wide) == DUNGEON_OK && wide == 1);
   EXPECT(dungeon_route(&large, &lent, moves, 5, &wide) == DUNGEON_ERR_BUFFER_TOO_SMALL);
+  const dungeon_map fits = DUNGEON_MAP(zeroes, 16, 16), outgrows = DUNGEON_MAP(zeroes, 17, 17);
+  EXPECT(dungeon_route(&fits, NULL, moves, sizeof moves, &wide) == DUNGEON_OK);
+  EXPECT(dungeon_route(&outgrows, NULL, moves, sizeof moves, &wide) == DUNGEON_ERR_OUT_OF_MEMORY);
   EXPECT(peak_stack("dungeon_min_hp", call_min_hp) <= 1024);
   EXPECT(peak_stack("dungeon_solve", call_solve) <= 2048);
   EXPECT(peak_stack("dungeon_route", call_route) <= 4096);

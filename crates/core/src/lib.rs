@@ -18,7 +18,8 @@
 //! # Memory
 //!
 //! Scratch comes from the stack up to a short side of 256, or 64 on bare metal, and beyond that from
-//! the system's heap. WebAssembly and bare metal have none. There, give the solver a
+//! the system's heap. A route needs the heap sooner: from 65 x 65, or 17 x 17 on bare metal.
+//! WebAssembly and bare metal have none. There, give the solver a
 //! [workspace](Solver::with_workspace) for larger maps, or it fails with [`Error::OutOfMemory`].
 
 #![no_std]

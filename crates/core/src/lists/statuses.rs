@@ -15,7 +15,7 @@ statuses! {
     BufferTooSmall, DUNGEON_ERR_BUFFER_TOO_SMALL = 6, "an output buffer or the workspace is too small";
     /// An unknown cell size, flag or back end; a stride of 0 along a dimension longer than 1; a
     /// negative max_hp; a bad struct_size; or a start_hp or an edge value out of range.
-    InvalidArgument, DUNGEON_ERR_INVALID_ARGUMENT = 7, "invalid cell size, stride, option, starting HP or edge value";
+    InvalidArgument, DUNGEON_ERR_INVALID_ARGUMENT = 7, "invalid cell size, stride, option, struct_size, starting HP or edge value";
     /// The cells, a stride or an output is not aligned for its type.
     Misaligned, DUNGEON_ERR_MISALIGNED = 8, "the cells, a stride or an output are misaligned";
     /// Walls or max_hp leave no route.
