@@ -13,8 +13,11 @@ const USUAL_NO_DATA: i32 = -9999;
 /// What may stand between a key and its value.
 const BETWEEN: [char; 6] = [' ', '\t', '=', ':', ',', ';'];
 
+fn is_header(line: &&str) -> bool {
+    !line.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+}
+
 pub fn is_esri(head: &str) -> bool {
-    let is_header = |line: &&str| !line.starts_with(|c: char| c == '-' || c.is_ascii_digit());
     let header = || {
         head.lines()
             .map(str::trim_start)
@@ -23,9 +26,7 @@ pub fn is_esri(head: &str) -> bool {
             .take(30)
     };
     let has = |key: &str| {
-        header().any(|line| {
-            line.split(BETWEEN).next().is_some_and(|word| word.eq_ignore_ascii_case(key))
-        })
+        header().any(|line| line.split(BETWEEN).any(|word| word.eq_ignore_ascii_case(key)))
     };
     // Source code may have variables of these names.
     has("ncols") && has("nrows") && !header().any(|line| line.contains(['[', '{']))
@@ -38,8 +39,16 @@ struct Header {
     no_data: Option<f64>,
 }
 
-pub fn read(context: &mut Context, text: &mut dyn Read) -> Result<Maps> {
+/// Whether blanks separate the cells, so that a comma among them is a decimal point.
+fn has_decimal_commas(head: &str) -> bool {
+    let is_cell = |word: &str| !word.starts_with(',') && !word.ends_with(',');
+    let is_spaced = |line: &str| line.split_whitespace().filter(|word| is_cell(word)).count() > 1;
+    head.lines().any(|line| !is_header(&line.trim_start()) && line.contains(',') && is_spaced(line))
+}
+
+pub fn read(context: &mut Context, head: &str, text: &mut dyn Read) -> Result<Maps> {
     let lexer = &mut Lexer::new(text, context.legend)?;
+    lexer.has_decimal_commas = has_decimal_commas(head);
     let (header, mut token) = header(lexer)?;
     let Header { rows: Some(rows), cols: Some(cols), no_data } = header else {
         refuse!(token.line => "the header needs a whole number after each of ncols and nrows");
@@ -88,18 +97,22 @@ fn header(lexer: &mut Lexer) -> Result<(Header, Token)> {
             _ if lexer.as_float().is_some() => return Ok((header, key)),
             _ => {}
         }
-        let value = lexer.rest_of_line()?;
-        let value = value.trim_matches(BETWEEN).split_whitespace().next().unwrap_or("");
-        let side =
-            || crate::number::of_text(value.as_bytes(), Default::default()).ok()?.try_into().ok();
-        match key.text().to_ascii_lowercase().as_str() {
-            "nrows" => header.rows = side(),
-            "ncols" => header.cols = side(),
-            "nodata_value" | "nodata" => match value.replace(',', ".").parse() {
-                Ok(value) => header.no_data = Some(value),
-                Err(_) => refuse!(key.line => "NODATA_value is followed by no number"),
-            },
-            _ => {}
+        let line = format!("{} {}", key.text(), lexer.rest_of_line()?.trim_matches(BETWEEN));
+        let words: Vec<_> =
+            line.split([' ', '\t', '=', ':']).filter(|word| !word.is_empty()).collect();
+        for &[name, value] in words.as_chunks().0 {
+            let side = || {
+                crate::number::of_text(value.as_bytes(), Default::default()).ok()?.try_into().ok()
+            };
+            match name.to_ascii_lowercase().as_str() {
+                "nrows" => header.rows = side(),
+                "ncols" => header.cols = side(),
+                "nodata_value" | "nodata" => match value.replace(',', ".").parse() {
+                    Ok(value) => header.no_data = Some(value),
+                    Err(_) => refuse!(key.line => "NODATA_value is followed by no number"),
+                },
+                _ => {}
+            }
         }
     }
 }

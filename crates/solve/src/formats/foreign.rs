@@ -1,6 +1,7 @@
 //! Formats that are known and not read, and how to export from them.
 
 use crate::fault::{Fault, Result, refuse};
+use crate::stated::Stated;
 
 const AS_CSV: &str = "save it as CSV";
 const AS_ESRI: &str = "convert it with gdal_translate -of AAIGrid";
@@ -87,6 +88,12 @@ pub fn refuse_text(head: &str) -> Result {
         _ => return Ok(()),
     };
     refuse!(1 => "this is {name}, which is not read: {remedy}")
+}
+
+/// The size that Octave writes above a plain matrix.
+pub fn size_in_comments(head: &str) -> Option<Stated> {
+    let side = |key| head.lines().find_map(|line| line.strip_prefix(key)?.trim().parse().ok());
+    side("# rows:").zip(side("# columns:")).map(Stated::in_cells)
 }
 
 /// These may have a map in them, so the text reader has had a try.

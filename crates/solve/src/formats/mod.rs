@@ -73,10 +73,14 @@ fn read_text(context: &mut Context, text: impl Read, budget: &Budget) -> Result<
     } else if pgm::is_plain(&head) {
         pgm::read(context, BufReader::new(text))
     } else if esri::is_esri(&head) {
-        esri::read(context, &mut text)
+        esri::read(context, &head, &mut text)
     } else {
         let maps = text::read(context, &head, &mut text);
         let maps = maps.map_err(|fault| foreign::with_advice(fault, &head));
-        chars::suggest(context, &head, maps)
+        let (format, views) = chars::suggest(context, &head, maps)?;
+        if let ([view], Some(size)) = (&views[..], foreign::size_in_comments(&head)) {
+            context.warnings.extend(size.check(view)?);
+        }
+        Ok((format, views))
     }
 }

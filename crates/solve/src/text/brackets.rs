@@ -91,7 +91,10 @@ impl Reader<'_, '_> {
                 let message = "the rows in brackets were read, but a flat list is longer: if that is the map, keep only it and pass --shape";
                 self.context.warnings.push(fault!(list.block.line => "{message}"));
             }
-            return Ok(("rows in brackets", nested));
+            let is_transposed = self.notes.is_transposed && nested.len() == 1;
+            let views =
+                nested.into_iter().map(|view| if is_transposed { view.transposed() } else { view });
+            return Ok(("rows in brackets", views.collect()));
         }
         if let Some(word) = stray_word {
             return Err(word.is_no_cell());

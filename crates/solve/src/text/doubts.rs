@@ -3,6 +3,7 @@
 use super::lexer::{Kind, Token};
 use crate::fault::{Fault, Result, fault, refuse};
 use crate::found::View;
+use std::collections::BTreeSet;
 
 /// A line above the map that does not start with a number.
 #[derive(Clone, Copy)]
@@ -84,7 +85,7 @@ impl Titles {
     }
 }
 
-/// Warnings for a first row or column that counts up as labels do. `values` start with the map's.
+/// Warnings for a first row or column that looks like labels, a size or coordinates. `values` start with the map's.
 pub fn of_labels(
     values: &[i32],
     map: &View,
@@ -109,10 +110,22 @@ pub fn of_labels(
         && (cols > 2 || is_pair)
         && counts(0, 1, cols);
     let has_side = may_be_labels
-        && (rows > 2 || titles.names == cols && values[0] == 0)
+        && (rows > 2
+            || titles.names == cols && values[0] == 0
+            || cols > 2 && titles.names + 1 == cols)
         && counts(0, cols, rows);
+    let has_size =
+        is_on_top && rows > 2 && cols > 2 && values[..2] == [rows as i32 - 1, cols as i32];
+    let distinct =
+        |col: usize| values.iter().skip(col).step_by(cols).collect::<BTreeSet<_>>().len();
+    let has_coordinates = titles.names == 3
+        && cols == 3
+        && (2..rows).contains(&distinct(0))
+        && distinct(0) * distinct(1) == rows;
     [
-        has_top.then(|| fault!("the first row counts up: if those are column labels, pass --labels columns, and if not, --labels none")),
+has_size.then(|| fault!("the first row starts with the size of the rest: if it is no row, pass --first-line title, and if it is one, --first-line row")),
+has_coordinates.then(|| fault!("this may be a list of coordinates and values: if so, pivot it into rows, and if not, pass --labels none")),
+has_top.then(|| fault!("the first row counts up: if those are column labels, pass --labels columns, and if not, --labels none")),
         has_side.then(|| fault!("the first column counts up: if those are row labels, pass --labels rows, and if not, --labels none")),
         (titles.names > cols).then(|| fault!("there are {} column names, but rows of {cols}", titles.names)),
     ]

@@ -94,7 +94,8 @@ fn is_marked(top: &[Field], row: &[Field], delimiter: Option<u8>) -> bool {
     let is_aligned =
         delimiter.is_none() && names.iter().zip(&row[1..]).all(|(name, cell)| name.end == cell.end);
     let is_indented = names[0].end - names[0].text.len() >= row[0].end.min(names[0].end);
-    let is_from_r = names[0].text == b"[,1]"
+    let is_from_r = matches!(names[0].text, b"[,1]" | b"V1" | b"X1")
+        && (names.len() > 1 || names[0].text[0] == b'[')
         || row[0].is_quoted && !row[1].is_quoted && names.iter().all(|name| name.is_quoted);
     has_corner || is_from_r || is_aligned && is_indented
 }
@@ -143,7 +144,13 @@ pub fn find(head: &str, given: Option<Labels>, legend: &Legend) -> Result<Option
                 top.len() == row.len() || has_row_labels && top.len() + 1 == row.len()
             };
             if given.is_none() {
-                if above.is_some_and(|above| is_marked(&above, &here, delimiter)) {
+                // pandas prints the name of the index on a line of its own.
+                let has_index_name = delimiter.is_none()
+                    && above.as_ref().is_some_and(
+                        |above| matches!(&above[..], [name] if name.value().is_none()),
+                    );
+                let higher = of(index.checked_sub(2)).filter(|_| has_index_name);
+                if [above, higher].iter().flatten().any(|top| is_marked(top, &here, delimiter)) {
                     return labelled(number);
                 }
             } else if below.as_ref().is_none_or(|below| is_row(below) && is_top_of(&here, below)) {

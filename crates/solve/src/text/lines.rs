@@ -74,9 +74,9 @@ impl Lines {
         self.labelled.filter(|labelled| labelled.has_row_labels).map(|labelled| labelled.delimiter)
     }
 
-    pub fn pass_empty(&mut self, is_blank: bool) {
+    pub fn pass_empty(&mut self, is_gap: bool) {
         self.is_after_blank |=
-            is_blank && self.has_rows() && self.blank_line != Some(BlankLine::Skip);
+            is_gap && self.has_rows() && self.blank_line != Some(BlankLine::Skip);
     }
 
     pub fn note_comment(&mut self, hash: Option<Hash>) -> Result {
@@ -340,7 +340,7 @@ impl Reader<'_, '_> {
         if let [first, second, ..] = lines.runs[..]
             && (first.count > 2 || has_two_maps)
         {
-            let warning = fault!(second.line => "the rows above and below the blank line were read as one map: say which is meant with --blank-line split or --blank-line skip");
+            let warning = fault!(second.line => "the rows above and below the gap were read as one map: say which is meant with --blank-line split or --blank-line skip");
             self.context.warnings.push(warning);
         }
         let cols = lines.runs[0].len;

@@ -53,8 +53,6 @@ impl Reader<'_, '_> {
         if !lines.has_rows() || !self.lexer.has_decimal_commas {
             self.lexer.has_decimal_commas = has_stronger_separator(self.lexer.ahead());
         }
-        let is_blank = self.lexer.ahead().iter().find(|&&character| !plain::is_blank(character))
-            == Some(&b'\n');
         let has_label = match lines.row_labels() {
             Some(delimiter) => self.lexer.skip_label(delimiter)?,
             None => false,
@@ -76,7 +74,8 @@ impl Reader<'_, '_> {
             if has_label {
                 refuse!(token.line => "this row has a label and no cells");
             }
-            lines.pass_empty(is_blank || margin > 0 && rule.is_none());
+            // A line drawn within a table is no gap in it.
+            lines.pass_empty(rule.is_none() || margin == 0);
             token
         } else if !lines.has_started()
             && token.kind != Kind::Number

@@ -15,6 +15,7 @@ pub struct Notes {
     /// What the next brackets are assigned to.
     pub name: Option<String>,
     pub is_by_columns: bool,
+    pub is_transposed: bool,
     /// The first number after each of `ROWS`, `COLS`, `HEIGHT` and `WIDTH`.
     sides: [Option<usize>; 4],
     pair: Vec<usize>,
@@ -29,6 +30,7 @@ impl Notes {
         match token.kind {
             Kind::Word => {
                 self.is_by_columns |= token.is_one_of(BY_COLUMNS);
+                self.is_transposed |= token.is_one_of(&[".T", ".transpose"]);
                 self.word = Some(*token);
             }
             Kind::Assign => self.name = self.word.map(|word| word.text()),

@@ -26,6 +26,8 @@ fn esri_grids() {
     reads_as(&esri("NODATA_value -2147483648", "1 -2147483648 3\n4 5 nan"), "", walled);
     reads_as(&esri("NODATA_value 0", "nan 2 3\n4 5 6"), "--legend 2=0", "# 0 3 / 4 5 6");
     reads_as(b"# heights [m]\rncols,2\rnrows,1\rNODATA_value,9\r9,1\r", "", "# 1");
+    reads_as(b"ncols 2 nrows 1 cellsize 0,5 NODATA_value 9\n1,0 9,0", "", "1 #");
+    refuses(&esri("", "1,5 2,5 3,5"), "", ":7: ", "fraction");
     warns(&esri("", "1 -9999 3\n4 5 -9999"), "1 -9999 3 / 4 5 -9999", "--wall -9999", walled);
     refuses(&esri("", "1 2 3\n4 5"), "", ":7: ", "says 2 x 3, which is 6 cells, but there are 5");
     refuses(&esri("", "1 2 3\n4 5 6\n7"), "", ":7: ", "there are more");

@@ -17,6 +17,8 @@ fn labels_as_pandas_and_r_mark_them() {
         "\"\",\"V1\",\"V2\",\"V3\"\n\"1\",-2,-3,3\n\"2\",-5,-10,1\n\"3\",0,30,-5\n",
         "\"V1\" \"V2\" \"V3\"\n\"1\" -2 -3 3\n\"2\" -5 -10 1\n\"3\" 0 30 -5\n",
         "> m\n     [,1] [,2] [,3]\n[1,]   -2   -3    3\n[2,]   -5  -10    1\n[3,]    0   30   -5\n",
+        "     a   b  c\nid           \n0   -2  -3  3\n1   -5 -10  1\n2    0  30 -5\n",
+        "V1\tV2\tV3\n1\t-2\t-3\t3\n2\t-5\t-10\t1\n3\t0\t30\t-5\n",
         "  V1  V2 V3\n1 -2  -3  3\n2 -5 -10  1\n3  0  30 -5\n",
     ] {
         reads(file.as_bytes(), "");
@@ -62,6 +64,15 @@ fn numbers_that_count_like_labels() {
         "-2 -3 / -5 -10 / 0 30",
     );
     warns(b"id,a\n1,-5\n2,-6\n3,-7", "1 -5 / 2 -6 / 3 -7", "--labels rows", "-5 / -6 / -7");
+    warns(b"a,b\n1,-5,6\n2,-6,7", "1 -5 6 / 2 -6 7", "--labels rows", "-5 6 / -6 7");
+    warns(
+        b"2 3 10\n-1 -2 -3\n4 5 6",
+        "2 3 10 / -1 -2 -3 / 4 5 6",
+        "--first-line title",
+        "-1 -2 -3 / 4 5 6",
+    );
+    let points = "0 0 -1 / 0 5 -2 / 5 0 4 / 5 5 6";
+    warns(b"x,y,z\n0,0,-1\n0,5,-2\n5,0,4\n5,5,6", points, "--labels none", points);
     assert!(read(&b"a,b,c\n-1,-2,\n-3,-4,"[..], None, "").unwrap().1.contains("3 column names"));
 }
 
@@ -104,6 +115,9 @@ fn several_maps() {
         "--blank-line split",
         "5 6 / 3 4 // 7 8 / 9 0",
     );
+    for file in [&b"# one\n5 6\n3 4\n# two\n7 8\n9 0"[..], b"5 6\n3 4\n-----\n7 8\n9 0"] {
+        warns(file, "5 6 / 3 4 / 7 8 / 9 0", "--blank-line split", "5 6 / 3 4 // 7 8 / 9 0");
+    }
     reads_as(b"5 6\n3 4\n\n7 8\n9 0", "--blank-line skip", "5 6 / 3 4 / 7 8 / 9 0");
     refuses(b"-5 6\n3 4\n\n7 8 9", "", ":4: ", "--blank-line split");
     reads_as(b"-5 6\n3 4\n\n7 8 9", "--blank-line split", "-5 6 / 3 4 // 7 8 9");
@@ -118,6 +132,7 @@ fn flat_lists_take_their_size_and_not_their_lines() {
     reads_as(b"rows = 2\ncols = 3\nm = [1, 2, 3, 4, 5, 6]", "", cells);
     reads_as(b"1 2 3 4\n5 6", "--shape 2x3", cells);
     reads_as(b"m <- rbind(c(1, 2, 3), c(4, 5, 6))", "", cells);
+    reads_as(b"np.array([[1, 4], [2, 5], [3, 6]]).T", "", cells);
     reads_as(b"m <- cbind(c(1, 4), c(2, 5), c(3, 6))", "", cells);
     warns(b"int m[] = {1,2,\n3,4,\n5,6};", "1 2 / 3 4 / 5 6", "--shape 3x2", "1 2 / 3 4 / 5 6");
     reads_as(b"int m[] = {1,2,\n3,4,\n5,6};", "--shape 2x3", cells);
@@ -130,6 +145,7 @@ fn flat_lists_take_their_size_and_not_their_lines() {
 #[test]
 fn a_size_in_the_words_must_agree() {
     refuses(b"rows: 3, columns: 3\n1 5 3\n4 5 6", "", ":2: ", "says 3 x 3");
+    refuses(b"# rows: 3\n# columns: 2\n1 -5\n4 5", "", ":3: ", "says 3 x 2");
     refuses(b"Size: 4x3\n1 5 3\n4 5 6", "", ":2: ", "says 4 x 3");
     refuses(b"array([[1, 2], [3, 4]], shape=(3, 2))", "", ":1: ", "says 3 x 2");
     assert!(read(&b"int m[3][2] = {{1,2},{3,4}};"[..], None, "").unwrap().1.contains("says 3 x 2"));
