@@ -42,7 +42,7 @@ fn small_maps_agree_with_playing_every_route() {
         // A cell is on a surviving route if its HP covers the smaller need of the next two.
         let next = |index: usize| {
             let below = needs.get(index + cols).copied().unwrap_or(NO_WAY);
-            let beside = if (index + 1) % cols > 0 { needs[index + 1] } else { NO_WAY };
+            let beside = if index % cols + 1 < cols { needs[index + 1] } else { NO_WAY };
             if index + 1 == needs.len() { 1 } else { below.min(beside) }
         };
         let by_rule: Vec<_> = (0..rows * cols).map(|index| hp[index] >= next(index)).collect();
