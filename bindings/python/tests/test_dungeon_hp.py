@@ -183,6 +183,8 @@ def endless(side):
 
 
 def test_ctrl_c_stops_a_huge_map():
+    # A process that starts in the background ignores the signal.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         d.min_hp(endless(1 << 21))
