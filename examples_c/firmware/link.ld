@@ -1,4 +1,4 @@
-/* FLASH and RAM are given on the command line. The smallest board has 16 KiB of RAM. */
+/* FLASH, RAM and RAM_SIZE are given on the command line. */
 ENTRY(reset)
 SECTIONS {
   .text FLASH : { KEEP(*(.boot)) *(.text*) *(.rodata* .srodata*) }
@@ -7,6 +7,6 @@ SECTIONS {
   . = RAM;
   .data : AT(_data_load) { _data = .; *(.data* .sdata*) }
   .bss : { _bss = .; *(.bss* .sbss*) _bss_end = .; }
-  _stack = RAM + 16K;
+  _stack = RAM + RAM_SIZE;
   /DISCARD/ : { *(.eh_frame*) }
 }

@@ -10,6 +10,8 @@ static void say(const char *text) { fputs(text, stdout); }
 
 #ifdef SMALL_RAM
 enum { ROWS = 12, COLS = 12, MAPS = 2, ARENA = 9 << 10 };
+#elif defined(NO_HEAP)
+enum { ROWS = 60, COLS = 120, MAPS = 3, ARENA = 1 << 19 };
 #else
 enum { ROWS = 90, COLS = 200, MAPS = 20, ARENA = 1 << 20 };
 #endif
@@ -34,6 +36,9 @@ int main(void) {
       used = 0;
       trial t = any_trial(pseudo_random, n % 2 ? ROWS : 12, n % 4 ? COLS : 12, MAPS);
       t.options.backend = backend;
+#ifdef NO_HEAP
+      t.use_workspace = 1;
+#endif
       const char *wrong = run_trial(&t);
       if (wrong) {
         say("FAILED: "), say(wrong), say(" on "), say(names[backend]), say("\n");

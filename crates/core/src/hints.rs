@@ -67,3 +67,13 @@ pub fn opaque<T>(mut pointer: *const T) -> *const T {
 #[cold]
 #[inline(always)]
 pub fn seldom() {}
+
+/// Keeps its caller's branch from becoming a conditional move.
+#[inline(always)]
+pub fn branch() {
+    #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("", options(nomem, nostack, preserves_flags))
+    };
+}

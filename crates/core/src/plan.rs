@@ -7,7 +7,8 @@ use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::with_cell_type, map::Map};
 
-/// True on bare metal, where flash and stack count for more than speed.
+/// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
+/// the work, and the rest of this file is unused.
 pub const LEAN: bool = !cfg!(any(unix, windows, target_family = "wasm"));
 
 /// The values of scratch that come from the stack. The C header promises this.
@@ -50,7 +51,7 @@ pub fn transposes_batch(map: &Map) -> bool {
 // ---- The scalar kernel ----
 
 /// The rows of a scalar pass. Four hide the latency of a step, and x86-64 has no registers for more.
-pub const SCALAR_ROWS: usize = if LEAN { 1 } else { 4 };
+pub const SCALAR_ROWS: usize = 4;
 
 /// The longest edge that the scalar kernel keeps for a whole map.
 pub const SCALAR_SIDE: usize = 64;
@@ -63,16 +64,15 @@ const FEWEST_LANE_CELLS: usize = 200;
 pub fn fits_scalar_whole(area: &Area, rules: Rules) -> bool {
     let (rows, cols) = (area.map().rows(), area.map().cols());
     let kept = if area.has_table() && !rules.is_plain() { rows.max(cols) } else { rows.min(cols) };
-    !LEAN && kept <= SCALAR_SIDE
+    kept <= SCALAR_SIDE
 }
 
 /// Whether it should, by a test that is cheap enough for the smallest maps.
 #[inline(always)]
 pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
     let (rows, cols) = (area.map().rows(), area.map().cols());
-    !LEAN
-        && ((rows | cols) < SCALAR_SIDE && rows * cols < FEWEST_LANE_CELLS
-            || rows.min(cols) <= SCALAR_ROWS && fits_scalar_whole(area, rules))
+    (rows | cols) < SCALAR_SIDE && rows * cols < FEWEST_LANE_CELLS
+        || rows.min(cols) <= SCALAR_ROWS && fits_scalar_whole(area, rules)
 }
 
 /// Whether it should take a map that lanes have not taken as one tile. If that map is long, a
@@ -117,7 +117,7 @@ fn is_long(map: &Map) -> bool {
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
 pub fn is_one_tile(map: &Map) -> bool {
-    !LEAN && (!is_long(map) || is_narrow(map))
+    !is_long(map) || is_narrow(map)
 }
 
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
@@ -209,7 +209,7 @@ const L2_BYTES: usize = 1 << 20;
 /// Whether a sweep should offer its tiles the next one to prefetch.
 #[inline(always)]
 pub fn prefetches(map: &Map) -> bool {
-    !LEAN && map.len().saturating_mul(map.cell_size()) > L2_BYTES
+    map.len().saturating_mul(map.cell_size()) > L2_BYTES
 }
 
 /// Whether a map of `i32` is too large to be expected in the L3 cache.
@@ -243,7 +243,7 @@ pub fn prefetches_narrow(map: &Map) -> bool {
 
 /// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
 /// this is their row length there.
-pub const PASS_ROWS: usize = if LEAN { 16 } else { 512 };
+pub const PASS_ROWS: usize = 512;
 
 #[cfg(any(unix, windows))]
 pub const MAX_THREADS: usize = 64;
@@ -287,7 +287,7 @@ impl Tiling {
 
 /// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
 fn even_cut(len: usize, most: usize) -> usize {
-    if len <= most || LEAN {
+    if len <= most {
         return len.min(most);
     }
     len.div_ceil(len.div_ceil(most)).next_multiple_of(32).min(most)
@@ -311,7 +311,7 @@ pub fn crew(wanted: usize, cells: usize) -> usize {
 /// On a smaller map, even giving up at once would cost a twentieth of the kernel's time.
 #[inline(always)]
 pub fn is_large_for_shortcut(rows: usize, cols: usize) -> bool {
-    !LEAN && rows.min(cols) >= 64
+    rows.min(cols) >= 64
 }
 
 /// Cells of 8 bytes must all be checked. That is faster than solving them only in one run of memory,
@@ -400,13 +400,13 @@ pub fn batch_share(count: usize, crew: usize) -> usize {
 // ---- Routes ----
 
 /// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
-pub const LEAF_CELLS: usize = if LEAN { 64 } else { 4096 };
+pub const LEAF_CELLS: usize = 4096;
 /// The longest edge of a leaf. A higher leaf is solved in bands.
-pub const LEAF_SIDE: usize = if LEAN { 8 } else { 128 };
+pub const LEAF_SIDE: usize = 128;
 
 /// On a map this narrow, a sweep before the leaves saves less than it costs. A byte for each of its
 /// cells is also within the four values a row that the C header allows a route.
-const ONE_LEAF_COLS: usize = if LEAN { LEAF_SIDE } else { 30 };
+const ONE_LEAF_COLS: usize = 30;
 
 /// The most rows of a leaf of so many columns on the stack.
 pub fn leaf_rows(cols: usize) -> usize {

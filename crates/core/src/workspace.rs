@@ -55,6 +55,13 @@ pub fn as_flags(scratch: Scratch<'_>) -> &mut [MaybeUninit<bool>] {
     unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), size_of_val(scratch)) }
 }
 
+/// The same memory, as bytes.
+#[inline(always)]
+pub fn as_bytes(scratch: Scratch<'_>) -> &mut [MaybeUninit<u8>] {
+    // SAFETY: neither need be initialised, and any byte is valid in an `i64`.
+    unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), size_of_val(scratch)) }
+}
+
 /// Runs `work` with room for at least `least` values. From the heap it gets `wanted`.
 #[inline(always)]
 pub fn with_scratch<T>(

@@ -5,7 +5,7 @@ use super::shortcut;
 use crate::arch::Backend;
 use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{narrow, scalar, simd::small::Packed};
+use crate::kernel::{lean, narrow, scalar, simd::small::Packed};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
@@ -25,7 +25,9 @@ pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
         larger(job, area, Debt::ZERO, workspace)
     }
     let area = &mut Area::new(*map);
-    if plan::prefers_scalar_whole(area, job.rules) {
+    if LEAN {
+        swept(job, area, Debt::ZERO, workspace)
+    } else if plan::prefers_scalar_whole(area, job.rules) {
         scalar::whole(job.rules, area, Debt::ZERO)
     } else {
         by_any_means(job, area, workspace)
@@ -35,7 +37,9 @@ pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
-    if plan::prefers_scalar_whole(area, job.rules) {
+    if LEAN {
+        swept(job, area, exit, workspace)
+    } else if plan::prefers_scalar_whole(area, job.rules) {
         scalar::whole(job.rules, area, exit)
     } else {
         larger(job, area, exit, workspace)
@@ -76,7 +80,11 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
         let map = if cols > STACK_SCRATCH { map.transposed() } else { map };
         let mut slots = [MaybeUninit::uninit(); STACK_SCRATCH];
         let slots = slots.get_mut(..map.cols()).ok_or(Error::OutOfMemory)?;
-        return scalar::rolling_row::<T>(&map, exit_edge(slots, Debt::ZERO));
+        let edge = exit_edge(slots, Debt::ZERO);
+        (0..map.rows())
+            .rev()
+            .try_for_each(|row| lean::row::<T>(Rules::PLAIN, &map, row, edge, |_| {}))?;
+        return Ok(edge[0]);
     }
     match T::as_i32(cells) {
         Some(cells) if plan::keeps_row_in_registers(rows, cols) && rows * cols == cells.len() => {

@@ -1,6 +1,7 @@
 //! The code that runs the recurrence: one cell at a time, or in SIMD lanes that report when they
 //! were not enough.
 
+pub mod lean;
 pub mod narrow;
 mod pass;
 pub mod scalar;

@@ -5,7 +5,7 @@
 use super::pass::{Edge, InArea, Nothing, Output, Rows, Table};
 use super::step::{Needs, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
-use crate::plan::{self, LEAN, SCALAR_ROWS};
+use crate::plan::{self, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{edge_from, exit_edge};
 use crate::{area::Area, error::Result, map::Map};
@@ -15,9 +15,9 @@ use core::mem::MaybeUninit;
 /// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
     ($function:ident($rules:expr, $area:expr $(, $argument:expr)*)) => {
-        with_cell_type!($area.map(), T => if !LEAN && $rules.is_plain() {
+        with_cell_type!($area.map(), T => if $rules.is_plain() {
             $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
-        } else if !LEAN && size_of::<T>() == 4 && !$rules.has_cap() {
+        } else if size_of::<T>() == 4 && !$rules.has_cap() {
             $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
         } else {
             $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*)
@@ -57,7 +57,7 @@ pub fn ways(
     ) -> Result {
         passes(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
     }
-    with_cell_type!(map, T => match !LEAN && size_of::<T>() >= 4 && rules.is_plain() {
+    with_cell_type!(map, T => match size_of::<T>() >= 4 && rules.is_plain() {
         true => ways::<T, _>(Plain, map, transposed, edges, room),
         false => ways::<T, _>(Ruled::new::<T>(rules), map, transposed, edges, room),
     })
@@ -86,19 +86,6 @@ fn as_one_tile(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
     let bottom = exit_edge(&mut bottom[..area.map().cols()], exit);
     let right = edge_from(&mut right[..area.map().rows()], &[]);
     tile(rules, area, bottom, right).map(|()| bottom[0])
-}
-
-/// The debt of a map of `T` under the plain rules, in the least code. `edge` is the one below it.
-#[inline(always)]
-pub fn rolling_row<T: Cell>(map: &Map, edge: &mut [Debt]) -> Result<Debt> {
-    let area = &mut Area::new(*map);
-    let mut rows = Nothing::rows::<T>(area);
-    assert!(edge.len() == rows.cols());
-    for _ in 0..rows.left() {
-        // SAFETY: the edge is as long as a row.
-        unsafe { rows.pass(Plain, Edge::whole(edge.as_mut_ptr()), &mut [Debt::DEAD]) }?;
-    }
-    Ok(edge[0])
 }
 
 /// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
@@ -157,9 +144,7 @@ fn passes<T: Cell, S: Step, O: Output>(
         for debts in groups.iter_mut().rev() {
             rows.pass(step, edge, debts)?;
         }
-        if LEAN {
-            return Ok(());
-        }
+
         let (odd, pairs) = rest.as_rchunks_mut::<2>();
         for debts in pairs.iter_mut().rev() {
             rows.pass(step, edge, debts)?;

@@ -22,7 +22,7 @@ pub struct Seen(u64);
 
 impl Seen {
     #[inline(always)]
-    fn note<T>(&mut self, cell: i64) {
+    pub fn note<T>(&mut self, cell: i64) {
         if size_of::<T>() == 8 {
             self.0 |= cell.wrapping_sub(i32::MIN.into()) as u64;
         }

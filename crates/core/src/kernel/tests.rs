@@ -1,7 +1,10 @@
-//! What no public call can show: vector widths that this CPU would not pick, and how much of a map
+//! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes.
 
+use crate::rules::{Debt, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
+use crate::{area::Area, calls::route::bits, kernel::lean, workspace::writable};
+use core::mem::MaybeUninit;
 use fastrand::Rng;
 use std::{vec, vec::Vec};
 
@@ -103,6 +106,54 @@ fn every_vector_width_equals_the_scalar_kernel() {
                 );
             }
         });
+    }
+}
+
+#[test]
+fn the_kernel_for_bare_metal_equals_the_scalar_kernel() {
+    let rng = &mut Rng::with_seed(41);
+    for case in 0..400 {
+        let (rows, cols) = (rng.usize(1..70), rng.usize(1..40));
+        let scale = rng.choice([1, 1, 3000, 1 << 24]).unwrap();
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1, 1)]).unwrap();
+        let mut cells: Vec<_> =
+            (0..rows * cols).map(|_| rng.i64(low * scale..=high * scale)).collect();
+
+        let walls = rng.bool();
+        for _ in 0..if walls { rows * cols / 30 } else { rng.usize(..3) } {
+            cells[rng.usize(..rows * cols)] = if walls { i64::WALL } else { i32::MIN.into() };
+        }
+        let max_hp = rng.choice([None, None, Some(900 * scale), Some(i64::MAX)]).unwrap();
+        let rules = Rules::new(walls, max_hp).unwrap();
+        let mut exact = solver(Options::new().walls(walls).max_hp(max_hp), Backend::Scalar);
+        let mut check = |map: Map| {
+            let map = rng.choice([map, map.transposed(), map.reversed()]).unwrap();
+            let (rows, cols) = (map.rows(), map.cols());
+            let swept = |rules: Rules, exit| {
+                let (mut edge, mut table) = (vec![Debt::DEAD; cols], vec![0; rows * cols]);
+                edge[cols - 1] = rules.debt(exit);
+                // SAFETY: only values are written.
+                let mut area = Area::with_table(map, unsafe { writable(&mut table) });
+                area.reverse_if(rules.is_reach);
+                lean::sweep(&rules, &mut area, &mut edge).map(|()| table)
+            };
+            let (mut table, start_hp) = (vec![0; rows * cols], 1 << rng.u32(..=62));
+            exact.table(&map, &mut table).unwrap();
+            assert_eq!(swept(rules, 1).as_ref(), Ok(&table), "case {case}");
+            exact.reach(&map, start_hp, &mut table).unwrap();
+            assert_eq!(swept(rules.for_reach(), start_hp), Ok(table), "case {case}");
+
+            // The least scratch holds the bits of only a few rows.
+            let mut scratch = vec![MaybeUninit::uninit(); rows.min(cols) * rng.usize(2..5)];
+            let [mut moves, mut expected] = [(); 2].map(|()| vec![0u8; rows + cols - 2]);
+            // SAFETY: only letters are written.
+            let need = bits::route(rules, &map, unsafe { writable(&mut moves) }, &mut scratch);
+            assert_eq!((need, moves), (exact.route(&map, &mut expected), expected), "case {case}");
+        };
+        check(Map::new(&narrowed::<i8>(&cells), rows, cols).unwrap());
+        check(Map::new(&narrowed::<i16>(&cells), rows, cols).unwrap());
+        check(Map::new(&narrowed::<i32>(&cells), rows, cols).unwrap());
+        check(Map::new(&cells, rows, cols).unwrap());
     }
 }
 

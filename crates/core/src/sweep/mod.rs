@@ -8,6 +8,7 @@
 #[cfg(any(unix, windows))]
 pub mod threads;
 
+use crate::kernel::lean;
 use crate::kernel::tile::{self, Edges, Job, Next};
 use crate::plan::{self, Tiling};
 use crate::{area::Area, error::Result, map::Map, rules::Debt, workspace::edge_from};
@@ -24,6 +25,10 @@ pub fn sweep(
     right: &[Debt],
     then: Option<Next>,
 ) -> Result {
+    if plan::LEAN {
+        debug_assert!(right.is_empty());
+        return lean::sweep(&job.rules, area, edge);
+    }
     let map = *area.map();
     let sweep = Sweep {
         job,

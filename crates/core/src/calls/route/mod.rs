@@ -6,6 +6,7 @@
 //! has passed. A part that is small enough is a *leaf*, for which the scalar kernel notes the
 //! better way on from every cell.
 
+pub mod bits;
 mod fences;
 
 use super::solve;
@@ -51,12 +52,17 @@ pub fn route(
     workspace: Option<Scratch>,
 ) -> Result<i64> {
     let (short, long) = (map.rows().min(map.cols()), map.rows().max(map.cols()));
-    if short == 1 {
+    if plan::LEAN {
+        let least = scratch_len(short, long);
+        with_scratch(workspace, least, least, &mut |scratch| {
+            bits::route(job.rules, map, moves, scratch)
+        })
+    } else if short == 1 {
         let debt = solve::debt(job, &mut Area::new(*map), Debt::ZERO, workspace)?;
         let need = debt.amount().ok_or(Error::NoRoute)? + 1;
         fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
         Ok(need)
-    } else if !plan::LEAN && long <= LEAF_SIDE && short * long <= LEAF_CELLS {
+    } else if long <= LEAF_SIDE && short * long <= LEAF_CELLS {
         as_one_leaf(job, map, moves)
     } else {
         by_slabs(job, map, moves, workspace)
