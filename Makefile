@@ -3,59 +3,30 @@
 # make test               the Rust, C and C++ tests
 # make bench              the benchmark; ARGS picks cases
 # make bench-command      the command against a C loop, on a large CSV
+# make bench-firmware     instructions and flash on the board for TARGET, against C loops
 # make install            also uninstall; takes PREFIX, LIBDIR, INCLUDEDIR, BINDIR, MANDIR and DESTDIR
 # make install-lib        the same without the command, whose dependencies it does not compile
+# make sdk                the same files in an archive, for use without Rust
 # make playground         build/playground.html; the goal "wasm" builds only the ES module under it
 # make dist               a source archive
-# make TARGET=TRIPLE      build/TRIPLE/libdungeon.a; the goal "shared" adds the shared library
+# make TARGET=TRIPLE      the static library in build/TRIPLE; the goal "shared" adds the shared one
 
-PREFIX ?= /usr/local
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-BINDIR ?= $(PREFIX)/bin
-MANDIR ?= $(PREFIX)/share/man
 CARGO ?= cargo
 RUSTC ?= rustc
 CFLAGS ?= -O2
 CXXFLAGS ?= -O2
 WARNINGS ?= -Wall -Wextra -pedantic
-# CROSS is the prefix of a GNU cross toolchain, such as x86_64-w64-mingw32-.
-ifdef CROSS
-  CC := $(CROSS)gcc
-  CXX := $(CROSS)g++
-endif
 export CARGO_TARGET_DIR ?= target
 export MAP ?= examples_c/map.txt
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 BUILD := build$(if $(TARGET),/$(TARGET))
-ARTIFACTS := $(CARGO_TARGET_DIR)$(if $(TARGET),/$(TARGET))/release
-# `sudo make install` often has no Rust on its path, and needs none after `make`.
-TRIPLE := $(or $(TARGET),$(shell $(RUSTC) -vV 2>/dev/null | sed -n 's/^host: //p'),$(shell $(CC) -dumpmachine))
 
-# SHARED is the name to link with, SONAME the one programs record, SHARED_FILE the installed file.
-ifneq ($(findstring -apple-,$(TRIPLE)),)
-  SHARED := libdungeon.dylib
-  SONAME := libdungeon.$(MAJOR).dylib
-  SHARED_FILE := libdungeon.$(VERSION).dylib
-  LINK_ARGS := -Clink-arg=-Wl,-install_name,@rpath/$(SONAME),-compatibility_version,$(MAJOR),-current_version,$(VERSION),-headerpad_max_install_names
-  RPATH := -Wl,-rpath,@loader_path/..
-else ifneq ($(findstring -windows-,$(TRIPLE))$(findstring mingw,$(TRIPLE)),)
-  SHARED := dungeon.dll
-  SHARED_FILE := $(SHARED)
-  IMPORT_LIB := libdungeon.dll.a
-  EXE := .exe
-else
-  SHARED := libdungeon.so
-  SONAME := $(SHARED).$(MAJOR)
-  SHARED_FILE := $(SHARED).$(VERSION)
-  LINK_ARGS := -Clink-arg=-Wl,-soname,$(SONAME)
-  RPATH := -Wl,-rpath,'$$ORIGIN/..'
-  THREAD_LIBS := -pthread
-endif
+include packaging/platform.mk
 
-STATIC := $(BUILD)/libdungeon.a
+ARTIFACTS := $(CARGO_TARGET_DIR)/$(TRIPLE)/release
+STATIC := $(BUILD)/$(ARCHIVE)
 LINK_STATIC = $(STATIC) $(THREAD_LIBS) $(LDFLAGS)
 LINK_SHARED = $(BUILD)/$(SHARED) $(RPATH) $(THREAD_LIBS) $(LDFLAGS)
 COMPILE_C = mkdir -p $(@D) && $(CC) -std=c11 $(WARNINGS) -Iinclude $(CPPFLAGS) $(CFLAGS) $(filter %.c %.o,$^) -o $@
@@ -70,34 +41,42 @@ EXAMPLES := $(patsubst %,$(BUILD)/examples/%$(EXE),minimal route solve bands $(i
 
 all: include/dungeon.h $(if $(TARGET),,shared examples)
 static: $(STATIC)
-shared: $(BUILD)/$(SHARED)
+shared: $(addprefix $(BUILD)/,$(SHARED))
+	$(if $(SHARED),,$(error $(TRIPLE) has no shared libraries))
 command: $(COMMAND)
 examples: $(EXAMPLES)
 	$(if $(HAS_CXX),,@echo 'skipped: the C++ example, as $(CXX) is missing')
 
-# `cargo build` would also build the Rust library type, and that turns link-time optimisation off.
-CARGO_RUSTC = $(CARGO) rustc --release --lib $(if $(TARGET),--target $(TARGET)) $(CARGOFLAGS)
-SOURCES := Makefile Cargo.toml Cargo.lock build.rs cbindgen.toml $(shell find src crates/core/src -type f) crates/core/Cargo.toml
+PACK := $(BUILD)/dungeon-pack$(if $(filter Windows_NT,$(OS)),.exe)
+$(PACK): $(wildcard crates/pack/src/*.rs)
+	@mkdir -p $(@D)
+	MAKEFLAGS= MFLAGS= $(RUSTC) --edition 2024 crates/pack/src/main.rs -o $@
 
-# Cargo's log says where build.rs has put the header.
-$(STATIC): $(SOURCES) packaging/seal.sh
-	@mkdir -p $(BUILD)
-	$(CARGO_RUSTC) --crate-type staticlib --message-format json-render-diagnostics >$(BUILD)/cargo.json
-	@cp "$$(sed -n 's/.*"out_dir":"\(.*dungeon-hp[-\/0-9a-f]*out\)".*/\1/p' $(BUILD)/cargo.json)/dungeon.h" $(BUILD)/dungeon.h
-	@cmp -s $(BUILD)/dungeon.h include/dungeon.h || cp $(BUILD)/dungeon.h include/dungeon.h
-	CROSS='$(CROSS)' RUSTC='$(RUSTC)' sh packaging/seal.sh $(TRIPLE) include/dungeon.h '$(ARTIFACTS)/libdungeon.a' $@
+SOURCES := Makefile packaging/platform.mk Cargo.toml Cargo.lock build.rs cbindgen.toml \
+  $(shell find src crates/core/src -type f) crates/core/Cargo.toml
+pack = $(PACK) $(1) $(TRIPLE) $(BUILD) --cargo $(CARGO) --cargo-flags $(CARGOFLAGS) --rustc $(RUSTC) \
+  --cross $(CROSS) --ar $(if $(filter default,$(origin AR)),,$(AR))
+PACK_BOTH = $(call with_link_flags,$(SHARED_FLAGS)) $(call pack,both) --rustc-flags -Cstrip=symbols $(LINKER) "$$@"
+# One compilation serves both libraries. But the static one alone needs no C toolchain.
+WANTS_SHARED := $(and $(SHARED),$(if $(TARGET),$(filter shared install install-lib sdk,$(MAKECMDGOALS)),$(filter-out static,$(or $(MAKECMDGOALS),all))))
+
+$(STATIC): $(SOURCES) $(PACK)
+	$(if $(WANTS_SHARED),$(PACK_BOTH),$(call pack,static))
+	@mkdir -p include && cmp -s $(BUILD)/dungeon.h include/dungeon.h || cp $(BUILD)/dungeon.h include/dungeon.h
+	@touch $@
 
 include/dungeon.h: $(STATIC) FORCE
 	@mkdir -p include && cmp -s $(BUILD)/dungeon.h $@ || cp $(BUILD)/dungeon.h $@
 
-$(BUILD)/$(SHARED): $(STATIC)
-	$(CARGO_RUSTC) --crate-type cdylib -- -Cstrip=symbols $(LINK_ARGS)
-	rm -f $@ && cp '$(ARTIFACTS)/$(SHARED)' $(if $(IMPORT_LIB),'$(ARTIFACTS)/$(IMPORT_LIB)') $(BUILD)/ && touch $@
+$(BUILD)/$(or $(SHARED),no-shared-library): $(STATIC)
+	$(PACK_BOTH)
+	rm -f $@ && cp $(foreach file,$(SHARED) $(IMPORT_LIB),'$(ARTIFACTS)/$(file)') $(BUILD)/ && touch $@
 	$(if $(SONAME),ln -sf $(SHARED) $(BUILD)/$(SONAME))
 
 $(COMMAND): $(SOURCES) $(shell find crates/solve/src -type f) crates/solve/Cargo.toml
 	@mkdir -p $(@D)
-	$(CARGO) build --release -p dungeon-solve $(if $(TARGET),--target $(TARGET)) $(CARGOFLAGS)
+	$(call with_link_flags,$(COMMAND_FLAGS)) $(CARGO) rustc --release -p dungeon-solve --bin dungeon-solve \
+	  --target $(TRIPLE) $(CARGOFLAGS) -- $(LINKER) $(COMMAND_RUNTIME) "$$@"
 	rm -f $@ && cp '$(ARTIFACTS)/dungeon-solve$(EXE)' $@ && touch $@
 
 $(BUILD)/examples/%$(EXE): examples_c/%.c $(STATIC) | include/dungeon.h

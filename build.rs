@@ -34,7 +34,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("constants.rs"), STATUSES.concat() + &BACKENDS.concat())?;
+    #[cfg(feature = "header")]
+    fs::write(out.join("dungeon.h"), header(&out.join("constants.rs"))?)?;
+    Ok(())
+}
 
+#[cfg(feature = "header")]
+fn header(constants: &std::path::Path) -> Result<String, Box<dyn Error>> {
     // These parts are added here because the Python build reads cbindgen.toml too, and its C
     // parser takes no function-like macros.
     let mut macros = String::from("\n");
@@ -51,11 +57,35 @@ fn main() -> Result<(), Box<dyn Error>> {
     config.sys_includes = vec!["stddef.h".into(), "stdint.h".into()];
     config.cpp_compat = true;
 
+    let mut text = Vec::new();
     cbindgen::Builder::new()
         .with_config(config)
-        .with_src(out.join("constants.rs"))
+        .with_src(constants)
         .with_src("src/ffi/mod.rs")
         .generate()?
-        .write_to_file(out.join("dungeon.h"));
-    Ok(())
+        .write(&mut text);
+    let mut text = with_calling_convention(&String::from_utf8(text)?);
+    // This goes last, within the guard, as no reader needs it.
+    let end = text.rfind("#endif").ok_or("the header has no guard")?;
+    text.insert_str(end, &(fs::read_to_string("src/ffi/cell_types.h")? + "\n"));
+    Ok(text)
+}
+
+/// MSVC wants it between a function's type and its name, where cbindgen can put nothing.
+#[cfg(feature = "header")]
+fn with_calling_convention(header: &str) -> String {
+    const CALL: &str = "DUNGEON_CALL ";
+    let (mut text, mut is_open) = (String::new(), false);
+    for line in header.lines() {
+        let name = line
+            .split_once('(')
+            .filter(|_| line.starts_with(|first: char| first.is_ascii_lowercase()))
+            .and_then(|(start, _)| start.rfind("dungeon_"));
+        text += &match name {
+            Some(name) => format!("{}{CALL}{}\n", &line[..name], &line[name..]),
+            None => format!("{}{line}\n", " ".repeat(if is_open { CALL.len() } else { 0 })),
+        };
+        is_open = (is_open || name.is_some()) && !line.ends_with(';');
+    }
+    text
 }

@@ -64,10 +64,16 @@
 /** The need of a cell from which the exit cannot be reached. */
 #define DUNGEON_NO_WAY INT64_MAX
 
-/** Initialises a dungeon_map for packed row-major cells. The cell size is that of *(cells). */
-#define DUNGEON_MAP(cells, rows, cols)                                                  \
+/**
+ * Initialises a dungeon_map for packed row-major cells. The cell size is that of *(cells).
+ *
+ * Cells are read as signed integers. In C++, C11 and GNU C, floating-point cells are an error and
+ * unsigned ones a warning. If they all fit the signed type of their size, cast the pointer.
+ */
+#define DUNGEON_MAP(cells, rows, cols)                                                      \
   { (cells), (size_t)(rows), (size_t)(cols), (ptrdiff_t)((size_t)(cols) * sizeof *(cells)), \
-    (ptrdiff_t)sizeof *(cells), sizeof *(cells) }
+    (ptrdiff_t)sizeof *(cells),                                                             \
+    sizeof *(cells) + 0 * sizeof(DUNGEON_KIND_((cells))->dungeon_cell_) }
 
 /** Initialises a dungeon_options to the defaults. */
 #define DUNGEON_OPTIONS_INIT { (uint32_t)sizeof(dungeon_options), 0, 0, 0, 0, NULL, 0 }
@@ -84,6 +90,13 @@
 #define DUNGEON_MIN_(a, b) ((size_t)(a) < (size_t)(b) ? (size_t)(a) : (size_t)(b))
 #define DUNGEON_CLAMP_(n) DUNGEON_MIN_(n, SIZE_MAX / 8)
 #define DUNGEON_BYTES_(values) (8 * DUNGEON_CLAMP_(values) + 7)
+
+/* Keeps the functions' calling convention under /Gv, /Gz and /Gr. */
+#if defined(_MSC_VER) || (defined(_WIN32) && defined(__GNUC__))
+#define DUNGEON_CALL __cdecl
+#else
+#define DUNGEON_CALL
+#endif
 
 /**
  * Success.
@@ -254,14 +267,14 @@ extern "C" {
  * Returns DUNGEON_ERR_OVERFLOW only if the answer itself exceeds INT32_MAX. dungeon_solve gives
  * such an answer in full.
  */
-dungeon_status dungeon_min_hp(const int32_t *cells, size_t rows, size_t cols, int32_t *out);
+dungeon_status DUNGEON_CALL dungeon_min_hp(const int32_t *cells, size_t rows, size_t cols, int32_t *out);
 
 /**
  * Writes the least starting HP for any map view to `*min_hp`, or returns DUNGEON_ERR_NO_ROUTE.
  */
-dungeon_status dungeon_solve(const struct dungeon_map *map,
-                             const struct dungeon_options *options,
-                             int64_t *min_hp);
+dungeon_status DUNGEON_CALL dungeon_solve(const struct dungeon_map *map,
+                                          const struct dungeon_options *options,
+                                          int64_t *min_hp);
 
 /**
  * Writes the need of every cell to `need`, packed row-major whatever the map's layout.
@@ -269,10 +282,10 @@ dungeon_status dungeon_solve(const struct dungeon_map *map,
  * `need_len` counts values, and must be at least rows * cols. A cell with no way to the exit gets
  * DUNGEON_NO_WAY, and the call still returns DUNGEON_OK.
  */
-dungeon_status dungeon_table(const struct dungeon_map *map,
-                             const struct dungeon_options *options,
-                             int64_t *need,
-                             size_t need_len);
+dungeon_status DUNGEON_CALL dungeon_table(const struct dungeon_map *map,
+                                          const struct dungeon_options *options,
+                                          int64_t *need,
+                                          size_t need_len);
 
 /**
  * Writes the least starting HP to `*min_hp` and a route that achieves it to `moves`, or returns
@@ -281,11 +294,11 @@ dungeon_status dungeon_table(const struct dungeon_map *map,
  * The route is a string of 'R' and 'D'. With its NUL it takes rows + cols - 1 bytes. Each step goes
  * to the neighbour with the smaller need, and right on a tie.
  */
-dungeon_status dungeon_route(const struct dungeon_map *map,
-                             const struct dungeon_options *options,
-                             char *moves,
-                             size_t moves_size,
-                             int64_t *min_hp);
+dungeon_status DUNGEON_CALL dungeon_route(const struct dungeon_map *map,
+                                          const struct dungeon_options *options,
+                                          char *moves,
+                                          size_t moves_size,
+                                          int64_t *min_hp);
 
 /**
  * Writes the largest sum of cells over all routes to `*gain`, with no rule about dying, or returns
@@ -293,9 +306,9 @@ dungeon_status dungeon_route(const struct dungeon_map *map,
  *
  * Walls are respected. A max_hp other than 0 is DUNGEON_ERR_INVALID_ARGUMENT.
  */
-dungeon_status dungeon_max_gain(const struct dungeon_map *map,
-                                const struct dungeon_options *options,
-                                int64_t *gain);
+dungeon_status DUNGEON_CALL dungeon_max_gain(const struct dungeon_map *map,
+                                             const struct dungeon_options *options,
+                                             int64_t *gain);
 
 /**
  * Solves a map a band of rows at a time, bottom band first.
@@ -313,10 +326,10 @@ dungeon_status dungeon_max_gain(const struct dungeon_map *map,
  * of all bands, or if max_hp is at most 2^62. So values up to 2^31 are safe while rows + cols is at
  * most 2^31.
  */
-dungeon_status dungeon_solve_band(const struct dungeon_map *band,
-                                  const struct dungeon_options *options,
-                                  int64_t *edge,
-                                  size_t edge_len);
+dungeon_status DUNGEON_CALL dungeon_solve_band(const struct dungeon_map *band,
+                                               const struct dungeon_options *options,
+                                               int64_t *edge,
+                                               size_t edge_len);
 
 /**
  * Writes the most HP that he can have after each cell to `hp`, packed row-major whatever the map's
@@ -331,11 +344,11 @@ dungeon_status dungeon_solve_band(const struct dungeon_map *band,
  * `start_hp` must be in 1..2^62, and counts as max_hp if it is more. `hp_len` counts values, and must
  * be at least rows * cols.
  */
-dungeon_status dungeon_reach(const struct dungeon_map *map,
-                             const struct dungeon_options *options,
-                             int64_t start_hp,
-                             int64_t *hp,
-                             size_t hp_len);
+dungeon_status DUNGEON_CALL dungeon_reach(const struct dungeon_map *map,
+                                          const struct dungeon_options *options,
+                                          int64_t start_hp,
+                                          int64_t *hp,
+                                          size_t hp_len);
 
 /**
  * Follows him down a map a band of rows at a time, top band first.
@@ -348,10 +361,10 @@ dungeon_status dungeon_reach(const struct dungeon_map *map,
  * counts as max_hp. The same first edges are safe to carry through a whole map as for
  * dungeon_solve_band.
  */
-dungeon_status dungeon_reach_band(const struct dungeon_map *band,
-                                  const struct dungeon_options *options,
-                                  int64_t *edge,
-                                  size_t edge_len);
+dungeon_status DUNGEON_CALL dungeon_reach_band(const struct dungeon_map *band,
+                                               const struct dungeon_options *options,
+                                               int64_t *edge,
+                                               size_t edge_len);
 
 /**
  * Writes the least starting HP of `count` maps to min_hp[0] through min_hp[count - 1].
@@ -360,41 +373,82 @@ dungeon_status dungeon_reach_band(const struct dungeon_map *band,
  * before. A map with no route gets DUNGEON_NO_WAY, and the call still returns DUNGEON_OK. With
  * `count` 0 only `first` is checked, for NULL: its cells and `min_hp` may be NULL.
  */
-dungeon_status dungeon_solve_batch(const struct dungeon_map *first,
-                                   size_t count,
-                                   ptrdiff_t map_stride,
-                                   const struct dungeon_options *options,
-                                   int64_t *min_hp);
+dungeon_status DUNGEON_CALL dungeon_solve_batch(const struct dungeon_map *first,
+                                                size_t count,
+                                                ptrdiff_t map_stride,
+                                                const struct dungeon_options *options,
+                                                int64_t *min_hp);
 
 /**
  * The workspace, in bytes, for dungeon_solve, dungeon_max_gain and dungeon_solve_batch.
  *
  * It covers every back end and alignment, and never grows between releases. SIZE_MAX on overflow.
  */
-size_t dungeon_workspace_size(size_t rows, size_t cols);
+size_t DUNGEON_CALL dungeon_workspace_size(size_t rows, size_t cols);
 
 /**
  * As dungeon_workspace_size, for dungeon_route.
  */
-size_t dungeon_route_workspace_size(size_t rows, size_t cols);
+size_t DUNGEON_CALL dungeon_route_workspace_size(size_t rows, size_t cols);
 
 /**
  * A static English description of any status value. Never NULL.
  */
-const char *dungeon_status_message(dungeon_status status);
+const char *DUNGEON_CALL dungeon_status_message(dungeon_status status);
 
 /**
  * The linked library's version, as a static string "MAJOR.MINOR.PATCH".
  */
-const char *dungeon_version(void);
+const char *DUNGEON_CALL dungeon_version(void);
 
 /**
  * The back end that DUNGEON_BACKEND_AUTO picks here: "scalar", "avx2", "avx512" or "neon".
  */
-const char *dungeon_backend_name(void);
+const char *DUNGEON_CALL dungeon_backend_name(void);
 
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+/* Helpers for DUNGEON_MAP. The type of the cells picks a struct, whose member is fine,
+ * deprecated or missing. Not for direct use. */
+#define DUNGEON_UNSIGNED_ "dungeon reads cells as signed: use a signed type, or cast the pointer"
+struct dungeon_signed_ { char dungeon_cell_; };
+struct dungeon_cells_must_be_integers_ { char dungeon_none_; };
+struct dungeon_unsigned_ {
+#if defined(__clang__) || (defined(__GNUC__) && __GNUC__ >= 5)
+  __attribute__((__deprecated__(DUNGEON_UNSIGNED_)))
+#elif defined(_MSC_VER)
+  __declspec(deprecated(DUNGEON_UNSIGNED_))
+#endif
+  char dungeon_cell_;
+};
+#define DUNGEON_KINDS_(each, u8, u16, u32)                                                      \
+  each(u8, unsigned) each(u16, unsigned) each(u32, unsigned) each(unsigned long, unsigned)      \
+  each(unsigned long long, unsigned) each(float, cells_must_be_integers)                        \
+  each(double, cells_must_be_integers) each(long double, cells_must_be_integers)
+#define DUNGEON_CASE_(type, kind) type: (struct dungeon_##kind##_ *)0,
+#define DUNGEON_GENERIC_(cell, u8, u16, u32) \
+  _Generic(cell, DUNGEON_KINDS_(DUNGEON_CASE_, u8, u16, u32) default: (struct dungeon_signed_ *)0)
+#if defined(__cplusplus) && (__cplusplus >= 201103L || defined(_MSC_VER))
+#define DUNGEON_OVERLOAD_(type, kind) dungeon_##kind##_ *dungeon_kind_(const volatile type *);
+extern "C++" {
+  DUNGEON_KINDS_(DUNGEON_OVERLOAD_, unsigned char, unsigned short, unsigned)
+  dungeon_signed_ *dungeon_kind_(...);
+}
+#define DUNGEON_KIND_(cells) dungeon_kind_(cells)
+#elif !defined(__cplusplus) && defined(__GNUC__) && !defined(_MSC_VER) && \
+    (defined(__clang__) || __GNUC__ >= 5)
+/* An enum matches its unsigned type, but no other enum. So these let cells of an enum pass. */
+__extension__ enum __attribute__((__packed__)) dungeon_u8_ { DUNGEON_U8_ };
+__extension__ enum __attribute__((__packed__)) dungeon_u16_ { DUNGEON_U16_ = 256 };
+__extension__ enum dungeon_u32_ { DUNGEON_U32_ = 65536 };
+#define DUNGEON_KIND_(cells) \
+  (__extension__ DUNGEON_GENERIC_(*cells, enum dungeon_u8_, enum dungeon_u16_, enum dungeon_u32_))
+#elif !defined(__cplusplus) && defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+#define DUNGEON_KIND_(cells) DUNGEON_GENERIC_(*cells, unsigned char, unsigned short, unsigned)
+#else
+#define DUNGEON_KIND_(cells) ((struct dungeon_signed_ *)0)
+#endif
 
 #endif  /* DUNGEON_H */

@@ -44,7 +44,8 @@ def test_snippet(page, language, code, tmp_path):
         source = "".join(path.read_text() for path in ROOT.glob("crates/core/src/*.rs"))
         assert code in re.sub(r"(?m)^ *//[/!] ?", "", source)
     elif language == "cmake":
-        assert code in (ROOT / "tests/installed/CMakeLists.txt").read_text()
+        projects = "".join(path.read_text() for path in ROOT.glob("tests/*/CMakeLists.txt"))
+        assert code in re.sub(r"(?m)^ +", "", projects)
     elif language == "python":
         subprocess.run([sys.executable, "-c", code], check=True)
     elif language == "pycon":

@@ -8,8 +8,8 @@ POSIX_TESTS := $(if $(EXE),,guard_pages skips hosts huge)
 LINUX_TESTS := $(if $(findstring linux,$(TRIPLE)),faults)
 C_TESTS := $(FROZEN) $(patsubst %,$(T)/%$(EXE),trials $(POSIX_TESTS) $(LINUX_TESTS))
 
-.PHONY: test test-rust test-c test-examples test-board test-rust-firmware
-test: test-rust test-c test-examples
+.PHONY: test test-rust test-c test-examples test-header test-board test-rust-firmware
+test: test-rust test-c test-examples test-header
 
 test-rust:
 	$(CARGO) test --workspace
@@ -21,6 +21,10 @@ test-c: $(C_TESTS)
 
 test-examples: examples
 	sh tests/examples.sh $(BUILD)
+
+test-header: include/dungeon.h
+	@sh tests/cell_types.sh $(CC) -std=c99 -Wall -Wextra -pedantic
+	@sh tests/cell_types.sh $(CXX) -std=c++11 -Wall -Wextra -pedantic -x c++
 
 link_for = $(if $(findstring static,$(1)),$(LINK_STATIC),$(LINK_SHARED))
 PROGRAM := tests/abi/program.c $(BUILD)/$(SHARED)
@@ -41,7 +45,7 @@ $(T)/%$(EXE): tests/c/%.c $(STATIC)
 test-board: $(patsubst %,$(BUILD)/%.elf,smallest limits trials)
 	@set -e; for image in $^; do echo "$$image"; timeout 120 $(RUN_FIRMWARE) $$image; done
 $(BUILD)/trials.elf: tests/c/trials.c $(ORACLE) $(BOARD_FILES)
-	$(COMPILE_FIRMWARE) -DSMALL_RAM
+	$(COMPILE_FIRMWARE) $(if $(filter thumbv6m%,$(TARGET)),-DSMALL_RAM,-DNO_HEAP)
 $(BUILD)/%.elf: tests/board/%.c $(BOARD_FILES)
 	$(COMPILE_FIRMWARE)
 

@@ -8,8 +8,8 @@ playground: wasm build/playground.html
 
 build/wasm/dungeon.wasm: $(SOURCES)
 	@mkdir -p $(@D)
-	$(CARGO) rustc --release --lib --target $(WASM) $(CARGOFLAGS) --crate-type cdylib -- -Cstrip=symbols
-	cp '$(CARGO_TARGET_DIR)/$(WASM)/release/dungeon.wasm' $@
+	$(MAKE) TARGET=$(WASM) BUILD=build/$(WASM) CROSS= LDFLAGS= shared
+	cp build/$(WASM)/dungeon.wasm $@
 build/wasm/dungeon.%: bindings/wasm/dungeon.%
 	@mkdir -p $(@D)
 	cp $< $@

@@ -7,3 +7,8 @@ target_link_libraries(game PRIVATE dungeon::dungeon)
 
 add_executable(game_static minimal.c)
 target_link_libraries(game_static PRIVATE dungeon::dungeon_static)
+
+# A game that ships with the library.
+set_target_properties(game PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+install(TARGETS game)
+install(IMPORTED_RUNTIME_ARTIFACTS dungeon::dungeon DESTINATION lib)

@@ -1,0 +1,27 @@
+# A project that takes the library in each way, for any toolchain.
+cmake_minimum_required(VERSION 3.24)
+set(LANGUAGE C CACHE STRING "C or CXX")
+project(game ${LANGUAGE})
+enable_testing()
+# Windows looks for a DLL beside programs.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set_source_files_properties(../board/smallest.c PROPERTIES LANGUAGE ${LANGUAGE})
+add_executable(game ../board/smallest.c ${START_UP})
+add_executable(game_static ../board/smallest.c ${START_UP})
+
+if(INSTALLED)
+  find_package(dungeon 1.0 REQUIRED)
+  target_link_libraries(game PRIVATE dungeon::dungeon)
+elseif(SUBDIRECTORY)
+  add_subdirectory(../.. dungeon)
+  target_link_libraries(game PRIVATE dungeon::dungeon)
+else()
+  include(FetchContent)
+  FetchContent_Declare(dungeon URL "${DUNGEON_SOURCE_ARCHIVE}")
+  FetchContent_MakeAvailable(dungeon)
+  target_link_libraries(game PRIVATE dungeon::dungeon)
+endif()
+target_link_libraries(game_static PRIVATE dungeon::dungeon_static)
+
+add_test(NAME game COMMAND game)
+add_test(NAME game_static COMMAND game_static)

@@ -1,0 +1,10 @@
+# clang-cl with the stand-in runtime of tests/msvc, which the variable LIB names.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER clang-cl-14)
+set(CMAKE_C_FLAGS_INIT "/GS- /clang:-ffreestanding")
+set(CMAKE_C_STANDARD_LIBRARIES kernel32.lib CACHE STRING "")
+set(CMAKE_EXE_LINKER_FLAGS_INIT /manifest:no)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT /manifest:no)
+set(CMAKE_TRY_COMPILE_CONFIGURATION Release)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
