@@ -30,8 +30,7 @@ echo 'Instructions for each cell, on cells of -30..9 and of -9..30, and bytes of
 printf '%-38s%23s%23s\n' "$side x $side" library 'plain loop'
 for row in 'MIN_HP dungeon_min_hp' 'SOLVE dungeon_solve, int8_t' 'RULED dungeon_solve, int8_t, walls and a cap' \
   'ROUTE dungeon_route, int8_t'; do
-  printf '%-38s' "${row#* }"
-  measure "${row%% *}" "$@"
-  [ "${row%% *}" = ROUTE ] || measure "LOOP_${row%% *}" "$@"
-  echo
+  library=$(measure "${row%% *}" "$@") loop=
+  [ "${row%% *}" = ROUTE ] || loop=$(measure "LOOP_${row%% *}" "$@")
+  printf '%-38s%s%s\n' "${row#* }" "$library" "$loop"
 done

@@ -41,10 +41,10 @@
  * Time      depends on the cells, and not only on their number. Where good routes gain HP,
  *           dungeon_min_hp, dungeon_solve and batches can often prove the answer from a few cells,
  *           and do not read the rest.
- * No heap.  Bare-metal and WebAssembly builds have no heap and no threads. Without a workspace
- *           they return DUNGEON_ERR_OUT_OF_MEMORY once scratch outgrows the stack. That is beyond
- *           a short side of 64 on bare metal, and of 256 in WebAssembly. A route runs out sooner:
- *           from 17 x 17 on bare metal, and from 65 x 65 in WebAssembly. On bare metal,
+ * No heap.  Bare metal, and WebAssembly without Emscripten, have no heap and no threads. Without a
+ *           workspace a call returns DUNGEON_ERR_OUT_OF_MEMORY once scratch outgrows the stack.
+ *           That is beyond a short side of 64 on bare metal, and of 256 in WebAssembly. A route runs
+ *           out sooner: from 17 x 17 on bare metal, and from 65 x 65 in WebAssembly. On bare metal,
  *           dungeon_min_hp uses at most 1 KiB of stack.
  * No state. Every call is reentrant. No environment variable is read, and there is no init
  *           function. No thread outlives a call, and one that cannot start is done without. A

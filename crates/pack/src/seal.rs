@@ -6,7 +6,7 @@
 use crate::archive;
 use crate::target::{Format, Target};
 use crate::tools::{Result, Tools, read, run};
-use std::{env, path::Path, process::Command};
+use std::{env, fs, path::Path, process::Command};
 
 pub fn object(
     tools: &Tools,
@@ -16,10 +16,8 @@ pub fn object(
     work: &Path,
 ) -> Result<Vec<u8>> {
     let linked = work.join("linked.o");
-    let partial_link = |linker: &mut Command| {
-        linker.args(exports.iter().map(|name| format!("--undefined={name}")));
-        run(linker.arg("-r").arg(library).arg("-o").arg(&linked))
-    };
+    let partial_link =
+        |linker: &mut Command| run(linker.arg("-r").arg(library).arg("-o").arg(&linked));
     match target.format() {
         // Link in the support that the exports need, and make it local.
         Format::Elf => {
@@ -33,6 +31,7 @@ pub fn object(
             }
             // LLD would collect the unwind tables too, which only bare metal is without.
             linker.args(target.is_bare().then_some("--gc-sections"));
+            linker.args(exports.iter().map(|name| format!("--undefined={name}")));
             partial_link(linker.arg("--force-group-allocation"))?;
 
             objcopy.args([
@@ -53,18 +52,21 @@ pub fn object(
         // Nothing can make a symbol local here, but the support is weak, and left out of the index.
         Format::Wasm if target.is_bare() => {
             let lld = bundled(tools, "rust-lld").map(|lld| with_flavor(lld, "wasm"));
-            partial_link(lld.unwrap_or(Command::new("wasm-ld")).arg("--strip-debug"))?;
+            let own = work.join("own.o");
+            fs::write(&own, own_object(library)?)?;
+            partial_link(lld.unwrap_or(Command::new("wasm-ld")).arg("--strip-debug").arg(own))?;
             read(&linked)
         }
         // These platforms have a C runtime, which has the little support that our own object needs.
-        _ => match &archive::members(&read(library)?, "dungeon")
-            .ok_or("cargo's archive is damaged")?[..]
-        {
-            [object] => Ok(object.to_vec()),
-            others => {
-                Err(format!("cargo's archive has {} objects of ours, not 1", others.len()).into())
-            }
-        },
+        _ => own_object(library),
+    }
+}
+
+/// The result of link-time optimisation, which has all of the library but the support.
+fn own_object(library: &Path) -> Result<Vec<u8>> {
+    match archive::members(&read(library)?, "dungeon").as_deref() {
+        Some([object]) => Ok(object.to_vec()),
+        _ => Err(format!("{} does not hold exactly one object of ours", library.display()).into()),
     }
 }
 

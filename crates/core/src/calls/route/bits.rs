@@ -1,7 +1,7 @@
 //! The route on bare metal, in the least code.
 //!
 //! A sweep notes the better way on from each cell in one bit, and a walk follows the bits. The scratch
-//! that a route is promised holds them for a map of up to 192 x 192. On a larger one it holds those
+//! that a route is promised holds them for a map of up to about 190 x 190. On a larger one it holds those
 //! of the next rows, and the rest of the map is swept again when the walk has passed them.
 
 use crate::cell::{Cell, with_cell_type};
