@@ -82,14 +82,42 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     fits_scalar_whole(area, rules) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
 }
 
-/// The widest row that `narrow.rs` keeps in registers.
-pub const REGISTER_COLS: usize = 8;
+/// The kernels with next to no set-up, for packed `i32` cells under the plain rules.
+pub enum Direct {
+    /// `narrow.rs`, with a row or a column in registers.
+    ByRows,
+    ByColumns,
+    /// `single.rs`
+    Single,
+    No,
+}
 
-/// Whether packed `i32` cells under the plain rules go to `narrow.rs`, which has no set-up.
-/// The bound on rows only keeps the product from wrapping.
+/// The sides may be any numbers.
 #[inline(always)]
-pub fn keeps_row_in_registers(rows: usize, cols: usize) -> bool {
-    !LEAN && cols.wrapping_sub(1) < REGISTER_COLS && rows.wrapping_sub(1) < 1 << 24
+pub fn direct(rows: usize, cols: usize) -> Direct {
+    let is_within = |len: usize, most: usize| len.wrapping_sub(1) < most;
+    if is_within(cols, 8) && is_within(rows, 1 << 24) {
+        Direct::ByRows
+    } else if !is_within(cols, 1 << 23) || !is_within(rows, 40) {
+        Direct::No
+    } else if rows <= 8 && (rows <= 3 || rows * cols < FEWEST_SINGLE_CELLS) {
+        Direct::ByColumns
+    } else if cols <= 11 && (rows > SINGLE_ROWS || rows * cols < FEWEST_SINGLE_CELLS) {
+        // A second strip would be mostly ramps.
+        Direct::ByRows
+    } else if rows <= SINGLE_ROWS && (rows <= 8 || !collides(4 * cols)) {
+        Direct::Single
+    } else {
+        Direct::No
+    }
+}
+
+const FEWEST_SINGLE_CELLS: usize = 100;
+
+/// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
+#[inline(always)]
+pub fn fills_table_from_registers(map: &Map) -> bool {
+    !LEAN && map.cols() <= 8
 }
 
 // ---- Lanes ----
@@ -105,6 +133,9 @@ pub const CHUNK_BYTES: usize = 6144;
 /// The room for whole staged rows, where no sweep is on the stack: 32 rows of `NARROW_COLS`.
 pub const STAGE_BYTES: usize = 8192;
 
+/// The rows of a shallow strip of `Width::Few`.
+const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
+
 /// The widest map for `small::Packed`, and for `small::solve`, which stages whole rows.
 pub const PACKED_COLS: usize = 256;
 const NARROW_COLS: usize = 64;
@@ -117,7 +148,7 @@ fn is_long(map: &Map) -> bool {
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
 pub fn is_one_tile(map: &Map) -> bool {
-    !is_long(map) || is_narrow(map)
+    map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS || is_narrow(map)
 }
 
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
@@ -174,26 +205,37 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return [None, None];
     }
+    // On a small map, ramps and a low last strip can leave most lanes idle.
+    if rules.is_plain() && (rows | cols) < SCALAR_SIDE {
+        let steps = rows.div_ceil(16) * (cols - 2) + rows;
+        if rows * cols < steps * if has_table { 9 } else { 6 } {
+            return [None, None];
+        }
+    }
     // A trace of whole rows must fit `STAGE_BYTES`, and see `is_small`.
     let is_crowded = has_table && cols <= NARROW_COLS && (cols > 32 || !rules.is_plain());
     let narrow = if is_crowded { Width::Few } else { narrow_width(rows, cols) };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    [Some(narrow), (cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
+    [Some(narrow), (rows >= 14 && cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes.
 #[inline(always)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
-    // Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8
-    // ways. Four lanes at a time are in one set.
-    let stride = map.layout().row_stride.unsigned_abs();
-    let collides = in_place && stride > 2000 && (stride + 8) % 2048 <= 16;
+    // Four lanes at a time are in one set.
+    let collides = in_place && collides(map.layout().row_stride.unsigned_abs());
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
     !collides
         && next.is_none_or(|next| {
             lanes < 16 && !(in_place && next.is_in_memory && streams(map, lanes, true))
         })
+}
+
+/// Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8 ways.
+#[inline(always)]
+fn collides(stride: usize) -> bool {
+    stride > 2000 && (stride + 8) % 2048 <= 16
 }
 
 /// Whether shallow strips of eight lanes should trail by 8 columns, which halves the rows in a set.

@@ -2,11 +2,11 @@
 //! `Rules::for_reach`, the last two give reach.
 
 use super::shortcut;
-use crate::arch::Backend;
+use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{lean, narrow, scalar, simd::small::Packed};
-use crate::plan::{self, LEAN, STACK_SCRATCH};
+use crate::kernel::{lean, narrow, scalar, simd::single::Single, simd::small::Packed};
+use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
 use crate::{area::Area, cell::Cell, map::Map, sweep::sweep};
@@ -86,26 +86,35 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
             .try_for_each(|row| lean::row::<T>(Rules::PLAIN, &map, row, edge, |_| {}))?;
         return Ok(edge[0]);
     }
-    match T::as_i32(cells) {
-        Some(cells) if plan::keeps_row_in_registers(rows, cols) && rows * cols == cells.len() => {
-            Ok(narrow::debt(cells, cols))
-        }
-        Some(cells) => packed_debt(&Packed { cells, rows, cols }),
-        None => least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None),
+    let Some(cells) = T::as_i32(cells).filter(|cells| rows.checked_mul(cols) == Some(cells.len()))
+    else {
+        return least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None);
+    };
+    match plan::direct(rows, cols) {
+        Direct::ByRows => Ok(narrow::debt(cells, cols)),
+        Direct::ByColumns => Ok(narrow::debt_by_columns(cells, rows)),
+        Direct::Single => single_debt(cells, rows, cols),
+        Direct::No => packed_debt(cells, rows, cols),
     }
 }
 
 #[inline(never)]
-fn packed_debt(packed: &Packed) -> Result<Debt> {
-    let Packed { cells, rows, cols } = *packed;
+fn single_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
+    match Backend::Auto.run(Width::Few, &Single { cells, rows, cols }) {
+        Some(debt) => Ok(debt),
+        None => as_any_map(cells, rows, cols),
+    }
+}
+
+#[inline(never)]
+fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
     if plan::is_large_for_shortcut(rows, cols)
         && let Some(debt) = shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)?
     {
         return Ok(debt);
     }
     if let Some(width) = plan::packed_width(rows, cols)
-        && rows * cols == cells.len()
-        && let Some(debt) = Backend::Auto.run(width, packed)
+        && let Some(debt) = Backend::Auto.run(width, &Packed { cells, rows, cols })
     {
         return Ok(debt);
     }
@@ -148,7 +157,7 @@ fn convert(rules: Rules, edge: &mut [Debt], each: impl Fn(Debt) -> Debt) {
 #[inline(always)]
 pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if job.rules.is_plain()
-        && plan::keeps_row_in_registers(map.rows(), map.cols())
+        && plan::fills_table_from_registers(map)
         && let Some(cells) = map.as_slice()
     {
         narrow::table(cells, map.cols(), table);

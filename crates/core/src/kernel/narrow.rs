@@ -1,69 +1,85 @@
-//! The scalar kernel for packed rows of a few `i32` under the plain rules.
+//! The scalar kernel for packed `i32` under the plain rules, where one side is a few cells long.
 //!
-//! There is a copy for each width, which keeps a whole row in registers and has nothing to set up.
+//! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
 use super::step::{Needs, Plain, Seen, Step};
-use crate::{plan::REGISTER_COLS, rules::Debt, workspace::Scratch};
+use crate::{hints::opaque, rules::Debt, workspace::Scratch};
 use core::mem::MaybeUninit;
 
-/// Calls the copy of `$function` for rows of `$cols` cells, from 1 to `REGISTER_COLS`.
-macro_rules! of_width {
-    ($cols:expr, $function:ident: $type:ty) => {{
-        let copies: &[$type; REGISTER_COLS] = &[
-            $function::<1>,
-            $function::<2>,
-            $function::<3>,
-            $function::<4>,
-            $function::<5>,
-            $function::<6>,
-            $function::<7>,
-            $function::<8>,
-        ];
-        copies[$cols - 1]
+/// The copy of `$function` for `$len`, which is among these lengths.
+macro_rules! copy_for {
+    ($len:expr, $function:ident: $type:ty, $first:literal $($other:literal)*) => {{
+        let copies: &[$type] = &[$function::<$first>, $($function::<$other>),*];
+        copies[$len - $first]
     }};
 }
 
-/// The debt of the first cell.
+/// The debt of the first cell, for rows of at most 11 cells.
 #[inline(always)]
 pub fn debt(cells: &[i32], cols: usize) -> Debt {
     fn debt<const N: usize>(cells: &[i32]) -> Debt {
-        rows::<N>(Plain, Debt::ZERO, cells, |_| {})
+        lines::<N>(Plain, Debt::ZERO, rows::<N>(cells), |_| {})
     }
-    of_width!(cols, debt: fn(&[i32]) -> Debt)(cells)
+    copy_for!(cols, debt: fn(&[i32]) -> Debt, 1 2 3 4 5 6 7 8 9 10 11)(cells)
 }
 
-/// Fills `table`, which has a slot for each cell.
+/// The same, for at most 8 rows.
+#[inline(always)]
+pub fn debt_by_columns(cells: &[i32], rows: usize) -> Debt {
+    fn debt<const N: usize>(cells: &[i32]) -> Debt {
+        let cols = cells.len() / N;
+        let columns = (0..cols).rev().map(|col| {
+            let top = opaque(cells.as_ptr().wrapping_add(col));
+            // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
+            move |row: usize| unsafe { top.add(row * cols).read() }
+        });
+        lines::<N>(Plain, Debt::ZERO, columns, |_| {})
+    }
+    copy_for!(rows, debt: fn(&[i32]) -> Debt, 1 2 3 4 5 6 7 8)(cells)
+}
+
+/// Fills `table`, which has a slot for each cell, for rows of at most 8 cells.
 #[inline(always)]
 pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     fn fill<const N: usize>(cells: &[i32], table: Scratch) {
         let mut slots = table.as_chunks_mut::<N>().0.iter_mut();
-        rows::<N>(Needs, Debt(1), cells, |needs| {
+        lines::<N>(Needs, Debt(1), rows::<N>(cells), |needs| {
             if let Some(slots) = slots.next_back() {
                 *slots = needs.map(|need| MaybeUninit::new(need.0));
             }
         });
     }
-    of_width!(cols, fill: fn(&[i32], Scratch))(cells, table);
+    copy_for!(cols, fill: fn(&[i32], Scratch), 1 2 3 4 5 6 7 8)(cells, table);
 }
 
-/// Gives `solved` each row's values, from the bottom up, and returns that of the first cell.
+/// From the bottom up, with no division to count them.
 #[inline(always)]
-fn rows<const N: usize>(
+fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = impl Fn(usize) -> i32> {
+    core::iter::from_fn(move || {
+        let row;
+        (cells, row) = cells.split_last_chunk::<N>()?;
+        Some(move |col: usize| row[col])
+    })
+}
+
+/// Takes lines of cells from the exit on, and gives `solved` the values of each. Returns that of the
+/// first cell.
+#[inline(always)]
+fn lines<const N: usize>(
     step: impl Step,
     exit: Debt,
-    mut cells: &[i32],
+    lines: impl Iterator<Item = impl Fn(usize) -> i32>,
     mut solved: impl FnMut([Debt; N]),
 ) -> Debt {
     let mut debts = [Debt::DEAD; N];
     debts[N - 1] = exit;
-    while let Some((above, row)) = cells.split_last_chunk::<N>() {
+    for line in lines {
         let mut beside = debts[N - 1];
-        for (debt, &cell) in debts.iter_mut().zip(row).rev() {
-            beside = step.enter(beside.min(*debt), cell, &mut Seen::default());
+        for (index, debt) in debts.iter_mut().enumerate().rev() {
+            beside = step.enter(beside.min(*debt), line(index), &mut Seen::default());
             *debt = beside;
         }
         solved(debts);
-        cells = above;
     }
     debts[0]
 }

@@ -16,6 +16,7 @@ mod copies;
 mod edge;
 mod prefetch;
 mod record;
+pub mod single;
 pub mod small;
 mod source;
 mod stage;

@@ -91,6 +91,13 @@ use core::{marker::PhantomData, mem::MaybeUninit};
 /// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
 pub const MARGIN: usize = 64;
 
+/// The end of the edge below a whole map, in a plain window. The exit is at index 7.
+static EXIT: [i32; 11] = {
+    let mut edge = [i32::MAX; 11];
+    edge[7] = 0;
+    edge
+};
+
 /// The rows and columns of a strip, and how the lanes share them.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
@@ -237,7 +244,8 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     simd: S,
     window: Window<S::Lane>,
     shape: Shape,
-    edge: *mut S::Lane,
+    /// Without one, all is dead below but the exit, and the top edge is not kept.
+    edge: Option<*mut S::Lane>,
     pub lanes: Lanes<S>,
     pub trace: Trace<S::Lane>,
     step: PhantomData<K>,
@@ -258,11 +266,18 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             simd,
             window,
             shape,
-            edge: edge.start(shape),
+            edge: Some(edge.start(shape)),
             lanes,
             trace: Trace::NOWHERE,
             step: PhantomData,
         }
+    }
+
+    /// For a whole map of at least two lanes, in a plain window whose base is the debt after the exit.
+    #[inline(always)]
+    pub fn above_exit(simd: S, window: Window<S::Lane>, shape: Shape) -> Self {
+        let lanes = Lanes::dead(simd, &window);
+        Self { simd, window, shape, edge: None, lanes, trace: Trace::NOWHERE, step: PhantomData }
     }
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each.
@@ -315,7 +330,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Option<Sides>) {
         let Self { simd, window, shape, trace, .. } = *self;
         let Lanes { debts, tops, least } = &mut self.lanes;
-        let edge = self.edge.wrapping_offset(col);
+        let edge = self.edge.map(|edge| edge.wrapping_offset(col));
         let loaded = if ramp.is_some() { col.min(shape.end()) } else { col };
         let origin = source.at::<K>(loaded);
         let lag = if Shape::can_lag_far::<S, K>(D) && W == 4 { shape.lag } else { W };
@@ -345,11 +360,18 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let to_right_end = simd.sub(simd.constant(shape.cols as i64 - col as i64), lags);
         let has_started = inlined!(|i: usize| simd.greater(to_right_end, simd.constant(i as i64)));
 
+        // What is below the turn if there is no edge.
+        let exit = &EXIT[(col - shape.end() + 4).clamp(0, 7) as usize..][..4];
+
         // Each row's four cells are replaced by their debts.
         let mut rows = [[*least; 4]; D];
         unrolled!(4 / W, |block: usize| {
-            // SAFETY: the turn's columns are within the edge's margins.
-            let entering = inlined!(|j: usize| unsafe { edge.add(3 - block * W - j).read() });
+            let entering = inlined!(|j: usize| match edge {
+                // SAFETY: the turn's columns are within the edge's margins.
+                Some(edge) => unsafe { edge.add(3 - block * W - j).read() },
+                None if ramp.is_some() => S::Lane::wrap(exit[3 - block * W - j].into()),
+                None => window.dead(),
+            });
             unrolled!(W, |j: usize| tops[j] = simd.shift_in(tops[j], entering(j)));
             unrolled!(D, |k: usize| {
                 if block == 0 {
@@ -376,7 +398,10 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                         _ => enter(rows[k][i]),
                     };
                     (debts[k], tops[j], rows[k][i]) = (debt, debt, debt);
-                    if !TRACED && k == D - 1 {
+                    if !TRACED
+                        && k == D - 1
+                        && let Some(edge) = edge
+                    {
                         // The top lane lands on its own column. Later steps overwrite the others.
                         // SAFETY: that is less than a margin to the right of lane 0's column.
                         unsafe {

@@ -34,6 +34,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
     /// Gives the lane of the top-left cell, or nothing if the window was not enough.
     #[inline(always)]
     pub fn solve(self) -> Option<S::Lane> {
+        run!(self.simd, self.in_turn())
+    }
+
+    #[inline(always)]
+    fn in_turn(self) -> Option<S::Lane> {
         let Self { simd, window, area, next, edge, keeps_top, side } = self;
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
