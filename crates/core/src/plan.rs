@@ -3,7 +3,7 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 use crate::arch::Width;
-use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
+use crate::kernel::{simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::with_cell_type, map::Map};
 
@@ -266,6 +266,20 @@ pub fn is_in_memory(map: &Map) -> bool {
 #[inline(always)]
 pub fn streams(tile: &Map, lanes: usize, is_in_memory: bool) -> bool {
     lanes < 16 && (!is_in_memory || tile.cols() >= 768)
+}
+
+/// Whether to try a map as one tile of its whole width, with the edge in scratch. Each row is then one
+/// stream, which is a third faster from memory than tiles are. A debt beyond 32 bits wastes the attempt,
+/// and at worst that doubles the time.
+#[inline(always)]
+pub fn tries_whole_width(job: &Job, area: &Area) -> bool {
+    let map = area.map();
+    is_in_memory(map)
+        && map.cols() > TILE_COLS
+        && map.as_slice::<i32>().is_some()
+        && job.rules.is_plain()
+        && job.threads == 1
+        && !area.has_table()
 }
 
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That

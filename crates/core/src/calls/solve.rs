@@ -62,9 +62,15 @@ fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) ->
 
 #[inline(never)]
 fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
-    area.transpose_if(plan::transposes_sweep(area.map()));
-    let cols = area.map().cols();
+    let cols = area.map().rows().min(area.map().cols());
     with_scratch(workspace, cols, cols, &mut |scratch| {
+        if !LEAN
+            && plan::tries_whole_width(job, area)
+            && let Some(debt) = tile::whole_width(job, area, exit, scratch)
+        {
+            return Ok(debt);
+        }
+        area.transpose_if(plan::transposes_sweep(area.map()));
         let edge = exit_edge(&mut scratch[..cols], exit);
         sweep(job, area, edge, &[], None)?;
         Ok(edge[0])

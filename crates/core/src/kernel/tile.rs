@@ -5,10 +5,10 @@
 
 use super::scalar;
 use super::simd::tile::{Alone, Between};
-use crate::arch::Backend;
+use crate::arch::{Backend, Width};
 use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
-use crate::{area::Area, error::Result, map::Map, plan};
+use crate::{area::Area, error::Result, map::Map, plan, workspace::Scratch};
 
 /// How a call is to be carried out.
 #[derive(Clone, Copy, Debug)]
@@ -87,6 +87,13 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
 #[inline(always)]
 pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
     let (rules, [narrow, wide]) = (&job.rules, plan::widths(area, job.rules));
-    let mut attempt = inlined!(|width| job.backend.run(width, Alone { rules, area, exit }));
+    let mut attempt =
+        inlined!(|width| job.backend.run(width, Alone { rules, area, exit, room: &mut [] }));
     narrow.and_then(&mut attempt).or_else(|| wide.and_then(attempt))
+}
+
+/// Likewise for a map that `plan::tries_whole_width`, with its edge in `room`.
+#[inline(always)]
+pub fn whole_width(job: &Job, area: &mut Area, exit: Debt, room: Scratch) -> Option<Debt> {
+    job.backend.run(Width::Many, Alone { rules: &job.rules, area, exit, room })
 }

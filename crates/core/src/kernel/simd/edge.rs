@@ -64,7 +64,7 @@ impl<'a, L: Lane> Edge<'a, L> {
         room: &mut [MaybeUninit<L>],
         attempt: impl FnOnce(&mut Self) -> bool,
     ) -> Option<bool> {
-        let (edge, kept) = (self.start, room[..self.cols].as_mut_ptr().cast::<L>());
+        let (edge, kept) = (self.start, room.get_mut(..self.cols)?.as_mut_ptr().cast::<L>());
         let mut least = simd.constant(1);
         if self.cols < S::LANES {
             return None;

@@ -1,6 +1,6 @@
 //! A tile in lanes: its edges go into a window, through a stack of strips, and back.
 
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, Room, Simd, slots_in};
 use super::window::{Spread, Window};
 use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
 
@@ -10,7 +10,7 @@ use crate::{
     arch::Task,
     area::Area,
     kernel::tile::{Edges, Next},
-    workspace::fill,
+    workspace::{Scratch, fill},
 };
 
 /// For a side, and then an edge with its margins.
@@ -87,6 +87,8 @@ pub struct Alone<'a, 'm> {
     pub rules: &'a Rules,
     pub area: &'a mut Area<'m>,
     pub exit: Debt,
+    /// Room for the edge of a map that is streamed from memory. If it is empty, the stack has the edge.
+    pub room: Scratch<'a>,
 }
 
 impl Task for Alone<'_, '_> {
@@ -95,7 +97,7 @@ impl Task for Alone<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         run!(simd, {
-            let Self { rules, area, exit } = self;
+            let Self { rules, area, exit, room: lent } = self;
             let (rows, cols) = (area.map().rows(), area.map().cols());
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
             #[cfg(test)]
@@ -105,13 +107,18 @@ impl Task for Alone<'_, '_> {
             }
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let mut edge = Edge::dead(simd, window, cols, MARGIN, room.slots())?;
+                let (map, is_lent) = (*area.map(), !lent.is_empty());
+                if is_lent && !plan::streams(&map, S::LANES, true) {
+                    return None;
+                }
+                let room = if is_lent { slots_in(lent) } else { room.slots() };
+                let mut edge = Edge::dead(simd, window, cols, MARGIN, room)?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,
                     window,
                     area,
-                    next: None,
+                    next: is_lent.then_some(Next { map: &map, is_in_memory: true }),
                     edge: &mut edge,
                     side: &mut [],
                     keeps_top: false,

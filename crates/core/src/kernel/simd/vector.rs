@@ -2,6 +2,7 @@
 
 use crate::cell::Cell;
 use crate::hints::{four, inlined};
+use crate::workspace::Scratch;
 use core::mem::MaybeUninit;
 
 pub const MAX_LANES: usize = 16;
@@ -181,4 +182,12 @@ impl<const BYTES: usize> Room<BYTES> {
             core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), BYTES / size_of::<T>())
         }
     }
+}
+
+/// Scratch, as room for lanes.
+#[inline(always)]
+pub fn slots_in<L: Lane>(scratch: Scratch<'_>) -> &mut [MaybeUninit<L>] {
+    let len = size_of_val(scratch) / size_of::<L>();
+    // SAFETY: no lane is larger than an `i64`, and any bits are valid for both.
+    unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), len) }
 }
