@@ -254,10 +254,16 @@ pub fn prefetches(map: &Map) -> bool {
     map.len().saturating_mul(map.cell_size()) > L2_BYTES
 }
 
-/// Whether a map of `i32` is too large to be expected in the L3 cache.
+/// Whether a map of `i32` is too large to be expected in the L3 cache, with its table if it has one.
 #[inline(always)]
-pub fn is_in_memory(map: &Map) -> bool {
-    map.len() > 1 << 22
+pub fn is_in_memory(map: &Map, has_table: bool) -> bool {
+    map.len() > 1 << if has_table { 21 } else { 22 }
+}
+
+/// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.
+#[inline(always)]
+pub fn streams_table(tile: &Map, next: Next) -> bool {
+    next.is_in_memory && tile.cols() >= 200
 }
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
@@ -274,7 +280,7 @@ pub fn streams(tile: &Map, lanes: usize, is_in_memory: bool) -> bool {
 #[inline(always)]
 pub fn tries_whole_width(job: &Job, area: &Area) -> bool {
     let map = area.map();
-    is_in_memory(map)
+    is_in_memory(map, false)
         && map.cols() > TILE_COLS
         && map.as_slice::<i32>().is_some()
         && job.rules.is_plain()

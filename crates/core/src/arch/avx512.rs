@@ -40,7 +40,7 @@ unsafe impl Simd for Avx512 {
     type V = __m512i;
     type Mask = __mmask16;
 
-    x86_methods!("avx2,avx512f");
+    x86_methods!("avx2,avx512f", _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
@@ -106,7 +106,7 @@ unsafe impl Simd for Wide {
     type V = __m512i;
     type Mask = __mmask8;
 
-    x86_methods!("avx2,avx512f");
+    x86_methods!("avx2,avx512f", _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {

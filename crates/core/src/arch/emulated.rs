@@ -35,7 +35,7 @@ unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
     }
 
     #[inline(never)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    fn run<R, F: FnOnce() -> R>(self, work: F) -> R {
         work()
     }
     fn splat(self, value: L) -> [L; N] {

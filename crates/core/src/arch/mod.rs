@@ -19,7 +19,7 @@ macro_rules! intrinsics {
 /// Defines the `Simd` methods that differ between x86 vectors in their CPU features alone.
 #[allow(unused_macros)]
 macro_rules! x86_methods {
-    ($features:literal) => {
+    ($features:literal, $stream:ident) => {
         type Wide = Wide;
 
         #[inline(always)]
@@ -27,18 +27,27 @@ macro_rules! x86_methods {
             Wide(())
         }
 
-        // `enter` itself would be inlined into a caller with the same features, attribute or not.
-        #[inline(never)]
-        fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[inline(always)]
+        fn run<R, F: FnOnce() -> R>(self, work: F) -> R {
             #[target_feature(enable = $features)]
-            fn enter<R>(work: impl FnOnce() -> R) -> R {
+            fn enter<R, F: FnOnce() -> R>(work: F) -> R {
                 work()
             }
-            // SAFETY: `self` proves that the CPU has the features.
-            unsafe { enter(work) }
+            // If it were not hidden, it would be inlined into a caller with the same features, whatever
+            // its attributes.
+            let enter = crate::hints::opaque(enter::<R, F> as *const ());
+            // SAFETY: that is the function above, and `self` proves that the CPU has its features.
+            unsafe { core::mem::transmute::<*const (), unsafe fn(F) -> R>(enter)(work) }
+        }
+
+        #[inline(always)]
+        unsafe fn stream(self, to: *mut Self::V, a: Self::V) {
+            // SAFETY: `self` proves the instruction, and the caller vouches for the rest.
+            unsafe { $stream(to, a) }
         }
 
         intrinsics! {
+            fn end_stream() -> () { _mm_sfence() }
             fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
         }
     };

@@ -37,7 +37,7 @@ unsafe impl Simd for Neon {
     }
 
     #[inline(never)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    fn run<R, F: FnOnce() -> R>(self, work: F) -> R {
         work()
     }
 
@@ -101,7 +101,7 @@ unsafe impl Simd for Wide {
     }
 
     #[inline(always)]
-    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    fn run<R, F: FnOnce() -> R>(self, work: F) -> R {
         Simd::run(Neon, work)
     }
 

@@ -35,7 +35,8 @@ pub fn sweep(
         map,
         right,
         then: then.map(|then| then.map).or(plan::prefetches(&map).then_some(&map)),
-        is_in_memory: then.map_or(plan::is_in_memory(&map), |then| then.is_in_memory),
+        is_in_memory: then
+            .map_or(plan::is_in_memory(&map, area.has_table()), |then| then.is_in_memory),
         tiling: Tiling::new(&map, job.threads),
     };
     let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);

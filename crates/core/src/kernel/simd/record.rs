@@ -6,9 +6,21 @@ use crate::area::Area;
 use crate::hints::{in_steps, inlined, opaque};
 use core::ops::Range;
 
+/// How the table reaches memory.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stores {
+    Plain,
+    /// The part that comes next is asked for.
+    Prefetched,
+    /// Whole cache lines go past the caches, which saves reading them first.
+    Streamed,
+}
+
+/// The values in a cache line.
+const LINE: usize = 8;
+
 /// Writes to the table of `area`, if it has one. `trace` has `columns` of each of the `rows`, from
-/// the bottom up. Columns that lie outside the area are left out. `prefetch` asks for
-/// the part of the table that comes next.
+/// the bottom up. Columns that lie outside the area are left out.
 #[inline(always)]
 pub fn record<S: Simd>(
     simd: S,
@@ -17,16 +29,16 @@ pub fn record<S: Simd>(
     rows: Range<usize>,
     trace: &[S::Lane],
     columns: &Columns,
-    prefetch: bool,
+    stores: Stores,
 ) {
     match (area.has_table(), window.ruled) {
         (true, _) if window.scale.falls() => {
-            write::<S, true, true>(simd, window, area, rows, trace, columns, prefetch)
+            write::<S, true, true>(simd, window, area, rows, trace, columns, stores)
         }
         (true, false) if S::Lane::BITS == 32 => {
-            write::<S, false, false>(simd, window, area, rows, trace, columns, prefetch)
+            write::<S, false, false>(simd, window, area, rows, trace, columns, stores)
         }
-        (true, _) => write::<S, true, false>(simd, window, area, rows, trace, columns, prefetch),
+        (true, _) => write::<S, true, false>(simd, window, area, rows, trace, columns, stores),
         (false, _) => {}
     }
 }
@@ -40,7 +52,7 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
     rows: Range<usize>,
     trace: &[S::Lane],
     columns: &Columns,
-    prefetch: bool,
+    stores: Stores,
 ) {
     run!(simd, {
         let (wide, step, cols, columns) =
@@ -56,51 +68,78 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
             let first = columns.unclamped_start(row);
             let start = first.max(0);
             let len = (first + columns.width as isize).min(cols) - start;
-            let from = opaque(lanes.wrapping_offset(start - first));
+            let (len, from) = (len.max(0) as usize, opaque(lanes.wrapping_offset(start - first)));
+            let to =
+                opaque(line.wrapping_offset(start * table.col_stride)).cast::<i64>().cast_mut();
             // SAFETY: `len` columns from `start` on are in the trace and in the area, whose table is ours.
+            // Streams go to whole lines, and end below.
             unsafe {
-                if len >= step as isize && table.col_stride == 8 * direction {
-                    let to = opaque(line.cast::<i64>().offset(direction * start)).cast_mut();
-                    if prefetch {
-                        for line in 0..columns.width / 8 {
+                let vector = inlined!(|col: usize| {
+                    let [lanes, _] = wide.load(from.add(col));
+                    let mut values = match REACH {
+                        true => wide.sub(wide.constant(zero), lanes),
+                        false => wide.sub(lanes, wide.constant(zero.wrapping_neg())),
+                    };
+                    if RULED {
+                        values = wide.select(
+                            wide.greater(lanes, wide.constant(top)),
+                            wide.constant(dead),
+                            values,
+                        );
+                    }
+                    match REACH {
+                        true => (
+                            to.sub(col + step - 1).cast::<<S::Wide as Simd>::V>(),
+                            wide.reverse(values),
+                        ),
+                        false => (to.add(col).cast(), values),
+                    }
+                });
+                let is_run = len >= step && table.col_stride == 8 * direction;
+                if is_run && stores != Stores::Streamed {
+                    if stores == Stores::Prefetched {
+                        for line in 1..columns.width / LINE + 1 {
                             simd.prefetch(
-                                to.wrapping_offset(-direction * (8 * line + 8) as isize).cast(),
+                                to.wrapping_offset(-direction * (LINE * line) as isize).cast(),
                             );
                         }
                     }
                     in_steps(
-                        len as usize,
+                        len,
                         step,
                         inlined!(|col: usize| {
-                            let [lanes, _] = wide.load(from.add(col));
-                            let mut values = match REACH {
-                                true => wide.sub(wide.constant(zero), lanes),
-                                false => wide.sub(lanes, wide.constant(zero.wrapping_neg())),
-                            };
-                            if RULED {
-                                values = wide.select(
-                                    wide.greater(lanes, wide.constant(top)),
-                                    wide.constant(dead),
-                                    values,
-                                );
-                            }
-                            let (to, values) = match REACH {
-                                true => (to.sub(col + step - 1), wide.reverse(values)),
-                                false => (to.add(col), values),
-                            };
-                            to.cast::<<S::Wide as Simd>::V>().write_unaligned(values);
+                            let (to, values) = vector(col);
+                            to.write_unaligned(values);
                         }),
                     );
                 } else {
-                    let mut to = line.wrapping_offset(start * table.col_stride);
-                    for col in 0..len {
-                        let lane: i64 = from.offset(col).read().into();
-                        to.cast_mut().cast::<i64>().write(if RULED && lane > top {
-                            dead
-                        } else {
-                            zero.wrapping_add(direction as i64 * lane)
-                        });
-                        to = opaque(to.wrapping_offset(table.col_stride));
+                    // The first column of a whole line.
+                    let head =
+                        if REACH { to.addr() / 8 + 1 } else { (to.addr() / 8).wrapping_neg() }
+                            % LINE;
+                    let mut col = 0;
+                    while col < len {
+                        if is_run && col == head && len - col >= LINE && to.addr() % 8 == 0 {
+                            simd.prefetch(
+                                to.wrapping_offset(-direction * columns.width as isize).cast(),
+                            );
+                            let end = len - (len - col) % LINE;
+                            while col < end {
+                                let (to, values) = vector(col);
+                                wide.stream(to, values);
+                                col += step;
+                            }
+                            continue;
+                        }
+                        let lane: i64 = from.add(col).read().into();
+                        to.byte_offset(col as isize * table.col_stride).write(
+                            if RULED && lane > top {
+                                dead
+                            } else {
+                                zero.wrapping_add(direction as i64 * lane)
+                            },
+                        );
+                        col += 1;
                     }
                 }
             }
@@ -108,6 +147,9 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
                 lanes.wrapping_add(columns.width),
                 line.wrapping_offset(table.row_stride.wrapping_neg()),
             );
+        }
+        if stores == Stores::Streamed {
+            wide.end_stream();
         }
     })
 }

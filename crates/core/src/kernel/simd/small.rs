@@ -5,7 +5,7 @@
 
 use super::edge::Edge;
 use super::prefetch::Prefetch;
-use super::record::record;
+use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
 use super::step::{Floorless, Plain, Ruled, Step};
@@ -153,7 +153,8 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
             // SAFETY: the turns have filled these rows.
             let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
             edge.take_top(shape, trace, &columns);
-            record(simd, window, area, rows.clone(), trace, &columns, is_large);
+            let stores = if is_large { Stores::Prefetched } else { Stores::Plain };
+            record(simd, window, area, rows.clone(), trace, &columns, stores);
         }
         if rows.start == 0 {
             return Some(window.debt(lanes.left(shape, shape.rows - 1)));

@@ -3,7 +3,7 @@
 use super::copies::Strip;
 use super::edge::Edge;
 use super::prefetch::Prefetch;
-use super::record::record;
+use super::record::{Stores, record};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::{Shape, Trace};
@@ -54,6 +54,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let only_reads = reads_in_place && !area.has_table();
         let next =
             next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, next.is_in_memory)));
+        let stores = match next {
+            Some(next) if plan::streams_table(&map, next) => Stores::Streamed,
+            Some(_) => Stores::Prefetched,
+            None => Stores::Plain,
+        };
         let deepest = if is_deep { 4 } else { 2 };
         let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
         let lag = if lags_far && plan::lags_far(&map) { 8 } else { 4 };
@@ -97,16 +102,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 // SAFETY: those are the turns between the ramps, or all if the map allows it. A deep
                 // strip is full and has no table, so it is not traced.
                 unsafe {
-                    in_chunks(
-                        simd,
-                        &mut strip,
-                        edge,
-                        area,
-                        end,
-                        in_place,
-                        is_traced,
-                        next.is_some(),
-                    )
+                    in_chunks(simd, &mut strip, edge, area, end, in_place, is_traced, stores)
                 }?;
             }
 
@@ -149,7 +145,7 @@ unsafe fn in_chunks<S: Simd>(
     end: usize,
     in_place: Range<isize>,
     is_traced: bool,
-    prefetches: bool,
+    stores: Stores,
 ) -> Option<()> {
     run!(simd, {
         let (shape, mut room) = (strip.shape, Room::<CHUNK_BYTES>::new());
@@ -188,15 +184,7 @@ unsafe fn in_chunks<S: Simd>(
                 // SAFETY: the turns have filled these rows.
                 let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
                 edge.take_top(shape, trace, &columns);
-                record(
-                    simd,
-                    strip.window,
-                    area,
-                    end - shape.rows..end,
-                    trace,
-                    &columns,
-                    prefetches,
-                );
+                record(simd, strip.window, area, end - shape.rows..end, trace, &columns, stores);
             }
             first = last - 4;
         }

@@ -49,7 +49,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only` and `max_unsigned` are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `max_unsigned` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -62,7 +62,7 @@ pub unsafe trait Simd: Copy {
     fn wide(self) -> Self::Wide;
 
     /// Calls `work` in a function of its own, compiled for this instruction set.
-    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    fn run<R, F: FnOnce() -> R>(self, work: F) -> R;
 
     fn splat(self, value: Self::Lane) -> Self::V;
     /// The vector whose lanes `4 * i..4 * i + 4` are `quad(i)`.
@@ -98,6 +98,19 @@ pub unsafe trait Simd: Copy {
 
     /// Asks for the cache line at `address`, which need not be valid.
     fn prefetch(self, address: *const u8);
+
+    /// Writes `a` past the caches, if the CPU can.
+    ///
+    /// # Safety
+    /// `to` is aligned and can be written. That memory is not used again before `end_stream`.
+    #[inline(always)]
+    unsafe fn stream(self, to: *mut Self::V, a: Self::V) {
+        // SAFETY: as promised by the caller.
+        unsafe { to.write(a) }
+    }
+
+    #[inline(always)]
+    fn end_stream(self) {}
 
     #[inline(always)]
     fn constant(self, value: i64) -> Self::V {
