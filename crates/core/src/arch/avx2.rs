@@ -2,6 +2,7 @@
 
 use super::{InstructionSet, Task, Width};
 use crate::cell::Cell;
+use crate::hints::{four, inlined};
 use crate::kernel::simd::vector::{Quad, Simd};
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
@@ -96,6 +97,16 @@ unsafe impl Simd for Avx2 {
         fn shift_in(a: __m256i, first: i32) -> __m256i {
             let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi32(first), _mm256_castsi256_si128(a));
             _mm256_alignr_epi8::<12>(a, opaque(carry))
+        }
+        // Loads are what limits the kernel, so this makes do with one.
+        fn shift_in_four(a: [__m256i; 4], quad: &Quad<Self>) -> [__m256i; 4] {
+            let high = opaque(_mm256_castsi128_si256(transmute::<[i32; 4], __m128i>(*quad)));
+            let low = opaque(_mm256_slli_si256::<8>(high));
+            let firsts = [high, opaque(_mm256_slli_epi64::<32>(high)), low, opaque(_mm256_slli_epi64::<32>(low))];
+            four(inlined!(|j: usize| {
+                let carry = _mm256_inserti128_si256::<1>(firsts[j], _mm256_castsi256_si128(a[j]));
+                _mm256_alignr_epi8::<12>(a[j], opaque(carry))
+            }))
         }
         fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
             let [a, b, c, d] = rows;

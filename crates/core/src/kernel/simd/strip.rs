@@ -372,7 +372,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 None if ramp.is_some() => S::Lane::wrap(exit[3 - block * W - j].into()),
                 None => window.dead(),
             });
-            unrolled!(W, |j: usize| tops[j] = simd.shift_in(tops[j], entering(j)));
+            match edge {
+                // SAFETY: likewise.
+                Some(edge) if W == 4 => *tops = simd.shift_in_four(*tops, unsafe { &*edge.cast() }),
+                _ => unrolled!(W, |j: usize| tops[j] = simd.shift_in(tops[j], entering(j))),
+            }
             unrolled!(D, |k: usize| {
                 if block == 0 {
                     rows[k] = load(k);

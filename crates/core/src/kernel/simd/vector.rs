@@ -49,7 +49,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only`, `max_unsigned` and the two for streams are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `max_unsigned`, `shift_in_four` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -98,6 +98,12 @@ pub unsafe trait Simd: Copy {
 
     /// Asks for the cache line at `address`, which need not be valid.
     fn prefetch(self, address: *const u8);
+
+    /// `shift_in` for four vectors, with the values of `quad` from the last to the first.
+    #[inline(always)]
+    fn shift_in_four(self, a: [Self::V; 4], quad: &Quad<Self>) -> [Self::V; 4] {
+        four(inlined!(|j: usize| self.shift_in(a[j], quad[3 - j])))
+    }
 
     /// Writes `a` past the caches, if the CPU can.
     ///
