@@ -3,7 +3,7 @@
 use super::vector::{Lane, Simd};
 use super::{stage::Columns, window::Window};
 use crate::area::Area;
-use crate::hints::{in_steps, inlined, opaque};
+use crate::hints::{in_steps, inlined, opaque, unrolled};
 use core::ops::Range;
 
 /// How the table reaches memory.
@@ -95,7 +95,7 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
                         false => (to.add(col).cast(), values),
                     }
                 });
-                let is_run = len >= step && table.col_stride == 8 * direction;
+                let is_run = len >= LINE && table.col_stride == 8 * direction;
                 if is_run && stores != Stores::Streamed {
                     if stores == Stores::Prefetched {
                         for line in 1..columns.width / LINE + 1 {
@@ -106,10 +106,12 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
                     }
                     in_steps(
                         len,
-                        step,
+                        LINE,
                         inlined!(|col: usize| {
-                            let (to, values) = vector(col);
-                            to.write_unaligned(values);
+                            unrolled!(LINE / S::Wide::LANES, |index: usize| {
+                                let (to, values) = vector(col + index * step);
+                                to.write_unaligned(values);
+                            })
                         }),
                     );
                 } else {
