@@ -105,11 +105,12 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// it puts everything back and returns false.
     ///
     /// # Safety
-    /// The source serves every turn.
+    /// The source serves every turn, in place.
     #[inline(always)]
     pub unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
         S::Lane::BITS == 32
             && self.tries_floorless
+            && self.shape.rows == self.shape.depth * S::LANES
             && run!(simd, {
                 let (shape, lanes, mut room) =
                     (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());

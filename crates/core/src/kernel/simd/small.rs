@@ -136,7 +136,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
         };
         let mut lanes = Lanes::dead(simd, window);
         let mut outcome = None;
-        if tries_floorless && end < all_rows {
+        if tries_floorless && end < all_rows && shape.rows == height {
             let mut room = Room::<{ 4 * PACKED_COLS }>::new();
             // SAFETY: the source serves every turn.
             let attempt = inlined!(|edge: &mut Edge<S::Lane>| unsafe {

@@ -4,7 +4,7 @@ use super::stage::Columns;
 use super::step::Step;
 use super::strip::Shape;
 use super::vector::{Quad, Simd};
-use crate::hints::{inlined, opaque};
+use crate::hints::{inlined, opaque, unrolled};
 use crate::map::Map;
 use core::mem::MaybeUninit;
 
@@ -14,13 +14,15 @@ use core::mem::MaybeUninit;
 pub struct Source<S: Simd> {
     offsets: [MaybeUninit<S::V>; 4],
     origin: *const S::Lane,
+    /// The bytes from a row to the next one up, and from a lane to the next, if they are even.
+    steps: [isize; 2],
 }
 
 impl<S: Simd> Source<S> {
     /// It serves no turn.
     #[inline(always)]
     pub fn nowhere() -> Self {
-        Self { offsets: [MaybeUninit::uninit(); 4], origin: core::ptr::null() }
+        Self { offsets: [MaybeUninit::uninit(); 4], origin: core::ptr::null(), steps: [0; 2] }
     }
 
     /// For the strip above the row `end` of `map`, whose cells are adjacent lanes, in rows less than
@@ -69,6 +71,8 @@ impl<S: Simd> Source<S> {
     /// `along` gives the offset within its row of a lane that trails so far.
     #[inline(always)]
     fn point(&mut self, simd: S, shape: Shape, pitch: isize, along: impl Fn(S::V) -> S::V) {
+        let size = size_of::<S::Lane>() as isize;
+        self.steps = [-pitch * size, (shape.lag as isize - shape.depth as isize * pitch) * size];
         let times = inlined!(|factor: usize| simd
             .mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(factor as i64)));
         let (bottoms, along) =
@@ -89,9 +93,24 @@ impl<S: Simd> Source<S> {
     ///
     /// # Safety
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
-    /// below the depth.
+    /// below the depth, and the strip is as `Step::EVEN` asks.
     #[inline(always)]
     pub unsafe fn load<K: Step>(&self, simd: S, origin: *const S::Lane, k: usize) -> [S::V; 4] {
+        if K::EVEN {
+            // That saves a load for each row.
+            let [up, next] = self.steps;
+            let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
+            unrolled!(S::LANES / 4, |group: usize| groups[group] =
+                opaque(groups[group.max(1) - 1].wrapping_byte_offset(if group == 0 {
+                    0
+                } else {
+                    4 * next
+                })));
+            // SAFETY: as promised by the caller.
+            return simd.gather(inlined!(|lane: usize| unsafe {
+                groups[lane / 4].byte_offset((lane % 4) as isize * next).cast::<Quad<S>>().read()
+            }));
+        }
         let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
         let [a, b, c, d] = simd.gather(inlined!(|lane: usize| unsafe {

@@ -9,6 +9,8 @@ pub trait Step {
     const RULED: bool;
     /// Whether it reads rows from high addresses to low, in place, and so must watch the cells itself.
     const MIRRORED: bool = false;
+    /// Whether it takes only strips that fill all lanes and are not staged, whose rows are evenly spaced.
+    const EVEN: bool = false;
 
     /// The debts on entering `cell`, given the lesser debts of the next two cells.
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
@@ -32,6 +34,7 @@ pub struct Floorless;
 
 impl Step for Floorless {
     const RULED: bool = false;
+    const EVEN: bool = true;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
