@@ -34,14 +34,17 @@ macro_rules! unrolled {
 }
 pub(crate) use unrolled;
 
-/// Calls `work` with the start of each `step` of `len`, which is at least one step long. The last
-/// step overlaps the one before it.
+/// Calls `work` with the start of each `step` of `len`, which is at least one step long. The second
+/// step may overlap the first.
 #[inline(always)]
 pub fn in_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
-    let (mut start, last) = (0, len - step);
-    while start < len {
-        work(start.min(last));
-        start += step;
+    let (mut start, mut end) = (0, (len - 1) % step + 1);
+    loop {
+        work(start);
+        (start, end) = (end, end + step);
+        if start == len {
+            return;
+        }
     }
 }
 

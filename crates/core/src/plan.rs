@@ -228,7 +228,7 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
     !collides
         && next.is_none_or(|next| {
-            lanes < 16 && !(in_place && next.is_in_memory && streams(map, lanes, true))
+            lanes < 16 && !(lanes > 4 && in_place && next.is_in_memory && streams(map, lanes, true))
         })
 }
 

@@ -55,7 +55,7 @@ unsafe impl Simd for Avx2 {
     type V = __m256i;
     type Mask = __m256i;
 
-    x86_methods!("avx2", _mm256_stream_si256);
+    x86_methods!("avx2", Avx2, _mm256_stream_si256);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {
@@ -81,7 +81,7 @@ unsafe impl Simd for Avx2 {
         fn mul(a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
         fn reverse(a: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(a, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7)) }
         fn splat(value: i32) -> __m256i { _mm256_set1_epi32(value) }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m256i {
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> __m256i {
             _mm256_setr_m128i(transmute::<[i32; 4], __m128i>(quad(0)), transmute::<[i32; 4], __m128i>(quad(1)))
         }
         fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi32(a, b) }
@@ -93,6 +93,7 @@ unsafe impl Simd for Avx2 {
         fn equal(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi32(a, b) }
         fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
         fn only(mask: __m256i, a: __m256i) -> __m256i { _mm256_and_si256(mask, a) }
+        fn except(mask: __m256i, a: __m256i) -> __m256i { _mm256_andnot_si256(mask, a) }
         fn bits(mask: __m256i) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(mask)) as u32 }
         fn shift_in(a: __m256i, first: i32) -> __m256i {
             let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi32(first), _mm256_castsi256_si128(a));
@@ -127,7 +128,7 @@ unsafe impl Simd for Wide {
     type V = __m256i;
     type Mask = __m256i;
 
-    x86_methods!("avx2", _mm256_stream_si256);
+    x86_methods!("avx2", Avx2, _mm256_stream_si256);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {
@@ -146,7 +147,9 @@ unsafe impl Simd for Wide {
         fn mul(a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epi32(a, b) }
         fn reverse(a: __m256i) -> __m256i { _mm256_permute4x64_epi64::<0x1B>(a) }
         fn splat(value: i64) -> __m256i { _mm256_set1_epi64x(value) }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m256i { transmute::<[i64; 4], __m256i>(quad(0)) }
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> __m256i {
+            _mm256_cvtepi32_epi64(transmute::<[i32; 4], __m128i>(quad(0)))
+        }
         fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
         // AVX2 has these two only for floating point. Normal numbers raise no exception, in any mode.
         fn min(a: __m256i, b: __m256i) -> __m256i {

@@ -2,7 +2,7 @@
 
 use super::{InstructionSet, Task, Width, avx2::Avx2};
 use crate::cell::Cell;
-use crate::kernel::simd::vector::{Quad, Simd};
+use crate::kernel::simd::vector::Simd;
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
@@ -40,7 +40,7 @@ unsafe impl Simd for Avx512 {
     type V = __m512i;
     type Mask = __mmask16;
 
-    x86_methods!("avx2,avx512f", _mm512_stream_si512);
+    x86_methods!("avx2,avx512f", Avx512, _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
@@ -67,7 +67,7 @@ unsafe impl Simd for Avx512 {
             _mm512_permutexvar_epi32(_mm512_set_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15), a)
         }
         fn splat(value: i32) -> __m512i { _mm512_set1_epi32(value) }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m512i {
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> __m512i {
             let first = _mm512_castsi128_si512(transmute::<[i32; 4], __m128i>(quad(0)));
             let two = _mm512_inserti32x4::<1>(first, transmute::<[i32; 4], __m128i>(quad(1)));
             let three = _mm512_inserti32x4::<2>(two, transmute::<[i32; 4], __m128i>(quad(2)));
@@ -106,7 +106,7 @@ unsafe impl Simd for Wide {
     type V = __m512i;
     type Mask = __mmask8;
 
-    x86_methods!("avx2,avx512f", _mm512_stream_si512);
+    x86_methods!("avx2,avx512f", Avx512, _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
@@ -125,9 +125,9 @@ unsafe impl Simd for Wide {
         fn mul(a: __m512i, b: __m512i) -> __m512i { _mm512_mul_epi32(a, b) }
         fn reverse(a: __m512i) -> __m512i { _mm512_permutexvar_epi64(_mm512_set_epi64(0, 1, 2, 3, 4, 5, 6, 7), a) }
         fn splat(value: i64) -> __m512i { _mm512_set1_epi64(value) }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> __m512i {
-            let first = _mm512_castsi256_si512(transmute::<[i64; 4], __m256i>(quad(0)));
-            _mm512_inserti64x4::<1>(first, transmute::<[i64; 4], __m256i>(quad(1)))
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> __m512i {
+            let (low, high) = (transmute::<[i32; 4], __m128i>(quad(0)), transmute::<[i32; 4], __m128i>(quad(1)));
+            _mm512_cvtepi32_epi64(_mm256_setr_m128i(low, high))
         }
         fn sub(a: __m512i, b: __m512i) -> __m512i { _mm512_sub_epi64(a, b) }
         fn min(a: __m512i, b: __m512i) -> __m512i { _mm512_min_epi64(a, b) }

@@ -2,7 +2,7 @@
 
 use super::{Task, Width};
 use crate::cell::Cell;
-use crate::kernel::simd::vector::{Lane, Quad, Simd};
+use crate::kernel::simd::vector::{Lane, Simd};
 use core::{array::from_fn, marker::PhantomData};
 
 pub fn run<T: Task>(width: Width, task: T) -> Option<T::Output> {
@@ -28,7 +28,12 @@ unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
     type Lane = L;
     type V = [L; N];
     type Mask = [bool; N];
+    type Narrow = Emulated<i32, N>;
     type Wide = Emulated<i64, 8>;
+
+    fn narrow(self) -> Self::Narrow {
+        Emulated(PhantomData)
+    }
 
     fn wide(self) -> Self::Wide {
         Emulated(PhantomData)
@@ -41,8 +46,8 @@ unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
     fn splat(self, value: L) -> [L; N] {
         [value; N]
     }
-    fn join(self, quad: impl Fn(usize) -> Quad<Self>) -> [L; N] {
-        from_fn(|i| quad(i / 4)[i % 4])
+    fn join(self, quad: impl Fn(usize) -> [i32; 4]) -> [L; N] {
+        from_fn(|i| L::wrap(quad(i / 4)[i % 4].into()))
     }
     unsafe fn load<T: Cell>(self, cells: *const T) -> [[L; N]; 2] {
         // SAFETY: as promised by the caller.

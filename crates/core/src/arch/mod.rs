@@ -19,8 +19,14 @@ macro_rules! intrinsics {
 /// Defines the `Simd` methods that differ between x86 vectors in their CPU features alone.
 #[allow(unused_macros)]
 macro_rules! x86_methods {
-    ($features:literal, $stream:ident) => {
+    ($features:literal, $narrow:ident, $stream:ident) => {
+        type Narrow = $narrow;
         type Wide = Wide;
+
+        #[inline(always)]
+        fn narrow(self) -> $narrow {
+            $narrow(())
+        }
 
         #[inline(always)]
         fn wide(self) -> Wide {

@@ -2,7 +2,7 @@
 
 use super::{InstructionSet, Task, Width};
 use crate::cell::Cell;
-use crate::kernel::simd::vector::{Quad, Simd};
+use crate::kernel::simd::vector::Simd;
 use core::arch::{aarch64::*, asm};
 use core::mem::transmute;
 
@@ -29,7 +29,13 @@ unsafe impl Simd for Neon {
     type Lane = i32;
     type V = int32x4_t;
     type Mask = uint32x4_t;
+    type Narrow = Self;
     type Wide = Wide;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
+    }
 
     #[inline(always)]
     fn wide(self) -> Wide {
@@ -61,7 +67,7 @@ unsafe impl Simd for Neon {
         fn mul(a: int32x4_t, b: int32x4_t) -> int32x4_t { vmulq_s32(a, b) }
         fn reverse(a: int32x4_t) -> int32x4_t { vrev64q_s32(vextq_s32::<2>(a, a)) }
         fn splat(value: i32) -> int32x4_t { vdupq_n_s32(value) }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> int32x4_t { transmute::<[i32; 4], int32x4_t>(quad(0)) }
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> int32x4_t { transmute::<[i32; 4], int32x4_t>(quad(0)) }
         fn sub(a: int32x4_t, b: int32x4_t) -> int32x4_t { vsubq_s32(a, b) }
         fn min(a: int32x4_t, b: int32x4_t) -> int32x4_t { vminq_s32(a, b) }
         fn max(a: int32x4_t, b: int32x4_t) -> int32x4_t { vmaxq_s32(a, b) }
@@ -93,7 +99,13 @@ unsafe impl Simd for Wide {
     type Lane = i64;
     type V = Pair;
     type Mask = [uint64x2_t; 2];
+    type Narrow = Neon;
     type Wide = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Neon {
+        Neon
+    }
 
     #[inline(always)]
     fn wide(self) -> Self {
@@ -125,7 +137,10 @@ unsafe impl Simd for Wide {
 
     intrinsics! {
         fn splat(value: i64) -> Pair { [vdupq_n_s64(value); 2] }
-        fn join(quad: impl Fn(usize) -> Quad<Self>) -> Pair { transmute::<[i64; 4], Pair>(quad(0)) }
+        fn join(quad: impl Fn(usize) -> [i32; 4]) -> Pair {
+            let cells = transmute::<[i32; 4], int32x4_t>(quad(0));
+            [vmovl_s32(vget_low_s32(cells)), vmovl_high_s32(cells)]
+        }
         fn mul(a: Pair, b: Pair) -> Pair { [0, 1].map(|i| vmull_s32(vmovn_s64(a[i]), vmovn_s64(b[i]))) }
         fn sub(a: Pair, b: Pair) -> Pair { [vsubq_s64(a[0], b[0]), vsubq_s64(a[1], b[1])] }
         fn min(a: Pair, b: Pair) -> Pair {

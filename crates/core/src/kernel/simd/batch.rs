@@ -6,7 +6,7 @@
 use super::prefetch::Prefetch;
 use super::stage::{Columns, stage};
 use super::step::{Plain, Ruled, Step};
-use super::vector::{Lane, Quad, Room, Simd};
+use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use crate::hints::{four, inlined, opaque};
 use crate::plan::{self, BATCH_COLS, BATCH_PIECE, BATCH_ROWS};
@@ -139,7 +139,10 @@ impl<S: Simd> Group<'_, S> {
         let run = if is_one_run { len } else { cols.len() };
         for (row, room) in rows.zip(room[..len].chunks_mut(run)) {
             let cells = self.maps.across(row, cols.start, run);
-            if !K::RULED && cells.cell_size() == 4 && cells.has_adjacent_cells() {
+            if (!K::RULED || S::Lane::BITS == 64)
+                && cells.cell_size() == 4
+                && cells.has_adjacent_cells()
+            {
                 transpose(self.simd, &cells, room);
                 continue;
             }
@@ -157,16 +160,12 @@ impl<S: Simd> Group<'_, S> {
     }
 }
 
-/// Fills `room` with the columns of `cells`, which are adjacent lanes. Spare lanes repeat the last row.
+/// Fills `room` with the columns of `cells`, which are adjacent `i32`. Spare lanes repeat the last row.
 #[inline(always)]
 fn transpose<S: Simd>(simd: S, cells: &Map, room: &mut [MaybeUninit<S::V>]) {
     run!(simd, {
         let (layout, rows, cols) = (cells.layout(), cells.rows(), cells.cols());
-        assert!(
-            cells.cell_size() == size_of::<S::Lane>()
-                && cells.has_adjacent_cells()
-                && cols == room.len()
-        );
+        assert!(cells.cell_size() == 4 && cells.has_adjacent_cells() && cols == room.len());
         let at = inlined!(|first: *const u8, lane: usize| Layout { origin: first, ..layout }
             .at(lane.min(rows - 1), 0));
         for col in (0..cols).step_by(if cols < 4 { 1 } else { 4 }) {
@@ -174,14 +173,14 @@ fn transpose<S: Simd>(simd: S, cells: &Map, room: &mut [MaybeUninit<S::V>]) {
             unsafe {
                 if cols < 4 {
                     room[col].write(simd.build(inlined!(|lane| {
-                        at(layout.at(0, col), lane).cast::<S::Lane>().read().into()
+                        at(layout.at(0, col), lane).cast::<i32>().read().into()
                     })));
                     continue;
                 }
                 // The last quad overlaps the one before it.
                 let col = col.min(cols - 4);
                 let first = opaque(layout.at(0, col));
-                let quads = simd.gather(inlined!(|lane| at(first, lane).cast::<Quad<S>>().read()));
+                let quads = simd.gather(inlined!(|lane| at(first, lane).cast::<[i32; 4]>().read()));
                 room[col..col + 4]
                     .copy_from_slice(&four(inlined!(|i: usize| MaybeUninit::new(quads[i]))));
             }

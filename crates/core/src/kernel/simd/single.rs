@@ -23,12 +23,12 @@ impl Task for &Single<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        S::Lane::from_i32s(self.cells)?;
+        (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
             let Single { cells, rows, cols } = *self;
             // Two lanes make the first turn a ramp, and the rows' offsets must fit a lane.
             assert!((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols));
-            let cells = S::Lane::from_i32s(cells.get(..rows * cols)?)?;
+            let cells = cells.get(..rows * cols)?;
             let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
             let (shape, mut source) = (Shape { rows, cols, depth: 2, lag: 2 }, Source::nowhere());
             source.packed(simd, shape);

@@ -33,14 +33,14 @@ impl Task for &Packed<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        S::Lane::from_i32s(self.cells)?;
+        (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
             let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
-            let lanes = S::Lane::from_i32s(self.cells);
+
             strips::<S, Plain, false>(
                 simd,
                 &window,
-                lanes,
+                Some(self.cells),
                 [self.rows, self.cols],
                 Debt::ZERO,
                 None,
@@ -59,20 +59,20 @@ pub fn solve<S: Simd>(
 ) -> Option<Debt> {
     let (shape, is_plain) =
         ([area.map().rows(), area.map().cols()], S::Lane::BITS == 32 && !window.ruled);
-    let lanes = area.map().as_slice().and_then(S::Lane::from_i32s);
+    let cells = area.map().as_slice().filter(|_| window.reads_in_place());
     match (is_plain, area.has_table()) {
         (true, false) => {
-            run!(simd, strips::<S, Plain, false>(simd, window, lanes, shape, exit, Some(area)))
+            run!(simd, strips::<S, Plain, false>(simd, window, cells, shape, exit, Some(area)))
         }
         (true, true) => {
-            run!(simd, strips::<S, Plain, true>(simd, window, lanes, shape, exit, Some(area)))
+            run!(simd, strips::<S, Plain, true>(simd, window, cells, shape, exit, Some(area)))
         }
         (false, false) => {
-            run!(simd, strips::<S, Ruled, false>(simd, window, None, shape, exit, Some(area)))
+            run!(simd, strips::<S, Ruled, false>(simd, window, cells, shape, exit, Some(area)))
         }
         (false, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
         (false, true) => {
-            run!(simd, strips::<S, Ruled, true>(simd, window, None, shape, exit, Some(area)))
+            run!(simd, strips::<S, Ruled, true>(simd, window, cells, shape, exit, Some(area)))
         }
     }
 }
@@ -82,7 +82,7 @@ pub fn solve<S: Simd>(
 fn strips<S: Simd, K: Step, const TRACED: bool>(
     simd: S,
     window: &Window<S::Lane>,
-    cells: Option<&[S::Lane]>,
+    cells: Option<&[i32]>,
     [mut end, cols]: [usize; 2],
     exit: Debt,
     mut area: Option<&mut Area>,
@@ -112,11 +112,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
         };
         if cells.is_empty() {
             // As many whole strips as there is room for, unless only one has been prefetched.
-            let most = if is_large {
-                height
-            } else {
-                STAGE_BYTES / size_of::<S::V>() / DEPTH / cols * height
-            };
+            let most = if is_large { height } else { STAGE_BYTES / 4 / height / cols * height };
             let map = area.as_ref()?.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
             let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
             cells = stage(simd, window, &map, &columns, staged.slots(), prefetch)?;

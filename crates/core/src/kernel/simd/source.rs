@@ -3,17 +3,17 @@
 use super::stage::Columns;
 use super::step::Step;
 use super::strip::Shape;
-use super::vector::{Quad, Simd};
+use super::vector::Simd;
 use crate::hints::{inlined, opaque, unrolled};
 use crate::map::Map;
 use core::mem::MaybeUninit;
 
-/// When lane 0 is at column `col`, the cell of row `k` of a lane is `col + offsets[k][lane]` lanes
+/// When lane 0 is at column `col`, the cell of row `k` of a lane is `col + offsets[k][lane]` cells
 /// from `origin`. Rows above the strip repeat its top one.
 #[derive(Clone, Copy)]
 pub struct Source<S: Simd> {
     offsets: [MaybeUninit<S::V>; 4],
-    origin: *const S::Lane,
+    origin: *const i32,
     /// The bytes from a row to the next one up, and from a lane to the next, if they are even.
     steps: [isize; 2],
 }
@@ -25,7 +25,7 @@ impl<S: Simd> Source<S> {
         Self { offsets: [MaybeUninit::uninit(); 4], origin: core::ptr::null(), steps: [0; 2] }
     }
 
-    /// For the strip above the row `end` of `map`, whose cells are adjacent lanes, in rows less than
+    /// For the strip above the row `end` of `map`, whose cells are adjacent `i32`, in rows less than
     /// 2^24 cells apart. It serves the turns between the ramps, and all turns if the map is dense and
     /// its rows are in order. If the cells run backwards, it serves only a mirrored step.
     #[inline(always)]
@@ -49,13 +49,13 @@ impl<S: Simd> Source<S> {
 
     /// Then it serves every turn of the strip that these `cells` are.
     #[inline(always)]
-    pub fn end_at(&mut self, cells: &[S::Lane], cols: usize) {
+    pub fn end_at(&mut self, cells: &[i32], cols: usize) {
         self.origin = cells.as_ptr_range().end.wrapping_sub(cols);
     }
 
     /// For a staged copy of `columns`. It serves the turns that lie in them.
     #[inline(always)]
-    pub fn staged(&mut self, simd: S, shape: Shape, staged: &[S::Lane], columns: &Columns) {
+    pub fn staged(&mut self, simd: S, shape: Shape, staged: &[i32], columns: &Columns) {
         self.point(
             simd,
             shape,
@@ -71,8 +71,7 @@ impl<S: Simd> Source<S> {
     /// `along` gives the offset within its row of a lane that trails so far.
     #[inline(always)]
     fn point(&mut self, simd: S, shape: Shape, pitch: isize, along: impl Fn(S::V) -> S::V) {
-        let size = size_of::<S::Lane>() as isize;
-        self.steps = [-pitch * size, (shape.lag as isize - shape.depth as isize * pitch) * size];
+        self.steps = [-4 * pitch, 4 * (shape.lag as isize - shape.depth as isize * pitch)];
         let times = inlined!(|factor: usize| simd
             .mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(factor as i64)));
         let (bottoms, along) =
@@ -85,7 +84,7 @@ impl<S: Simd> Source<S> {
     }
 
     #[inline(always)]
-    pub fn at<K: Step>(&self, col: isize) -> *const S::Lane {
+    pub fn at<K: Step>(&self, col: isize) -> *const i32 {
         opaque(self.origin.wrapping_offset(if K::MIRRORED { -3 - col } else { col }))
     }
 
@@ -95,7 +94,7 @@ impl<S: Simd> Source<S> {
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
     /// below the depth, and the strip is as `Step::EVEN` asks.
     #[inline(always)]
-    pub unsafe fn load<K: Step>(&self, simd: S, origin: *const S::Lane, k: usize) -> [S::V; 4] {
+    pub unsafe fn load<K: Step>(&self, simd: S, origin: *const i32, k: usize) -> [S::V; 4] {
         if K::EVEN {
             // That saves a load for each row.
             let [up, next] = self.steps;
@@ -108,14 +107,14 @@ impl<S: Simd> Source<S> {
                 })));
             // SAFETY: as promised by the caller.
             return simd.gather(inlined!(|lane: usize| unsafe {
-                groups[lane / 4].byte_offset((lane % 4) as isize * next).cast::<Quad<S>>().read()
+                groups[lane / 4].byte_offset((lane % 4) as isize * next).cast::<[i32; 4]>().read()
             }));
         }
         let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
         let [a, b, c, d] = simd.gather(inlined!(|lane: usize| unsafe {
             let offset: i64 = offsets.add(lane).read_volatile().into();
-            origin.wrapping_offset(offset as isize).cast::<Quad<S>>().read()
+            origin.wrapping_offset(offset as isize).cast::<[i32; 4]>().read()
         }));
         if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }
     }

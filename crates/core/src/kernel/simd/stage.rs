@@ -1,4 +1,4 @@
-//! Copies cells of any size and stride into packed rows of lanes, with walls as `Window::WALL`.
+//! Copies cells of any size and stride into packed rows of `i32`.
 
 use super::prefetch::Prefetch;
 use super::vector::{Lane, Simd};
@@ -39,6 +39,16 @@ impl Columns {
     }
 }
 
+/// What a window takes.
+#[derive(Clone, Copy)]
+struct Intake {
+    walls: bool,
+    /// What stands for a wall. Other cells must be in `low..=high`.
+    wall: i32,
+    low: i32,
+    high: i32,
+}
+
 /// Copies `columns` of `map` to `room`, top row first. Gives nothing if a cell is beyond the window's
 /// limit. Each row is a tick of `prefetch`.
 #[inline(always)]
@@ -47,14 +57,19 @@ pub fn stage<'a, S: Simd>(
     window: &Window<S::Lane>,
     map: &Map,
     columns: &Columns,
-    room: &'a mut [MaybeUninit<S::Lane>],
+    room: &'a mut [MaybeUninit<i32>],
     prefetch: &mut Prefetch,
-) -> Option<&'a [S::Lane]> {
+) -> Option<&'a [i32]> {
     let room = &mut room[..map.rows() * columns.width];
+    let (walls, high) = (window.walls, window.limit as i32);
+    let intake = &match S::Lane::BITS {
+        32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
+        _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
+    };
     // Small cells with no walls are within most limits, and then need no check.
-    let fits = with_cell_type!(map, T => match S::Lane::BITS == 64 || window.ruled && (window.walls || window.limit < !Into::<i64>::into(T::WALL)) {
-        true => copy::<S, T, true>(simd, window, map, columns, room, prefetch),
-        false => copy::<S, T, false>(simd, window, map, columns, room, prefetch),
+    let fits = with_cell_type!(map, T => match walls || i64::from(high) < (!Into::<i64>::into(T::WALL)).min(i32::MAX.into()) {
+        true => copy::<_, T, true>(simd.narrow(), intake, map, columns, room, prefetch),
+        false => copy::<_, T, false>(simd.narrow(), intake, map, columns, room, prefetch),
     });
     // SAFETY: the room has been filled.
     fits.then(|| unsafe { assume_init(room) })
@@ -62,12 +77,12 @@ pub fn stage<'a, S: Simd>(
 
 /// Fills `room`, and returns whether all cells fit.
 #[inline(always)]
-fn copy<S: Simd, T: Cell, const RULED: bool>(
+fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool>(
     simd: S,
-    window: &Window<S::Lane>,
+    intake: &Intake,
     map: &Map,
     columns: &Columns,
-    room: &mut [MaybeUninit<S::Lane>],
+    room: &mut [MaybeUninit<i32>],
     prefetch: &mut Prefetch,
 ) -> bool {
     run!(simd, {
@@ -81,12 +96,12 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
         if columns.width == cols && map.is_one_run() {
             (rows, cols, columns) = (1, room.len(), Columns::straight(0, room.len()));
         }
-        let (width, out) = (columns.width, room.as_mut_ptr().cast::<S::Lane>());
-        let mut reader = Reader { simd, window: *window, misfits: simd.constant(0) };
+        let (width, out) = (columns.width, room.as_mut_ptr().cast::<i32>());
+        let mut reader = Reader::new::<T>(simd, intake);
         // SAFETY: a map has a first cell.
         let first = unsafe { layout.origin.cast::<T>().read() };
         // A cell that does not fit seldom comes alone.
-        if RULED && lane::<_, T, RULED>(window, first).is_none() {
+        if RULED && lane::<T, RULED>(intake, first).is_none() {
             return false;
         }
         let mut all_fit = true;
@@ -96,12 +111,8 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
             // SAFETY: each access is among the `width` cells from `cells` on, or their lanes.
             unsafe {
                 let out = out.add(row * width);
-                // Small cells need wide lanes only beside extreme edges.
-                let is_rare = size_of::<T>() < 4 && S::Lane::BITS == 64;
-                if is_rare || width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>()
-                {
-                    all_fit &=
-                        one_by_one::<_, T, RULED>(window, cells, layout.col_stride, out, width);
+                if width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>() {
+                    all_fit &= one_by_one::<T, RULED>(intake, cells, layout.col_stride, out, width);
                 } else if layout.col_stride > 0 {
                     in_steps(
                         width,
@@ -125,17 +136,18 @@ fn copy<S: Simd, T: Cell, const RULED: bool>(
                 }
             }
         }
-        all_fit && simd.bits(simd.equal(reader.misfits, simd.constant(0))) == (1 << S::LANES) - 1
+        all_fit && reader.all_fit(intake)
     })
 }
 
 /// The lane for `cell`, if the window takes it.
 #[inline(always)]
-fn lane<L: Lane, T: Cell, const RULED: bool>(window: &Window<L>, cell: T) -> Option<L> {
-    let (cell, limit) = (cell.into(), if RULED { window.limit } else { i32::MAX.into() });
-    let is_wall = RULED & window.walls & (cell == T::WALL.into());
-    let fits = is_wall | (!limit..=limit).contains(&cell);
-    fits.then_some(L::wrap(select_unpredictable(is_wall, Window::<L>::WALL, cell)))
+fn lane<T: Cell, const RULED: bool>(intake: &Intake, cell: T) -> Option<i32> {
+    let (low, high) = if RULED { (intake.low, intake.high) } else { (i32::MIN, i32::MAX) };
+    let cell = cell.into();
+    let is_wall = RULED & intake.walls & (cell == T::WALL.into());
+    let fits = is_wall | (low.into()..=high.into()).contains(&cell);
+    fits.then_some(select_unpredictable(is_wall, intake.wall, cell as i32))
 }
 
 /// Copies a row that is short or spread out, and returns whether all its cells fit.
@@ -143,18 +155,18 @@ fn lane<L: Lane, T: Cell, const RULED: bool>(window: &Window<L>, cell: T) -> Opt
 /// # Safety
 /// There are `len` cells `stride` bytes apart, and `out` has room for as many lanes.
 #[inline(never)]
-unsafe fn one_by_one<L: Lane, T: Cell, const RULED: bool>(
-    window: &Window<L>,
+unsafe fn one_by_one<T: Cell, const RULED: bool>(
+    intake: &Intake,
     mut cells: *const T,
     stride: isize,
-    out: *mut L,
+    out: *mut i32,
     len: usize,
 ) -> bool {
-    let window = *window;
+    let intake = *intake;
     for col in 0..len {
         // SAFETY: as promised by the caller.
         unsafe {
-            let Some(lane) = lane::<L, T, RULED>(&window, cells.read()) else { return false };
+            let Some(lane) = lane::<T, RULED>(&intake, cells.read()) else { return false };
             out.add(col).write(lane);
         }
         cells = cells.wrapping_byte_offset(stride);
@@ -165,36 +177,51 @@ unsafe fn one_by_one<L: Lane, T: Cell, const RULED: bool>(
 /// Turns cells into lanes, and notes any that the window cannot take.
 struct Reader<S: Simd> {
     simd: S,
-    window: Window<S::Lane>,
-    /// Not 0 in a lane that has had such a cell.
+    /// A wall, and what stands for it. Without walls both are 0, which spares the loop a branch.
+    wall: i64,
+    stand_in: S::V,
+    /// The least and the largest of the other cells.
+    least: S::V,
+    most: S::V,
+    /// Not 0 in a lane that has had a cell beyond 32 bits.
     misfits: S::V,
 }
 
-impl<S: Simd> Reader<S> {
+impl<S: Simd<Lane = i32>> Reader<S> {
+    #[inline(always)]
+    fn new<T: Cell>(simd: S, intake: &Intake) -> Self {
+        let (wall, stand_in) = if intake.walls { (T::WALL.into(), intake.wall) } else { (0, 0) };
+        let zero = simd.constant(0);
+        Self { simd, wall, stand_in: simd.splat(stand_in), least: zero, most: zero, misfits: zero }
+    }
+
     /// As `lane`, for what `Simd::load` gives.
     #[inline(always)]
     fn lanes<T: Cell, const RULED: bool>(&mut self, [mut lanes, high]: [S::V; 2]) -> S::V {
-        let (simd, window, wall) = (self.simd, self.window, T::WALL.into());
-        let (zero, has_high) = (simd.constant(0), size_of::<T>() > size_of::<S::Lane>());
+        let (simd, wall) = (self.simd, self.wall);
+        let (zero, has_high) = (simd.constant(0), size_of::<T>() == 8);
         // A 64-bit cell fits in 32 if its high half repeats the sign of its low one.
         let mut misfits = if has_high { simd.sub(high, simd.sign(lanes)) } else { zero };
         if RULED {
-            if S::Lane::BITS == 32 || size_of::<T>() == 8 {
-                misfits = simd
-                    .or(misfits, simd.sub(lanes, simd.clamp(lanes, !window.limit, window.limit)));
-            }
-            if window.walls {
-                let is_wall = match has_high {
-                    true => {
-                        simd.equal(simd.or(lanes, simd.sub(high, simd.constant(wall >> 32))), zero)
-                    }
-                    false => simd.equal(lanes, simd.constant(wall)),
-                };
-                misfits = simd.select(is_wall, zero, misfits);
-                lanes = simd.select(is_wall, simd.constant(Window::<S::Lane>::WALL), lanes);
-            }
+            let is_wall = match has_high {
+                true => simd.equal(simd.or(lanes, simd.sub(high, simd.constant(wall >> 32))), zero),
+                false => simd.equal(lanes, simd.constant(wall)),
+            };
+            let others = simd.except(is_wall, lanes);
+            (self.least, self.most) = (simd.min(self.least, others), simd.max(self.most, others));
+            misfits = simd.except(is_wall, misfits);
+            lanes = simd.or(others, simd.only(is_wall, self.stand_in));
         }
         self.misfits = simd.or(self.misfits, misfits);
         lanes
+    }
+
+    #[inline(always)]
+    fn all_fit(&self, intake: &Intake) -> bool {
+        let simd = self.simd;
+        let below = simd.bits(simd.greater(simd.splat(intake.low), self.least));
+        let above = simd.bits(simd.greater(self.most, simd.splat(intake.high)));
+        below | above == 0
+            && simd.bits(simd.equal(self.misfits, simd.constant(0))) == (1 << S::LANES) - 1
     }
 }

@@ -42,7 +42,7 @@ impl Step for Floorless {
     }
 }
 
-/// For any ruled window.
+/// For any ruled window. In 64-bit lanes it finds the walls itself, so that it can read `i32` in place.
 pub struct Ruled;
 
 impl Step for Ruled {
@@ -50,6 +50,14 @@ impl Step for Ruled {
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        let cell = match S::Lane::BITS {
+            64 => {
+                // Without walls, this is a value that no cell has.
+                let wall = simd.constant(if window.walls { i32::MIN.into() } else { i64::MIN });
+                simd.select(simd.equal(cell, wall), simd.constant(Window::<S::Lane>::WALL), cell)
+            }
+            _ => cell,
+        };
         let debt = simd.sub(next, cell);
         simd.select(
             simd.greater(debt, simd.constant(Window::<S::Lane>::RULED_TOP)),

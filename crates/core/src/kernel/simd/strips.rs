@@ -7,7 +7,7 @@ use super::record::{Stores, record};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::{Shape, Trace};
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, Room, Simd, slots_in};
 use super::window::Window;
 
 use crate::plan::{self, CHUNK_BYTES};
@@ -43,13 +43,13 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
         assert!(cols >= 4);
-        let is_mirrored = window.only_caps()
-            && has_lanes_in_place::<S>(&map.reversed())
-            && has_ramps(&map.reversed());
-        let reads_in_place = is_mirrored || !window.ruled && has_lanes_in_place::<S>(&map);
+        let is_mirrored =
+            window.only_caps() && has_lanes_in_place(&map.reversed()) && has_ramps(&map.reversed());
+        let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
         let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
         // There are deep copies of the kernel only for these.
-        let can_be_deep = !area.has_table() && (S::LANES == 4 || reads_in_place);
+        let can_be_deep =
+            !area.has_table() && (S::LANES == 4 || S::Lane::BITS == 32 && reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
         let only_reads = reads_in_place && !area.has_table();
         let next =
@@ -117,9 +117,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
 
 /// Whether `Source::in_place` takes this map.
 #[inline(always)]
-fn has_lanes_in_place<S: Simd>(map: &Map) -> bool {
-    S::Lane::BITS == 32
-        && map.cell_size() == 4
+fn has_lanes_in_place(map: &Map) -> bool {
+    map.cell_size() == 4
         && map.has_adjacent_cells()
         && map.layout().row_stride.unsigned_abs() < 1 << 26
 }
@@ -155,7 +154,8 @@ unsafe fn in_chunks<S: Simd>(
         while first >= shape.last() {
             let is_staged = !in_place.contains(&first);
             // A trace and a copy share the room evenly. Both are as wide as the chunk.
-            let most = room.len() >> (trace_rows.ilog2() + u32::from(is_staged && is_traced));
+            let size = if is_traced { size_of::<S::Lane>() << u32::from(is_staged) } else { 4 };
+            let most = CHUNK_BYTES >> (trace_rows * size).ilog2();
             let mut stop = match is_staged {
                 true if first >= in_place.end && !in_place.is_empty() => in_place.end,
                 true => shape.last(),
@@ -170,8 +170,10 @@ unsafe fn in_chunks<S: Simd>(
             let (trace, room) = room.split_at_mut(if is_traced { trace_rows * width } else { 0 });
             let columns = shape.columns(first, last);
             if is_staged {
-                let columns = Columns { width: width.max(S::LANES).min(shape.cols), ..columns };
-                let staged = stage(simd, strip.window, &map, &columns, room, &mut strip.prefetch)?;
+                let columns =
+                    Columns { width: width.max(S::Narrow::LANES).min(shape.cols), ..columns };
+                let staged =
+                    stage(simd, strip.window, &map, &columns, slots_in(room), &mut strip.prefetch)?;
                 strip.source.staged(simd, shape, staged, &columns);
             } else {
                 strip.source.in_place(simd, shape, &map, shape.rows);
@@ -213,7 +215,7 @@ fn aim_prefetch<S: Simd>(
     let ahead =
         map.cut(end.saturating_sub(height)..end, map.cols().saturating_sub(cols)..map.cols());
     // There is a tick for each turn, and for each row that is staged.
-    let chunks = if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / size_of::<S::V>() / depth) };
+    let chunks = if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth) };
     let ticks = (cols + strip.shape.ramp() as usize) / 4 + chunks * rows.len();
     strip.prefetch = Prefetch::over(&ahead, ticks * strips);
 }

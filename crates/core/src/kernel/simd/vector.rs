@@ -2,7 +2,7 @@
 
 use crate::cell::Cell;
 use crate::hints::{four, inlined};
-use crate::workspace::Scratch;
+
 use core::mem::MaybeUninit;
 
 pub const MAX_LANES: usize = 16;
@@ -12,23 +12,12 @@ pub trait Lane: Cell + Ord + 'static {
     const BITS: u32 = 8 * size_of::<Self>() as u32;
     /// The low bits of `value`.
     fn wrap(value: i64) -> Self;
-
-    /// The same slice, if this type is `i32`.
-    #[inline(always)]
-    fn from_i32s(_: &[i32]) -> Option<&[Self]> {
-        None
-    }
 }
 
 impl Lane for i32 {
     #[inline(always)]
     fn wrap(value: i64) -> Self {
         value as Self
-    }
-
-    #[inline(always)]
-    fn from_i32s(cells: &[i32]) -> Option<&[Self]> {
-        Some(cells)
     }
 }
 
@@ -39,7 +28,7 @@ impl Lane for i64 {
     }
 }
 
-/// Four neighbouring values of one row, the unit in which cells are loaded.
+/// Four neighbouring values of one row.
 pub type Quad<S> = [<S as Simd>::Lane; 4];
 
 /// Operations on vectors of one width. A value of this type is proof that the CPU has them.
@@ -49,16 +38,18 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only`, `max_unsigned`, `shift_in_four` and the two for streams are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
     type V: Copy + 'static;
     /// A truth for each lane.
     type Mask: Copy;
-    /// Vectors of 64-bit lanes that need no more of the CPU.
+    /// Vectors of 32-bit and of 64-bit lanes that need no more of the CPU.
+    type Narrow: Simd<Lane = i32>;
     type Wide: Simd<Lane = i64>;
 
+    fn narrow(self) -> Self::Narrow;
     fn wide(self) -> Self::Wide;
 
     /// Calls `work` in a function of its own, compiled for this instruction set.
@@ -66,7 +57,7 @@ pub unsafe trait Simd: Copy {
 
     fn splat(self, value: Self::Lane) -> Self::V;
     /// The vector whose lanes `4 * i..4 * i + 4` are `quad(i)`.
-    fn join(self, quad: impl Fn(usize) -> Quad<Self>) -> Self::V;
+    fn join(self, quad: impl Fn(usize) -> [i32; 4]) -> Self::V;
 
     /// The low bits of `LANES` cells, and for cells wider than a lane, their high bits.
     ///
@@ -129,6 +120,12 @@ pub unsafe trait Simd: Copy {
         self.select(mask, a, self.constant(0))
     }
 
+    /// 0 where `mask` is true, else `a`.
+    #[inline(always)]
+    fn except(self, mask: Self::Mask, a: Self::V) -> Self::V {
+        self.select(mask, self.constant(0), a)
+    }
+
     /// For a `b` that is not negative.
     #[inline(always)]
     fn max_unsigned(self, a: Self::V, b: Self::V) -> Self::V {
@@ -164,7 +161,7 @@ pub unsafe trait Simd: Copy {
 
     /// Four vectors whose lane `l` holds the four values of `quad(l)`.
     #[inline(always)]
-    fn gather(self, quad: impl Fn(usize) -> Quad<Self>) -> [Self::V; 4] {
+    fn gather(self, quad: impl Fn(usize) -> [i32; 4]) -> [Self::V; 4] {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
     }
 
@@ -203,10 +200,11 @@ impl<const BYTES: usize> Room<BYTES> {
     }
 }
 
-/// Scratch, as room for lanes.
+/// The same room, for lanes that are no wider.
 #[inline(always)]
-pub fn slots_in<L: Lane>(scratch: Scratch<'_>) -> &mut [MaybeUninit<L>] {
-    let len = size_of_val(scratch) / size_of::<L>();
-    // SAFETY: no lane is larger than an `i64`, and any bits are valid for both.
-    unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), len) }
+pub fn slots_in<L: Lane, Other: Lane>(room: &mut [MaybeUninit<Other>]) -> &mut [MaybeUninit<L>] {
+    const { assert!(L::BITS <= Other::BITS) };
+    let len = size_of_val(room) / size_of::<L>();
+    // SAFETY: they are aligned, and any bits are valid for both.
+    unsafe { core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len) }
 }

@@ -141,10 +141,16 @@ impl<L: Lane> Window<L> {
         self.base == Debt::ZERO
     }
 
-    /// Whether the cap is the only thing that this window's debts can meet.
+    /// Whether `i32` cells are as good as staged ones. In 32-bit lanes, rules need them checked.
+    #[inline(always)]
+    pub fn reads_in_place(self) -> bool {
+        !self.ruled || L::BITS == 64
+    }
+
+    /// Whether these are 32-bit lanes whose debts can meet nothing but the cap.
     #[inline(always)]
     pub fn only_caps(self) -> bool {
-        self.ruled && !self.walls && !self.has_true_floor()
+        L::BITS == 32 && self.ruled && !self.walls && !self.has_true_floor()
     }
 
     /// A power of two, such that cells in `-it..it` are within the limit.
