@@ -136,6 +136,43 @@ fn min_hp_is_exact_or_reports_overflow() {
     }
 }
 
+/// Packed `i32` have several kernels of their own for such shapes.
+#[test]
+fn min_hp_on_every_low_or_narrow_shape() {
+    let rng = &mut Rng::with_seed(50);
+    for (short, long) in (1..=18)
+        .flat_map(|short| (short..=44).chain([511, 1024, 3000]).map(move |long| (short, long)))
+    {
+        for (rows, cols) in [(short, long), (long, short)].repeat(3) {
+            let cells: Vec<_> =
+                level(rng, rows, cols, 4).cells.iter().map(|cell| cell.unwrap_or(-7)).collect();
+            let level = plain(rows, &cells);
+            let expected = i32::try_from(level.table()[0]).or(Err(DUNGEON_ERR_OVERFLOW));
+            assert_eq!(Grid::packed(&level).min_hp(), expected, "{rows} x {cols}");
+        }
+    }
+}
+
+/// Such a map is first tried across its whole width, and its tables go past the caches.
+#[test]
+fn maps_too_large_for_the_cache() {
+    let (rng, options) = (&mut Rng::with_seed(51), [Default::default()]);
+    let (rows, cols) = (2001, 2103);
+    let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
+    let level = plain(rows, &cells);
+    Grid::packed(&level).check(&level, &options);
+
+    // A debt beyond 32 bits near the top ends that attempt late.
+    cells[3 * cols..4 * cols].fill(i32::MIN);
+    let mut level = plain(rows, &cells);
+    assert_eq!(Grid::packed(&level).solve(&options[0]), Ok(level.table()[0]));
+
+    level.rows = 1001;
+    level.cells.truncate(level.rows * cols);
+    (0..9000).for_each(|_| level.cells[rng.usize(1..1000 * cols)] = None);
+    Grid::packed(&level).check(&level, &options);
+}
+
 /// Where all needs are far above 1, the kernel leaves the floor out, and must notice a potion that
 /// reaches it after all.
 #[test]

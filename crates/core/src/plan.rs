@@ -96,22 +96,23 @@ pub enum Direct {
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
     let is_within = |len: usize, most: usize| len.wrapping_sub(1) < most;
-    if is_within(cols, 8) && is_within(rows, 1 << 24) {
+    if is_within(cols, 8) && is_within(rows, 24) || is_within(cols, 7) && is_within(rows, 1 << 24) {
         Direct::ByRows
-    } else if !is_within(cols, 1 << 23) || !is_within(rows, 40) {
+    } else if !is_within(cols, 1 << 23) || !is_within(rows, 24) {
         Direct::No
-    } else if rows <= 8 && (rows <= 3 || rows * cols < FEWEST_SINGLE_CELLS) {
+    } else if rows <= 8 && (rows <= 3 || (rows - 1) * cols < FEWEST_SINGLE_CELLS) {
         Direct::ByColumns
     } else if cols <= 11 && (rows > SINGLE_ROWS || rows * cols < FEWEST_SINGLE_CELLS) {
         // A second strip would be mostly ramps.
         Direct::ByRows
-    } else if rows <= SINGLE_ROWS && (rows <= 8 || !collides(4 * cols)) {
+    } else if rows <= SINGLE_ROWS && (rows <= 8 || !collides(4 * cols, 2048)) {
         Direct::Single
     } else {
         Direct::No
     }
 }
 
+/// About where one strip overtakes the scalar kernel. A low map needs a little more.
 const FEWEST_SINGLE_CELLS: usize = 100;
 
 /// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
@@ -205,10 +206,10 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return [None, None];
     }
-    // On a small map, ramps and a low last strip can leave most lanes idle.
-    if rules.is_plain() && (rows | cols) < SCALAR_SIDE {
-        let steps = rows.div_ceil(16) * (cols - 2) + rows;
-        if rows * cols < steps * if has_table { 9 } else { 6 } {
+    // Ramps and a low last strip can leave most lanes idle.
+    if rules.is_plain() && rows.min(cols) < SCALAR_SIDE {
+        let steps = rows.div_ceil(16).saturating_mul(cols - 2).saturating_add(rows);
+        if map.len() / (if has_table { 9 } else { 6 }) < steps {
             return [None, None];
         }
     }
@@ -224,7 +225,7 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
 #[inline(always)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
     // Four lanes at a time are in one set.
-    let collides = in_place && collides(map.layout().row_stride.unsigned_abs());
+    let collides = in_place && collides(map.layout().row_stride.unsigned_abs(), 2048);
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
     !collides
         && next.is_none_or(|next| {
@@ -232,17 +233,17 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
         })
 }
 
-/// Rows a multiple of 2 KiB apart compete for the same sets of the L1 cache, which may have only 8 ways.
+/// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
+/// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
-fn collides(stride: usize) -> bool {
-    stride > 2000 && (stride + 8) % 2048 <= 16
+fn collides(stride: usize, bytes: usize) -> bool {
+    stride > 2000 && (stride + 8) % bytes <= 16
 }
 
 /// Whether shallow strips of eight lanes should trail by 8 columns, which halves the rows in a set.
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
-    let stride = map.layout().row_stride.unsigned_abs();
-    stride > 2000 && (stride + 8) % 4096 <= 16
+    collides(map.layout().row_stride.unsigned_abs(), 4096)
 }
 
 /// No larger map is expected to be in the L2 cache.
