@@ -170,12 +170,18 @@ pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
     let is_in_range =
         (SCALAR_ROWS + 1..=1 << 20).contains(&rows) && (4..=PACKED_COLS).contains(&cols);
     // With under seven rows, most lanes are idle. Large squares gain more from deep strips than they
-    // lose in setting up. And it does not prefetch.
+    // lose in setting up, while they are in the L2 cache. And its prefetching cannot keep memory busy.
     (is_in_range
         && rows * cols >= if rows < 7 { 300 } else { 100 }
-        && (cols <= 144 || rows <= 48)
-        && (cols <= SELF_FETCHING_COLS || rows * cols <= L2_BYTES / 4))
+        && (cols <= 144 || rows <= 48 || prefetches_packed(rows, cols))
+        && (cols <= SELF_FETCHING_COLS || rows * cols <= L3_CELLS))
         .then(|| narrow_width(rows, cols))
+}
+
+/// Whether `small::Packed` should ask for each strip during the one before.
+#[inline(always)]
+pub fn prefetches_packed(rows: usize, cols: usize) -> bool {
+    rows * cols > L2_BYTES / 12
 }
 
 /// Rows this short are read so nearly in order that the hardware prefetches them.
@@ -248,6 +254,8 @@ pub fn lags_far(map: &Map) -> bool {
 
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
+/// Nor one of more `i32` in the L3 cache.
+const L3_CELLS: usize = 1 << 22;
 
 /// Whether a sweep should offer its tiles the next one to prefetch.
 #[inline(always)]
@@ -258,7 +266,7 @@ pub fn prefetches(map: &Map) -> bool {
 /// Whether a map of `i32` is too large to be expected in the L3 cache, with its table if it has one.
 #[inline(always)]
 pub fn is_in_memory(map: &Map, has_table: bool) -> bool {
-    map.len() > 1 << if has_table { 21 } else { 22 }
+    map.len() > L3_CELLS >> u32::from(has_table)
 }
 
 /// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.

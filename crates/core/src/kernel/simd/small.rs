@@ -92,6 +92,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     let (height, all_rows) = (DEPTH * S::LANES, end);
     // The second copy of the kernel is only for `Packed`.
     let mut tries_floorless = area.is_none();
+    let looks_ahead = area.is_none() && plan::prefetches_packed(end, cols);
     let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     edge.lanes()[cols - 1] = window.lane(exit);
@@ -129,6 +130,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
             source: &source,
             trace: Trace::new(trace, &columns),
             prefetch,
+            ahead: looks_ahead.then_some(strip.as_ptr().cast()),
         };
         let mut lanes = Lanes::dead(simd, window);
         let mut outcome = None;
@@ -170,6 +172,8 @@ struct Strip<'a, S: Simd> {
     source: &'a Source<S>,
     trace: Trace<S::Lane>,
     prefetch: Prefetch,
+    /// Or else the end of packed cells to ask for, at the pace of the turns.
+    ahead: Option<*const u8>,
 }
 
 impl<S: Simd> Strip<'_, S> {
@@ -192,7 +196,15 @@ impl<S: Simd> Strip<'_, S> {
             edge,
         );
         turns.trace = trace;
-        let before = inlined!(|_: &mut Lanes<S>| self.prefetch.tick(simd));
+        let before = inlined!(|_: &mut Lanes<S>| {
+            self.prefetch.tick(simd);
+            if let Some(ahead) = &mut self.ahead {
+                for _ in 0..DEPTH * S::LANES / 4 {
+                    *ahead = ahead.wrapping_sub(64);
+                    simd.prefetch(*ahead);
+                }
+            }
+        });
         // SAFETY: as promised by the caller.
         unsafe { turns.take(source, shape.first(), shape.last(), Sides::Ignored, before) };
         *lanes = turns.lanes;
