@@ -174,7 +174,7 @@ pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
     (is_in_range
         && rows * cols >= if rows < 7 { 300 } else { 100 }
         && (cols <= 144 || rows <= 48 || prefetches_packed(rows, cols))
-        && (cols <= SELF_FETCHING_COLS || rows * cols <= L3_CELLS))
+        && (cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS))
         .then(|| narrow_width(rows, cols))
 }
 
@@ -235,7 +235,8 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
     !collides
         && next.is_none_or(|next| {
-            lanes < 16 && !(lanes > 4 && in_place && next.is_in_memory && streams(map, lanes, true))
+            lanes < 16
+                && !(lanes > 4 && in_place && next.cells > L3_CELLS && streams(map, lanes, next))
         })
 }
 
@@ -254,8 +255,8 @@ pub fn lags_far(map: &Map) -> bool {
 
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
-/// Nor one of more `i32` in the L3 cache.
-const L3_CELLS: usize = 1 << 22;
+/// Nor one of more `i32` in the L3 cache, which other programs share.
+const L3_CELLS: usize = 5 << 19;
 
 /// Whether a sweep should offer its tiles the next one to prefetch.
 #[inline(always)]
@@ -263,24 +264,18 @@ pub fn prefetches(map: &Map) -> bool {
     map.len().saturating_mul(map.cell_size()) > L2_BYTES
 }
 
-/// Whether a map of `i32` is too large to be expected in the L3 cache, with its table if it has one.
-#[inline(always)]
-pub fn is_in_memory(map: &Map, has_table: bool) -> bool {
-    map.len() > L3_CELLS >> u32::from(has_table)
-}
-
 /// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.
 #[inline(always)]
 pub fn streams_table(tile: &Map, next: Next) -> bool {
-    next.is_in_memory && tile.cols() >= 200
+    next.cells > L3_CELLS / 2 && tile.cols() >= 140
 }
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
-/// Up to eight keep up with the L3 cache by themselves, and asking ahead slows them by a fifth. In
-/// memory they need long rows.
+/// Up to eight keep up with the L3 cache by themselves, and asking ahead slows them by a fifth. On a map
+/// that may not all be there, they need long rows.
 #[inline(always)]
-pub fn streams(tile: &Map, lanes: usize, is_in_memory: bool) -> bool {
-    lanes < 16 && (!is_in_memory || tile.cols() >= 768)
+pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
+    lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768)
 }
 
 /// Whether to try a map as one tile of its whole width, with the edge in scratch. Each row is then one
@@ -289,7 +284,7 @@ pub fn streams(tile: &Map, lanes: usize, is_in_memory: bool) -> bool {
 #[inline(always)]
 pub fn tries_whole_width(job: &Job, area: &Area) -> bool {
     let map = area.map();
-    is_in_memory(map, false)
+    map.len() > L3_CELLS
         && map.cols() > TILE_COLS
         && map.as_slice::<i32>().is_some()
         && job.rules.is_plain()

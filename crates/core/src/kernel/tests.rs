@@ -190,7 +190,7 @@ fn the_counts_see_the_slower_kernels() {
 fn ordinary_maps_never_leave_the_32_bit_lanes() {
     let rng = &mut Rng::with_seed(41);
     for (rows, cols, low, high) in
-        [(16, 16, -100, 20), (37, 50, -20, 100), (207, 131, -100, 20), (290, 70, -20, 100)]
+        [(32, 32, -100, 20), (37, 50, -20, 100), (207, 131, -100, 20), (290, 70, -20, 100)]
     {
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
         in_every_type(&cells, cols, |map, batch| {

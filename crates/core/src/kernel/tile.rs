@@ -37,7 +37,8 @@ pub struct Edges<'a> {
 #[derive(Clone, Copy)]
 pub struct Next<'a> {
     pub map: &'a Map<'a>,
-    pub is_in_memory: bool,
+    /// Those of the whole map, which tell how far away the tile is likely to be.
+    pub cells: usize,
 }
 
 /// Solves a tile that a `Tiling` has cut.

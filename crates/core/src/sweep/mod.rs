@@ -35,8 +35,7 @@ pub fn sweep(
         map,
         right,
         then: then.map(|then| then.map).or(plan::prefetches(&map).then_some(&map)),
-        is_in_memory: then
-            .map_or(plan::is_in_memory(&map, area.has_table()), |then| then.is_in_memory),
+        cells: then.map_or(map.len(), |then| then.cells),
         tiling: Tiling::new(&map, job.threads),
     };
     let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);
@@ -57,7 +56,8 @@ struct Sweep<'a> {
     right: &'a [Debt],
     /// What follows the last tile, or nothing if no tile is prefetched.
     then: Option<&'a Map<'a>>,
-    is_in_memory: bool,
+    /// As in `Next`.
+    cells: usize,
     tiling: Tiling,
 }
 
@@ -84,7 +84,7 @@ impl Sweep<'_> {
         let mut side = [MaybeUninit::uninit(); plan::PASS_ROWS];
         let right = edge_from(&mut side[..rows], self.right.get(top..).unwrap_or(&[]));
         let sides_matter = !self.right.is_empty() || end > self.tiling.width;
-        let is_in_memory = self.is_in_memory;
+
         while end > 0 {
             let start = end.saturating_sub(self.tiling.width);
             let next = self.then.map(|then| {
@@ -96,7 +96,7 @@ impl Sweep<'_> {
                 tile::solve(
                     self.job,
                     &mut tile,
-                    next.as_ref().map(|map| Next { map, is_in_memory }),
+                    next.as_ref().map(|map| Next { map, cells: self.cells }),
                     Edges { bottom, right, sides_matter, ends_matter: true },
                 )
             })?;

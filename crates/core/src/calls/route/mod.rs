@@ -188,9 +188,7 @@ impl Walk<'_> {
                 &mut Area::new(part.map.cut(top..end, 0..cols)),
                 edge,
                 right,
-                above
-                    .as_ref()
-                    .map(|map| Next { map, is_in_memory: plan::is_in_memory(self.map, false) }),
+                above.as_ref().map(|map| Next { map, cells: self.map.len() }),
             )?;
             (end, top, below) = (top, top - height, edge);
         }

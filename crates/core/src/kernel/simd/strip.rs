@@ -46,8 +46,8 @@
 //! that much to the left and moves its cells over.) So if rows follow one another in memory, every
 //! load lies between the strip's first cell and its last. That is harmless in a packed map, and `i32`
 //! cells there are read in place, by the mirrored step if the map is reversed. So are those of other maps
-//! between the ramps. All other cells are first *staged*: copied, a few turns at a time, into packed
-//! rows on the stack.
+//! between the ramps. All other cells, and those that 32-bit lanes must check against the rules, are first
+//! *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
 //!
 //! # Why the lanes are exact
 //!
@@ -72,8 +72,8 @@
 //! from a dead lane or into a wall ends above the top, no step wraps, and each result above the top
 //! is set to dead again. That top is the cap, if the window reaches it. If it does not, or if the
 //! base is above 0, the limit is so low that no route in the tile can carry a debt from the edges to
-//! that end of the window. A window of 64-bit lanes admits every `i32`. There is none if the edges'
-//! own debts are some 2^61 apart.
+//! that end of the window. A window of 64-bit lanes admits every `i32`, and with walls takes the lowest
+//! for one. There is none if the edges' own debts are some 2^61 apart.
 //!
 //! In 32-bit lanes that top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
 //! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but

@@ -52,8 +52,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             !area.has_table() && (S::LANES == 4 || S::Lane::BITS == 32 && reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
         let only_reads = reads_in_place && !area.has_table();
-        let next =
-            next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, next.is_in_memory)));
+        let next = next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, *next)));
         let stores = match next {
             Some(next) if plan::streams_table(&map, next) => Stores::Streamed,
             Some(_) => Stores::Prefetched,

@@ -108,7 +108,8 @@ impl Task for Alone<'_, '_> {
             run!(simd, {
                 let mut room = EdgeRoom::new();
                 let (map, is_lent) = (*area.map(), !lent.is_empty());
-                if is_lent && !plan::streams(&map, S::LANES, true) {
+                let next = is_lent.then_some(Next { map: &map, cells: map.len() });
+                if next.is_some_and(|next| !plan::streams(&map, S::LANES, next)) {
                     return None;
                 }
                 let room = if is_lent { slots_in(lent) } else { room.slots() };
@@ -118,7 +119,7 @@ impl Task for Alone<'_, '_> {
                     simd,
                     window,
                     area,
-                    next: is_lent.then_some(Next { map: &map, is_in_memory: true }),
+                    next,
                     edge: &mut edge,
                     side: &mut [],
                     keeps_top: false,
