@@ -163,7 +163,7 @@ fn maps_too_large_for_the_cache() {
     Grid::packed(&level).check(&level, &options);
 
     // A debt beyond 32 bits near the top ends that attempt late.
-    cells[3 * cols..4 * cols].fill(i32::MIN);
+    cells[3 * cols..4 * cols].fill(-i32::MAX);
     let mut level = plain(rows, &cells);
     assert_eq!(Grid::packed(&level).solve(&options[0]), Ok(level.table()[0]));
 

@@ -131,6 +131,8 @@ pub const TILE_COLS: usize = 1024;
 pub const WIDE_TILE_COLS: usize = 320;
 /// The room for a chunk of staged cells: what the C header's bound on the stack leaves.
 pub const CHUNK_BYTES: usize = 6144;
+/// The same with vectors of 64 bytes, whose own spills take the rest.
+pub const SMALL_CHUNK_BYTES: usize = 5120;
 /// The room for whole staged rows, where no sweep is on the stack: 32 rows of `NARROW_COLS`.
 pub const STAGE_BYTES: usize = 8192;
 

@@ -19,10 +19,27 @@ type Work<'a> = &'a (dyn Fn() + Sync);
 /// returns when all have finished.
 #[cfg(any(unix, windows))]
 pub fn together<const MAX: usize>(threads: usize, work: Work) {
-    let mut others = [const { None }; MAX];
-    for other in others.iter_mut().take(threads.clamp(1, MAX) - 1) {
+    /// An `Option` for each thread would take twice the stack.
+    struct Others<const MAX: usize> {
+        threads: [core::mem::MaybeUninit<host::Thread>; MAX],
+        started: usize,
+    }
+    impl<const MAX: usize> Drop for Others<MAX> {
+        fn drop(&mut self) {
+            for thread in &mut self.threads[..self.started] {
+                // SAFETY: so many have been written.
+                unsafe { thread.assume_init_drop() };
+            }
+        }
+    }
+    let mut others =
+        Others { threads: [const { core::mem::MaybeUninit::uninit() }; MAX], started: 0 };
+    for _ in 1..threads.min(MAX) {
         // SAFETY: dropping a thread joins it, and `others` is dropped before `work` goes away.
-        *other = unsafe { host::Thread::start(&work) };
+        if let Some(thread) = unsafe { host::Thread::start(&work) } {
+            others.threads[others.started].write(thread);
+            others.started += 1;
+        }
     }
     work();
 }

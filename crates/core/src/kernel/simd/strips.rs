@@ -10,7 +10,7 @@ use super::strip::{Shape, Trace};
 use super::vector::{Lane, Room, Simd, slots_in};
 use super::window::Window;
 
-use crate::plan::{self, CHUNK_BYTES};
+use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
 use crate::workspace::assume_init;
 use crate::{area::Area, kernel::tile::Next, map::Map};
 use core::ops::Range;
@@ -146,15 +146,17 @@ unsafe fn in_chunks<S: Simd>(
     stores: Stores,
 ) -> Option<()> {
     run!(simd, {
-        let (shape, mut room) = (strip.shape, Room::<CHUNK_BYTES>::new());
+        let (mut small, mut usual) = (Room::<SMALL_CHUNK_BYTES>::new(), Room::<CHUNK_BYTES>::new());
+        let room = if size_of::<S::V>() == 64 { small.slots::<S::Lane>() } else { usual.slots() };
+        let (shape, bytes) = (strip.shape, size_of_val(room));
         let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
-        let (room, trace_rows) = (room.slots::<S::Lane>(), shape.depth * S::LANES);
+        let trace_rows = shape.depth * S::LANES;
         let mut first = shape.first();
         while first >= shape.last() {
             let is_staged = !in_place.contains(&first);
             // A trace and a copy share the room evenly. Both are as wide as the chunk.
             let size = if is_traced { size_of::<S::Lane>() << u32::from(is_staged) } else { 4 };
-            let most = CHUNK_BYTES >> (trace_rows * size).ilog2();
+            let most = bytes >> (trace_rows * size).ilog2();
             let mut stop = match is_staged {
                 true if first >= in_place.end && !in_place.is_empty() => in_place.end,
                 true => shape.last(),
