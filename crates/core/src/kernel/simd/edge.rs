@@ -28,8 +28,12 @@ impl<'a, L: Lane> Edge<'a, L> {
         room: &'a mut [MaybeUninit<L>],
     ) -> Option<Self> {
         assert!(ramp <= MARGIN);
+        // The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
+        let (len, to_page) =
+            (cols + 2 * MARGIN, room.as_ptr().addr().wrapping_neg() % 4096 / size_of::<L>());
+        let skipped = if to_page < len && to_page + len <= room.len() { to_page } else { 0 };
         let start =
-            room.get_mut(..cols + 2 * MARGIN)?.as_mut_ptr().cast::<L>().wrapping_add(MARGIN);
+            room.get_mut(skipped..skipped + len)?.as_mut_ptr().cast::<L>().wrapping_add(MARGIN);
         let (mut at, end) =
             (start.wrapping_sub(ramp.next_multiple_of(S::LANES)), start.wrapping_add(cols + 3));
         while at < end {

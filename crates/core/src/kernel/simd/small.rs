@@ -93,7 +93,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     // The second copy of the kernel is only for `Packed`.
     let mut tries_floorless = area.is_none();
     let looks_ahead = area.is_none() && plan::prefetches_packed(end, cols);
-    let mut room = Room::<{ 4 * (PACKED_COLS + 4 * MARGIN) }>::new();
+    let mut room = Room::<{ 2 * 4 * (PACKED_COLS + 2 * MARGIN) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     edge.lanes()[cols - 1] = window.lane(exit);
 
