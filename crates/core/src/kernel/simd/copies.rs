@@ -111,11 +111,12 @@ impl<'a, S: Simd> Strip<'a, S> {
         S::Lane::BITS == 32
             && self.tries_floorless
             && self.shape.rows == self.shape.depth * S::LANES
-            && run!(simd, {
+// Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
+&& (S::LANES < 16 || self.shape.depth == 4) && run!(simd, {
                 let (shape, lanes, mut room) =
                     (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
                 let window = self.window;
-                let take = if shape.depth == 4 {
+                let take = if S::LANES == 16 || shape.depth == 4 {
                     Self::take_as::<Floorless, false, 4>
                 } else {
                     Self::take_as::<Floorless, false, 2>
