@@ -21,10 +21,10 @@ export MAP ?= examples_c/map.txt
 
 VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
-BUILD := build$(if $(TARGET),/$(TARGET))
 
 include packaging/platform.mk
 
+BUILD := build$(if $(TARGET),/$(TARGET))
 ARTIFACTS := $(CARGO_TARGET_DIR)/$(TRIPLE)/release
 STATIC := $(BUILD)/$(ARCHIVE)
 LINK_STATIC = $(STATIC) $(THREAD_LIBS) $(LDFLAGS)

@@ -2,7 +2,8 @@
 
 # `sudo make install` often has no Rust on its path, and needs none after `make`.
 HOST := $(or $(shell $(RUSTC) -vV 2>/dev/null | sed -n 's/^host: //p'),$(shell $(CC) -dumpmachine))
-TRIPLE := $(or $(TARGET),$(filter-out host-tuple,$(CARGO_BUILD_TARGET)),$(HOST))
+TARGET ?= $(filter-out host-tuple $(HOST),$(CARGO_BUILD_TARGET))
+TRIPLE := $(or $(TARGET),$(HOST))
 is = $(strip $(foreach part,$(1),$(findstring $(part),$(TRIPLE))))
 
 # CROSS is the prefix of a GNU cross toolchain, such as x86_64-w64-mingw32-.
