@@ -132,7 +132,7 @@ fn the_most_hp_stays_exact_and_is_then_too_much_to_pass_on() {
 #[test]
 fn the_highest_safe_first_edge_can_be_carried_through() {
     let (rows, cols, options) = (6, 5, &Default::default());
-    let highest = (1 << 62) - ((rows + cols - 1) << 31) as i64;
+    let highest = (1 << 62) - (((rows + cols - 1) as i64) << 31);
     let (traps, potions) = (plain(rows, &[i32::MIN; 30]), plain(rows, &[i32::MAX; 30]));
     let (mut needs, mut hp) =
         (vec![NO_WAY, NO_WAY, NO_WAY, NO_WAY, highest], potions.entrance(highest));
