@@ -356,7 +356,7 @@ impl Tiling {
 /// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
 fn even_cut(len: usize, most: usize) -> usize {
     if len <= most {
-        return len.min(most);
+        return len;
     }
     len.div_ceil(len.div_ceil(most)).next_multiple_of(32).min(most)
 }

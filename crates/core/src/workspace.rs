@@ -1,7 +1,7 @@
 //! Memory that is not yet written: outputs, and scratch from the caller, the stack or the heap.
 
 use crate::error::{Error, Result};
-use crate::{plan::STACK_SCRATCH, platform, rules::Debt};
+use crate::{cell::Cell, plan::STACK_SCRATCH, platform, rules::Debt};
 use core::mem::MaybeUninit;
 
 /// Room for needs or debts.
@@ -55,11 +55,13 @@ pub fn as_flags(scratch: Scratch<'_>) -> &mut [MaybeUninit<bool>] {
     unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), size_of_val(scratch)) }
 }
 
-/// The same memory, as bytes.
+/// The same room, for integers that are no wider.
 #[inline(always)]
-pub fn as_bytes(scratch: Scratch<'_>) -> &mut [MaybeUninit<u8>] {
-    // SAFETY: neither need be initialised, and any byte is valid in an `i64`.
-    unsafe { core::slice::from_raw_parts_mut(scratch.as_mut_ptr().cast(), size_of_val(scratch)) }
+pub fn slots_in<T: Cell, Other: Cell>(room: &mut [MaybeUninit<Other>]) -> &mut [MaybeUninit<T>] {
+    const { assert!(size_of::<T>() <= size_of::<Other>()) };
+    let len = size_of_val(room) / size_of::<T>();
+    // SAFETY: they are aligned, and any bits are valid for both.
+    unsafe { core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len) }
 }
 
 /// Runs `work` with room for at least `least` values. From the heap it gets `wanted`.

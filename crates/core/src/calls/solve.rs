@@ -106,7 +106,7 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
 
 #[inline(never)]
 fn single_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
-    match Backend::Auto.run(Width::Few, &Single { cells, rows, cols }) {
+    match Backend::Auto.run(Width::Few, &Single(Packed { cells, rows, cols })) {
         Some(debt) => Ok(debt),
         None => as_any_map(cells, rows, cols),
     }

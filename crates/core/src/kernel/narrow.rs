@@ -6,11 +6,11 @@ use super::step::{Needs, Plain, Seen, Step};
 use crate::{hints::opaque, rules::Debt, workspace::Scratch};
 use core::mem::MaybeUninit;
 
-/// The copy of `$function` for `$len`, which is among these lengths.
+/// The copy of `$function` for `$len`, which is among these lengths from 1 up.
 macro_rules! copy_for {
-    ($len:expr, $function:ident: $type:ty, $first:literal $($other:literal)*) => {{
-        let copies: &[$type] = &[$function::<$first>, $($function::<$other>),*];
-        copies[$len - $first]
+    ($len:expr, $function:ident: $type:ty, $($length:literal)*) => {{
+        let copies: &[$type] = &[$($function::<$length>),*];
+        copies[$len - 1]
     }};
 }
 

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::kernel::lean;
 use crate::map::Map;
 use crate::rules::{Debt, Rules};
-use crate::workspace::{Scratch, as_bytes, exit_edge, fill};
+use crate::workspace::{Scratch, exit_edge, fill, slots_in};
 use core::{cmp::Ordering, mem::MaybeUninit};
 
 /// As `route::route`. `scratch` has at least two values for each cell of the short side.
@@ -22,7 +22,7 @@ pub fn route(
     let flipped = map.rows() < map.cols();
     let mut rest = if flipped { map.transposed() } else { *map };
     let (edge, room) = scratch.split_at_mut(rest.cols());
-    let (room, mut moves, mut need) = (as_bytes(room), moves.iter_mut(), None);
+    let (room, mut moves, mut need) = (slots_in(room), moves.iter_mut(), None);
     loop {
         let (rows, cols) = (rest.rows(), rest.cols());
         let (edge, width) = (exit_edge(&mut edge[..cols], Debt::ZERO), cols.div_ceil(8));
@@ -56,7 +56,7 @@ fn note_downs<T: Cell>(
     row: usize,
     flipped: bool,
     edge: &mut [Debt],
-    bits: &mut [u8],
+    bits: &mut [i8],
 ) -> Result {
     // A leading 1 leaves the byte when it is full.
     let (mut byte, mut bytes) = (1u32 << (edge.len().wrapping_neg() % 8), bits.iter_mut());
@@ -66,7 +66,7 @@ fn note_downs<T: Cell>(
         if byte > 255
             && let Some(full) = bytes.next_back()
         {
-            (*full, byte) = (byte as u8, 1);
+            (*full, byte) = (byte as i8, 1);
         }
     })
 }

@@ -108,11 +108,13 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// The source serves every turn, in place.
     #[inline(always)]
     pub unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
-        S::Lane::BITS == 32
+        let Shape { rows, depth, .. } = self.shape;
+        // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
+        let has_copy = S::Lane::BITS == 32 && (S::LANES < 16 || depth == 4);
+        has_copy
             && self.tries_floorless
-            && self.shape.rows == self.shape.depth * S::LANES
-// Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
-&& (S::LANES < 16 || self.shape.depth == 4) && run!(simd, {
+            && rows == depth * S::LANES
+            && run!(simd, {
                 let (shape, lanes, mut room) =
                     (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
                 let window = self.window;

@@ -2,6 +2,7 @@
 //!
 //! Such a map has no edge to keep, so it may be of any width, and there is next to nothing to set up.
 
+use super::small::Packed;
 use super::source::Source;
 use super::step::Plain;
 use super::strip::{Lanes, Shape, Sides, Turns};
@@ -12,11 +13,7 @@ use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
 
 /// It gives the debt of the first cell.
-pub struct Single<'a> {
-    pub cells: &'a [i32],
-    pub rows: usize,
-    pub cols: usize,
-}
+pub struct Single<'a>(pub Packed<'a>);
 
 impl Task for &Single<'_> {
     type Output = Debt;
@@ -25,7 +22,7 @@ impl Task for &Single<'_> {
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
-            let Single { cells, rows, cols } = *self;
+            let Packed { cells, rows, cols } = self.0;
             // Two lanes make the first turn a ramp, and the rows' offsets must fit a lane.
             assert!((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols));
             let cells = cells.get(..rows * cols)?;

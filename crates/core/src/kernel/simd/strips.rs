@@ -7,11 +7,11 @@ use super::record::{Stores, record};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::{Shape, Trace};
-use super::vector::{Lane, Room, Simd, slots_in};
+use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 
 use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
-use crate::workspace::assume_init;
+use crate::workspace::{assume_init, slots_in};
 use crate::{area::Area, kernel::tile::Next, map::Map};
 use core::ops::Range;
 

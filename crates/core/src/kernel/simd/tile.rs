@@ -1,6 +1,6 @@
 //! A tile in lanes: its edges go into a window, through a stack of strips, and back.
 
-use super::vector::{Lane, Room, Simd, slots_in};
+use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
 
@@ -10,7 +10,7 @@ use crate::{
     arch::Task,
     area::Area,
     kernel::tile::{Edges, Next},
-    workspace::{Scratch, fill},
+    workspace::{Scratch, fill, slots_in},
 };
 
 /// For a side, and then an edge with its margins.

@@ -199,12 +199,3 @@ impl<const BYTES: usize> Room<BYTES> {
         }
     }
 }
-
-/// The same room, for lanes that are no wider.
-#[inline(always)]
-pub fn slots_in<L: Lane, Other: Lane>(room: &mut [MaybeUninit<Other>]) -> &mut [MaybeUninit<L>] {
-    const { assert!(L::BITS <= Other::BITS) };
-    let len = size_of_val(room) / size_of::<L>();
-    // SAFETY: they are aligned, and any bits are valid for both.
-    unsafe { core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len) }
-}
