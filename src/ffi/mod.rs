@@ -29,7 +29,11 @@ pub unsafe extern "C" fn dungeon_min_hp(
     // SAFETY: the header's contract.
     let cells = unsafe { check::packed(cells, rows, cols, out) };
     status(cells.and_then(|cells| {
-        let hp = dungeon_core::min_hp(cells, rows, cols)?.try_into().or(Err(Error::Overflow))?;
+        // It is positive, and as unsigned takes one comparison less.
+        let hp = dungeon_core::min_hp(cells, rows, cols)?
+            .cast_unsigned()
+            .try_into()
+            .or(Err(Error::Overflow))?;
         // SAFETY: `packed` has found `out` aligned and not null.
         unsafe { out.write(hp) };
         Ok(())

@@ -3,7 +3,7 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 use crate::arch::Width;
-use crate::kernel::{simd::vector::MAX_LANES, tile::Job, tile::Next};
+use crate::kernel::{narrow, simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::with_cell_type, map::Map};
 
@@ -82,43 +82,50 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     fits_scalar_whole(area, rules) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
 }
 
+/// Whether packed `i32` cells under the plain rules go straight to `narrow::debt`.
+#[inline(always)]
+pub fn is_tiny(rows: usize, cols: usize) -> bool {
+    rows.wrapping_sub(1) | cols.wrapping_sub(1) < 8
+}
+
 /// The kernels with next to no set-up, for packed `i32` cells under the plain rules.
 pub enum Direct {
     /// `narrow.rs`, with a row or a column in registers.
     ByRows,
     ByColumns,
-    /// `single.rs`
+    /// `packed::Single`
     Single,
     No,
 }
 
-/// The sides may be any numbers.
+/// The sides may be any numbers. Unless it says `No`, their product fits 32 bits. The bounds are where
+/// one strip overtakes the scalar kernel.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
-    let is_within = |len: usize, most: usize| len.wrapping_sub(1) < most;
-    if is_within(cols, 8) && is_within(rows, 24) || is_within(cols, 7) && is_within(rows, 1 << 24) {
-        Direct::ByRows
-    } else if !is_within(cols, 1 << 23) || !is_within(rows, 24) {
+    if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
         Direct::No
-    } else if rows <= 8 && (rows <= 3 || (rows - 1) * cols < FEWEST_SINGLE_CELLS) {
-        Direct::ByColumns
-    } else if cols <= 11 && (rows > SINGLE_ROWS || rows * cols < FEWEST_SINGLE_CELLS) {
+    } else if cols <= 6 {
+        Direct::ByRows
+    } else if rows <= narrow::ROWS {
+        if rows <= 3 || (rows - 2) * cols < 64 { Direct::ByColumns } else { Direct::Single }
+    } else if rows <= SINGLE_ROWS {
+        match rows * cols {
+            ..96 => Direct::ByRows,
+            _ if collides(4 * cols, 2048) => Direct::No,
+            _ => Direct::Single,
+        }
+    } else if cols <= narrow::COLS && rows * (cols - 4) < 96 {
         // A second strip would be mostly ramps.
         Direct::ByRows
-    } else if rows <= SINGLE_ROWS && (rows <= 8 || !collides(4 * cols, 2048)) {
-        Direct::Single
     } else {
         Direct::No
     }
 }
 
-/// About where one strip overtakes the scalar kernel. A low map needs a little more.
-const FEWEST_SINGLE_CELLS: usize = 100;
-
 /// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
 #[inline(always)]
 pub fn fills_table_from_registers(map: &Map) -> bool {
-    !LEAN && map.cols() <= 8
+    !LEAN && map.cols() <= narrow::TABLE_COLS
 }
 
 // ---- Lanes ----
@@ -139,9 +146,10 @@ pub const STAGE_BYTES: usize = 8192;
 /// The rows of a shallow strip of `Width::Few`.
 const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
-/// The widest map for `small::Packed`, and for `small::solve`, which stages whole rows.
-pub const PACKED_COLS: usize = 256;
-const NARROW_COLS: usize = 64;
+/// The widest map for `Packed`, whose edge has the stack to itself.
+pub const PACKED_COLS: usize = 4992;
+/// The widest map for `small::solve`, which stages whole rows.
+pub const NARROW_COLS: usize = 64;
 
 #[inline(always)]
 fn is_long(map: &Map) -> bool {
@@ -166,24 +174,29 @@ fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
 }
 
-/// The lanes for packed `i32` cells under the plain rules, if they go to `small::Packed`.
+/// The lanes for `Packed`, whose first strip is full.
 #[inline(always)]
-pub fn packed_width(rows: usize, cols: usize) -> Option<Width> {
-    let is_in_range =
-        (SCALAR_ROWS + 1..=1 << 20).contains(&rows) && (4..=PACKED_COLS).contains(&cols);
-    // With under seven rows, most lanes are idle. Large squares gain more from deep strips than they
-    // lose in setting up, while they are in the L2 cache. And its prefetching cannot keep memory busy.
-    (is_in_range
-        && rows * cols >= if rows < 7 { 300 } else { 100 }
-        && (cols <= 144 || rows <= 48 || prefetches_packed(rows, cols))
-        && (cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS))
-        .then(|| narrow_width(rows, cols))
+pub fn packed_width(rows: usize, cols: usize) -> Width {
+    if rows < 32 { Width::Few } else { narrow_width(rows, cols) }
 }
 
-/// Whether `small::Packed` should ask for each strip during the one before.
+/// Whether packed `i32` cells under the plain rules go to `Packed`, in so many lanes.
+#[inline(always)]
+pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
+    // Its prefetching cannot keep memory busy.
+    let is_near = cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS;
+    match lanes {
+        8 => is_near && !collides(4 * cols, 2048),
+        // Other vectors have steps of two cycles, which only deep strips hide. Those repay their set-up
+        // on large squares, while they are in the L2 cache.
+        _ => is_near && cols <= 256 && (cols <= 144 || rows <= 48 || prefetches_packed(rows, cols)),
+    }
+}
+
+/// Whether `Packed` should ask for each strip during the one before.
 #[inline(always)]
 pub fn prefetches_packed(rows: usize, cols: usize) -> bool {
-    rows * cols > L2_BYTES / 12
+    rows * cols > L2_BYTES / 12 && cols <= 256
 }
 
 /// Rows this short are read so nearly in order that the hardware prefetches them.

@@ -5,7 +5,7 @@ use super::shortcut;
 use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{lean, narrow, scalar, simd::single::Single, simd::small::Packed};
+use crate::kernel::{lean, narrow, scalar, simd::packed::Packed, simd::packed::Single};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
@@ -92,43 +92,44 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
             .try_for_each(|row| lean::row::<T>(Rules::PLAIN, &map, row, edge, |_| {}))?;
         return Ok(edge[0]);
     }
-    let Some(cells) = T::as_i32(cells).filter(|cells| rows.checked_mul(cols) == Some(cells.len()))
+    // If the product wraps, the sides are too long for a direct kernel, and the others check them.
+    let Some(cells) = T::as_i32(cells).filter(|cells| rows.wrapping_mul(cols) == cells.len())
     else {
         return least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None);
     };
-    match plan::direct(rows, cols) {
-        Direct::ByRows => Ok(narrow::debt(cells, cols)),
-        Direct::ByColumns => Ok(narrow::debt_by_columns(cells, rows)),
-        Direct::Single => single_debt(cells, rows, cols),
-        Direct::No => packed_debt(cells, rows, cols),
-    }
-}
-
-#[inline(never)]
-fn single_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
-    match Backend::Auto.run(Width::Few, &Single(Packed { cells, rows, cols })) {
-        Some(debt) => Ok(debt),
-        None => as_any_map(cells, rows, cols),
-    }
+    Ok(if plan::is_tiny(rows, cols) {
+        narrow::debt(cells, cols)
+    } else {
+        packed_debt(cells, rows, cols)?
+    })
 }
 
 #[inline(never)]
 fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
-    if plan::is_large_for_shortcut(rows, cols)
-        && let Some(debt) = shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)?
-    {
-        return Ok(debt);
+    #[inline(never)]
+    fn by_shortcut(&Packed { cells, rows, cols }: &Packed) -> Result<Option<Debt>> {
+        shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)
     }
-    if let Some(width) = plan::packed_width(rows, cols)
-        && let Some(debt) = Backend::Auto.run(width, &Packed { cells, rows, cols })
-    {
-        return Ok(debt);
-    }
-    as_any_map(cells, rows, cols)
+    let single = &Single(Packed { cells, rows, cols });
+    let packed = &single.0;
+    let debt = match plan::direct(rows, cols) {
+        Direct::ByRows => return Ok(narrow::debt(cells, cols)),
+        Direct::ByColumns => return Ok(narrow::debt_by_columns(cells, rows)),
+        Direct::Single => Backend::Auto.run(Width::Few, single),
+        Direct::No => {
+            if plan::is_large_for_shortcut(rows, cols)
+                && let Some(debt) = by_shortcut(packed)?
+            {
+                return Ok(debt);
+            }
+            Backend::Auto.run(plan::packed_width(packed.rows, packed.cols), packed)
+        }
+    };
+    debt.map_or_else(|| as_any_map(packed), Ok)
 }
 
 #[inline(never)]
-fn as_any_map(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
+fn as_any_map(&Packed { cells, rows, cols }: &Packed) -> Result<Debt> {
     debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
 }
 

@@ -6,24 +6,29 @@ use super::step::{Needs, Plain, Seen, Step};
 use crate::{hints::opaque, rules::Debt, workspace::Scratch};
 use core::mem::MaybeUninit;
 
-/// The copy of `$function` for `$len`, which is among these lengths from 1 up.
+/// The longest lines of `debt`, `debt_by_columns` and `table`.
+pub const COLS: usize = 10;
+pub const ROWS: usize = 8;
+pub const TABLE_COLS: usize = 8;
+
+/// The copy of `$function` for `$len`, which is among these lengths from 1 to `$most`.
 macro_rules! copy_for {
-    ($len:expr, $function:ident: $type:ty, $($length:literal)*) => {{
-        let copies: &[$type] = &[$($function::<$length>),*];
+    ($len:expr, $function:ident: $type:ty, $most:ident, $($length:literal)*) => {{
+        let copies: &[$type; $most] = &[$($function::<$length>),*];
         copies[$len - 1]
     }};
 }
 
-/// The debt of the first cell, for rows of at most 11 cells.
+/// The debt of the first cell, for rows of at most `COLS` cells.
 #[inline(always)]
 pub fn debt(cells: &[i32], cols: usize) -> Debt {
     fn debt<const N: usize>(cells: &[i32]) -> Debt {
         lines::<N>(Plain, Debt::ZERO, rows::<N>(cells), |_| {})
     }
-    copy_for!(cols, debt: fn(&[i32]) -> Debt, 1 2 3 4 5 6 7 8 9 10 11)(cells)
+    copy_for!(cols, debt: fn(&[i32]) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10)(cells)
 }
 
-/// The same, for at most 8 rows.
+/// The same, for at most `ROWS` rows.
 #[inline(always)]
 pub fn debt_by_columns(cells: &[i32], rows: usize) -> Debt {
     fn debt<const N: usize>(cells: &[i32]) -> Debt {
@@ -35,10 +40,10 @@ pub fn debt_by_columns(cells: &[i32], rows: usize) -> Debt {
         });
         lines::<N>(Plain, Debt::ZERO, columns, |_| {})
     }
-    copy_for!(rows, debt: fn(&[i32]) -> Debt, 1 2 3 4 5 6 7 8)(cells)
+    copy_for!(rows, debt: fn(&[i32]) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells)
 }
 
-/// Fills `table`, which has a slot for each cell, for rows of at most 8 cells.
+/// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.
 #[inline(always)]
 pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     fn fill<const N: usize>(cells: &[i32], table: Scratch) {
@@ -49,7 +54,7 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
             }
         });
     }
-    copy_for!(cols, fill: fn(&[i32], Scratch), 1 2 3 4 5 6 7 8)(cells, table);
+    copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
 }
 
 /// From the bottom up, with no division to count them.

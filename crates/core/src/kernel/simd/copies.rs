@@ -4,9 +4,10 @@ use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
 use super::step::{Floorless, Mirrored, Plain, Ruled, Step};
-use super::strip::{Lanes, Shape, Sides, Trace, Turns};
+use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
+use super::{lanes::Lanes, shape::Shape};
 use crate::hints::{inlined, unrolled};
 use crate::plan;
 
@@ -147,8 +148,13 @@ impl<'a, S: Simd> Strip<'a, S> {
         trace: Trace<S::Lane>,
     ) {
         run!(simd, {
-            let mut turns =
-                Turns::<S, K, TRACED, D, 4>::new(simd, *self.window, self.shape, self.lanes, edge);
+            let mut turns = Turns::<S, K, TRACED, D, 4>::new(
+                simd,
+                *self.window,
+                self.shape,
+                self.lanes,
+                edge.ends(self.shape),
+            );
             turns.trace = trace;
             // SAFETY: as promised by the caller.
             unsafe {
@@ -156,7 +162,7 @@ impl<'a, S: Simd> Strip<'a, S> {
                     &self.source,
                     first,
                     last,
-                    Sides::Kept { left: self.keeps_left },
+                    self.keeps_left,
                     inlined!(|lanes: &mut Lanes<S>| {
                         self.prefetch.tick(simd);
                         if Shape::can_lag_far::<S, K>(D) && self.shape.lag == 8 {

@@ -1,11 +1,15 @@
 //! The edge between strips, in lanes.
 
+use super::shape::Shape;
 use super::stage::Columns;
-use super::strip::{MARGIN, Shape};
+use super::strip::Ends;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::hints::{in_steps, inlined, opaque};
 use core::{marker::PhantomData, mem::MaybeUninit};
+
+/// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
+pub const MARGIN: usize = 64;
 
 /// A lane for each column, between two margins for the ramps to read and write.
 pub struct Edge<'a, L> {
@@ -50,11 +54,11 @@ impl<'a, L: Lane> Edge<'a, L> {
         unsafe { core::slice::from_raw_parts_mut(self.start, self.cols) }
     }
 
-    /// Column 0, for a strip of this shape.
+    /// For a strip of this shape, which replaces it.
     #[inline(always)]
-    pub fn start(&mut self, shape: Shape) -> *mut L {
+    pub fn ends(&mut self, shape: Shape) -> Ends<L> {
         assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
-        self.start
+        Ends { below: Some(self.start), above: Some(self.start) }
     }
 
     /// Lets `attempt` solve the next strip with the floorless step, and returns whether it has. If it
@@ -102,7 +106,7 @@ impl<'a, L: Lane> Edge<'a, L> {
     #[inline(always)]
     pub fn take_top(&mut self, shape: Shape, trace: &[L], columns: &Columns) {
         let (top, first) = (&trace[trace.len() - columns.width..], columns.first + shape.ramp());
-        assert!(first >= 0 && first + top.len() as isize <= (self.cols + MARGIN) as isize);
+        assert!(first > -4 && first + top.len() as isize <= (self.cols + MARGIN) as isize);
         // SAFETY: as just asserted, it lies within the margins.
         unsafe { self.start.offset(first).copy_from_nonoverlapping(top.as_ptr(), top.len()) }
     }

@@ -14,10 +14,12 @@ macro_rules! run {
 pub mod batch;
 mod copies;
 mod edge;
+mod lanes;
+pub mod packed;
 mod prefetch;
 mod record;
-pub mod single;
-pub mod small;
+mod shape;
+mod small;
 mod source;
 mod stage;
 mod step;

@@ -3,51 +3,24 @@
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
 
-use super::edge::Edge;
+use super::edge::{Edge, MARGIN};
 use super::prefetch::Prefetch;
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Floorless, Plain, Ruled, Step};
-use super::strip::{Lanes, MARGIN, Shape, Sides, Trace, Turns};
+use super::step::{Plain, Ruled, Step};
+use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
-use super::window::{Spread, Window};
+use super::window::Window;
+use super::{lanes::Lanes, shape::Shape};
+use crate::area::Area;
 use crate::hints::inlined;
-use crate::plan::{self, PACKED_COLS, STAGE_BYTES};
-use crate::rules::{Debt, Rules};
+use crate::plan::{self, NARROW_COLS, STAGE_BYTES};
+use crate::rules::Debt;
 use crate::workspace::assume_init;
-use crate::{arch::Task, area::Area};
 
 /// The rows of each lane. Shallow strips have short ramps.
 const DEPTH: usize = 2;
-
-/// Packed rows of `i32` under the plain rules. It gives the debt of the first cell.
-pub struct Packed<'a> {
-    pub cells: &'a [i32],
-    pub rows: usize,
-    pub cols: usize,
-}
-
-impl Task for &Packed<'_> {
-    type Output = Debt;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        (S::Lane::BITS == 32).then_some(())?;
-        run!(simd, {
-            let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
-
-            strips::<S, Plain, false>(
-                simd,
-                &window,
-                Some(self.cells),
-                [self.rows, self.cols],
-                Debt::ZERO,
-                None,
-            )
-        })
-    }
-}
 
 /// The debt of the first cell of an area that `plan::is_small`, with the debt `exit` after its last.
 #[inline(always)]
@@ -57,97 +30,67 @@ pub fn solve<S: Simd>(
     area: &mut Area,
     exit: Debt,
 ) -> Option<Debt> {
-    let (shape, is_plain) =
-        ([area.map().rows(), area.map().cols()], S::Lane::BITS == 32 && !window.ruled);
-    let cells = area.map().as_slice().filter(|_| window.reads_in_place());
-    match (is_plain, area.has_table()) {
-        (true, false) => {
-            run!(simd, strips::<S, Plain, false>(simd, window, cells, shape, exit, Some(area)))
-        }
-        (true, true) => {
-            run!(simd, strips::<S, Plain, true>(simd, window, cells, shape, exit, Some(area)))
-        }
-        (false, false) => {
-            run!(simd, strips::<S, Ruled, false>(simd, window, cells, shape, exit, Some(area)))
-        }
+    match (S::Lane::BITS == 32 && !window.ruled, area.has_table()) {
+        (true, false) => run!(simd, strips::<S, Plain, false>(simd, window, area, exit)),
+        (true, true) => run!(simd, strips::<S, Plain, true>(simd, window, area, exit)),
+        (false, false) => run!(simd, strips::<S, Ruled, false>(simd, window, area, exit)),
         (false, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
-        (false, true) => {
-            run!(simd, strips::<S, Ruled, true>(simd, window, cells, shape, exit, Some(area)))
-        }
+        (false, true) => run!(simd, strips::<S, Ruled, true>(simd, window, area, exit)),
     }
 }
 
-/// Without `cells`, they are staged from `area`. If `TRACED`, the debts go to its table.
+/// If `TRACED`, the debts go to the area's table.
 #[inline(always)]
 fn strips<S: Simd, K: Step, const TRACED: bool>(
     simd: S,
     window: &Window<S::Lane>,
-    cells: Option<&[i32]>,
-    [mut end, cols]: [usize; 2],
+    area: &mut Area,
     exit: Debt,
-    mut area: Option<&mut Area>,
 ) -> Option<Debt> {
-    assert!((4..=PACKED_COLS).contains(&cols) && end > 0);
-    let mut cells = cells.unwrap_or(&[]);
-    let (height, all_rows) = (DEPTH * S::LANES, end);
-    // The second copy of the kernel is only for `Packed`.
-    let mut tries_floorless = area.is_none();
-    let looks_ahead = area.is_none() && plan::prefetches_packed(end, cols);
-    let mut room = Room::<{ 2 * 4 * (PACKED_COLS + 2 * MARGIN) }>::new();
+    let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
+    assert!((4..=NARROW_COLS).contains(&cols) && end > 0);
+    let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
+    let mut room = Room::<{ 2 * 8 * (NARROW_COLS + 2 * MARGIN) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
-    edge.lanes()[cols - 1] = window.lane(exit);
+    let mut beside = window.lane(exit);
 
     let (mut staged, mut trace) = (Room::<STAGE_BYTES>::new(), Room::<STAGE_BYTES>::new());
-    let is_large = area.as_ref().is_some_and(|area| plan::prefetches_narrow(area.map()));
+    let is_large = plan::prefetches_narrow(area.map());
     let (mut source, mut shape) =
         (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
     source.packed(simd, shape);
     loop {
         let rows = end - shape.rows..end;
-        let prefetch = match &area {
-            Some(area) if is_large && rows.start >= height => Prefetch::over(
+        let mut prefetch = match is_large && rows.start >= height {
+            true => Prefetch::over(
                 &area.map().cut(rows.start - height..rows.start, 0..cols),
-                (cols + height) / 4,
+                (cols + height) / 4 - 1,
             ),
-            _ => Prefetch::NOTHING,
+            false => Prefetch::NOTHING,
         };
         if cells.is_empty() {
             // As many whole strips as there is room for, unless only one has been prefetched.
             let most = if is_large { height } else { STAGE_BYTES / 4 / height / cols * height };
-            let map = area.as_ref()?.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
+            let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
             let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
             cells = stage(simd, window, &map, &columns, staged.slots(), prefetch)?;
         }
         let strip;
         (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
-        source.end_at(strip, cols);
-        let columns = shape.columns(shape.first(), shape.last());
+        source.end_at(strip.as_ptr_range().end, cols);
+        let columns = shape.all_columns();
         let trace = if TRACED { trace.slots().get_mut(..height * columns.width)? } else { &mut [] };
-        let mut strip = Strip {
-            simd,
-            window,
-            shape,
-            source: &source,
-            trace: Trace::new(trace, &columns),
-            prefetch,
-            ahead: looks_ahead.then_some(strip.as_ptr().cast()),
-        };
-        let mut lanes = Lanes::dead(simd, window);
-        let mut outcome = None;
-        if tries_floorless && end < all_rows && shape.rows == height {
-            let mut room = Room::<{ 4 * PACKED_COLS }>::new();
-            // SAFETY: the source serves every turn.
-            let attempt = inlined!(|edge: &mut Edge<S::Lane>| unsafe {
-                strip.take::<Floorless, false>(edge, &mut lanes)
-            });
-            outcome = edge.try_floorless(simd, window, room.slots(), attempt);
-            tries_floorless = outcome != Some(false);
-        }
-        // SAFETY: likewise, and the trace has room for them.
-        if outcome != Some(true) && !unsafe { strip.take::<K, TRACED>(&mut edge, &mut lanes) } {
+        let lanes = Lanes::idle(simd, window, beside);
+        let mut turns =
+            Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, edge.ends(shape));
+        turns.trace = Trace::new(trace, &columns);
+        // SAFETY: the source serves every turn, and the trace has room for them.
+        unsafe { turns.take_all(&source, inlined!(|| prefetch.tick(simd))) };
+        if !K::RULED && turns.lanes.is_alarm(simd, window, shape) {
             return None;
         }
-        if TRACED && let Some(area) = &mut area {
+        let first = turns.lanes.first(shape);
+        if TRACED {
             // SAFETY: the turns have filled these rows.
             let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
             edge.take_top(shape, trace, &columns);
@@ -155,59 +98,12 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
             record(simd, window, area, rows.clone(), trace, &columns, stores);
         }
         if rows.start == 0 {
-            return Some(window.debt(lanes.left(shape, shape.rows - 1)));
+            return Some(window.debt(first));
         }
-        end = rows.start;
+        (end, beside) = (rows.start, window.dead());
         if end < height {
             shape.rows = end;
             source.packed(simd, shape);
         }
-    }
-}
-
-struct Strip<'a, S: Simd> {
-    simd: S,
-    window: &'a Window<S::Lane>,
-    shape: Shape,
-    source: &'a Source<S>,
-    trace: Trace<S::Lane>,
-    prefetch: Prefetch,
-    /// Or else the end of packed cells to ask for, at the pace of the turns.
-    ahead: Option<*const u8>,
-}
-
-impl<S: Simd> Strip<'_, S> {
-    /// Takes all turns, leaves their result in `lanes`, and returns false if they raised the alarm.
-    ///
-    /// # Safety
-    /// As for `Turns::take`.
-    #[inline(always)]
-    unsafe fn take<K: Step, const TRACED: bool>(
-        &mut self,
-        edge: &mut Edge<S::Lane>,
-        lanes: &mut Lanes<S>,
-    ) -> bool {
-        let Self { simd, window, shape, source, trace, .. } = *self;
-        let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(
-            simd,
-            *window,
-            shape,
-            Lanes::dead(simd, window),
-            edge,
-        );
-        turns.trace = trace;
-        let before = inlined!(|_: &mut Lanes<S>| {
-            self.prefetch.tick(simd);
-            if let Some(ahead) = &mut self.ahead {
-                for _ in 0..DEPTH * S::LANES / 4 {
-                    *ahead = ahead.wrapping_sub(64);
-                    simd.prefetch(*ahead);
-                }
-            }
-        });
-        // SAFETY: as promised by the caller.
-        unsafe { turns.take(source, shape.first(), shape.last(), Sides::Ignored, before) };
-        *lanes = turns.lanes;
-        K::RULED || !lanes.is_alarm(simd, window, shape)
     }
 }

@@ -1,8 +1,8 @@
 //! Where the lanes of a strip find their cells: in the map, or in a staged copy.
 
+use super::shape::Shape;
 use super::stage::Columns;
 use super::step::Step;
-use super::strip::Shape;
 use super::vector::Simd;
 use crate::hints::{inlined, opaque, unrolled};
 use crate::map::Map;
@@ -47,10 +47,10 @@ impl<S: Simd> Source<S> {
         self.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
     }
 
-    /// Then it serves every turn of the strip that these `cells` are.
+    /// Then it serves every turn of the strip whose cells have this `end`.
     #[inline(always)]
-    pub fn end_at(&mut self, cells: &[i32], cols: usize) {
-        self.origin = cells.as_ptr_range().end.wrapping_sub(cols);
+    pub fn end_at(&mut self, end: *const i32, cols: usize) {
+        self.origin = end.wrapping_sub(cols);
     }
 
     /// For a staged copy of `columns`. It serves the turns that lie in them.

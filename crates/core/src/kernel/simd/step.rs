@@ -17,10 +17,11 @@ pub trait Step {
 }
 
 /// For any plain window.
-pub struct Plain;
+pub struct Plain<const EVEN: bool = false>;
 
-impl Step for Plain {
+impl<const EVEN: bool> Step for Plain<EVEN> {
     const RULED: bool = false;
+    const EVEN: bool = EVEN;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {

@@ -30,8 +30,9 @@
 //!
 //! The trailing is only a matter of addresses: each row has its own offset from one pointer. In the
 //! first and last turns, the *ramps*, some lanes are off the strip, and a mask holds their debts
-//! still. Where the sides do not matter, less will do: a lane that has yet to start is given cells of
-//! 0, which keep it dead, and one that has finished simply runs on.
+//! still. Where the sides do not matter, no mask is needed. A lane computes whatever it likes until it
+//! reaches the strip, is made dead at that moment, and runs on once it has finished. What it finds off
+//! the strip goes only to lanes that are off it too.
 //!
 //! Small maps use a lag of 2 for its short ramps. Others use 4, which takes the move between lanes
 //! out of the chain of dependent steps, and spreads the rows over more sets of the cache. Where rows
@@ -42,8 +43,8 @@
 //! A lane that is off the strip still loads. Rows are at least four cells long, and no shorter than `W`.
 //! Lane `l` runs at most `l * W` columns over the right end, and has at least `l` rows below it. If
 //! it is `n` lanes under the top one, it runs at most `n * W` columns over the left end, and has at
-//! least `n` rows above it. (The first turn may start up to three columns further right, so it loads
-//! that much to the left and moves its cells over.) So if rows follow one another in memory, every
+//! least `n` rows above it. (Turns do not divide a strip evenly. The short one, at
+//! either end, loads as a whole one there would, and leaves some of its cells unused.) So if rows follow one another in memory, every
 //! load lies between the strip's first cell and its last. That is harmless in a packed map, and `i32`
 //! cells there are read in place, by the mirrored step if the map is reversed. So are those of other maps
 //! between the ramps. All other cells, and those that 32-bit lanes must check against the rules, are first
@@ -79,141 +80,32 @@
 //! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
 //! the base is above 0, so by the limit a route adds less than `3U`.
 
-use super::edge::Edge;
+use super::lanes::Lanes;
+use super::shape::Shape;
 use super::source::Source;
 use super::stage::Columns;
 use super::step::Step;
-use super::vector::{Lane, Quad, Simd};
+use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
 use crate::hints::{inlined, opaque, seldom, unrolled};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
-/// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
-pub const MARGIN: usize = 64;
-
-/// The end of the edge below a whole map, in a plain window. The exit is at index 7.
-static EXIT: [i32; 11] = {
-    let mut edge = [i32::MAX; 11];
-    edge[7] = 0;
-    edge
+/// From index `MAX_LANES - l` on, this is a vector that is dead in lane `l` and 0 in the others.
+static ONE_DEAD: [i32; 2 * MAX_LANES] = {
+    let mut lanes = [0; 2 * MAX_LANES];
+    lanes[MAX_LANES] = i32::MAX;
+    lanes
 };
 
-/// The rows and columns of a strip, and how the lanes share them.
+/// What a turn does about lanes that are off the strip.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Shape {
-    pub rows: usize,
-    pub cols: usize,
-    /// The rows of each lane, `D`: 2 or 4.
-    pub depth: usize,
-    /// The columns by which a lane trails the one below it: the depth, 4 or 8.
-    pub lag: usize,
-}
-
-impl Shape {
-    /// Whether the copy of the kernel for such a strip takes a lag of 8.
-    #[inline(always)]
-    pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
-        S::LANES == 8 && S::Lane::BITS == 32 && depth == 2 && (!K::RULED || K::MIRRORED)
-    }
-
-    #[inline(always)]
-    pub fn top_lane(self) -> usize {
-        (self.rows - 1) >> (self.depth / 2)
-    }
-
-    /// The columns that the turns from `first` down to `last` take from each row.
-    #[inline(always)]
-    pub fn columns(self, first: isize, last: isize) -> Columns {
-        Columns {
-            first: last,
-            width: (first + 4 - last) as usize,
-            log_depth: self.depth / 2,
-            lag: self.lag,
-        }
-    }
-
-    /// How many columns the top row's lane trails lane 0.
-    #[inline(always)]
-    pub fn ramp(self) -> isize {
-        (self.top_lane() * self.lag) as isize
-    }
-
-    /// A turn is named by the leftmost column that lane 0 has in it. The last turn ends with the top
-    /// row's first cell.
-    #[inline(always)]
-    pub fn last(self) -> isize {
-        -self.ramp()
-    }
-
-    /// The first turn may start up to three columns right of this, the strip's last four.
-    #[inline(always)]
-    pub fn end(self) -> isize {
-        self.cols as isize - 4
-    }
-
-    #[inline(always)]
-    pub fn first(self) -> isize {
-        self.end() + ((self.last() - self.end()) & 3)
-    }
-}
-
-/// What is to become of the debts beside a strip.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Sides {
-    /// The right edge is dead, and of the left one only the top row's debt is wanted.
+enum Ramp {
+    /// Nothing: they run on.
     Ignored,
-    /// The lanes start with the right edge. They end with the left one, if that is wanted.
-    Kept { left: bool },
-}
-
-/// What the lanes carry from turn to turn.
-#[derive(Clone, Copy)]
-pub struct Lanes<S: Simd> {
-    /// The last debt in each of a lane's rows, from the bottom up.
-    pub debts: [S::V; 4],
-    /// The top row of each lane's last block, from right to left.
-    pub tops: [S::V; 4],
-    /// For the alarm: the least value so far, or what a mirrored step has seen of the cells.
-    pub least: S::V,
-}
-
-impl<S: Simd> Lanes<S> {
-    #[inline(always)]
-    pub fn dead(simd: S, window: &Window<S::Lane>) -> Self {
-        let dead = simd.splat(window.dead());
-        Self { debts: [dead; 4], tops: [dead; 4], least: dead }
-    }
-
-    /// The last debt of the row so far from the bottom.
-    #[inline(always)]
-    pub fn left(&self, shape: Shape, row: usize) -> S::Lane {
-        let debts = self.debts;
-        S::lanes(&debts)[Self::index(shape, row)]
-    }
-
-    /// Where in `debts` the row so far from the bottom is.
-    #[inline(always)]
-    pub fn index(shape: Shape, row: usize) -> usize {
-        ((row & (shape.depth - 1)) * S::LANES + (row >> (shape.depth / 2))) % (4 * S::LANES)
-    }
-
-    /// Whether a mirrored step has seen a cell beyond the window's limit.
-    #[inline(always)]
-    pub fn has_misfit(&self, simd: S, window: &Window<S::Lane>) -> bool {
-        let most = simd.constant(2 * window.round_limit() - 1);
-        simd.bits(simd.equal(simd.or(self.least, most), most)) != (1 << S::LANES) - 1
-    }
-
-    /// Whether a row of the strip has left a plain window.
-    #[inline(always)]
-    pub fn is_alarm(&self, simd: S, window: &Window<S::Lane>, shape: Shape) -> bool {
-        let [a, b, c, d] = self.debts;
-        let mut least = simd.min(self.least, simd.min(a, b));
-        if shape.depth == 4 {
-            least = simd.min(least, simd.min(c, d));
-        }
-        window.is_alarm(simd, least, shape.top_lane() + 1)
-    }
+    /// Their debts are held still.
+    Masked,
+    /// After each block the next lane is made dead, so that it starts afresh. This one is first.
+    Starting(usize),
 }
 
 /// Where all debts go: that of the row so far from the bottom is `row * pitch + col` lanes from
@@ -236,16 +128,21 @@ impl<L> Trace<L> {
     }
 }
 
+/// Column 0 of the edges at the ends of a strip, which may be the same edge.
+#[derive(Clone, Copy)]
+pub struct Ends<L> {
+    /// Without it, all is dead below.
+    pub below: Option<*const L>,
+    /// Without a trace, it gets the top lane's top row. So it is spoilt unless the strip fills all lanes.
+    pub above: Option<*mut L>,
+}
+
 /// The kernel, in a copy for each step, for a trace or none, and for each shape.
-///
-/// With a trace, the edge is only read. Without one, the top lane's top row replaces it, and so it is
-/// spoilt unless the strip fills all lanes.
 pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize> {
     simd: S,
     window: Window<S::Lane>,
     shape: Shape,
-    /// Without one, all is dead below but the exit, and the top edge is not kept.
-    edge: Option<*mut S::Lane>,
+    ends: Ends<S::Lane>,
     pub lanes: Lanes<S>,
     pub trace: Trace<S::Lane>,
     step: PhantomData<K>,
@@ -260,31 +157,18 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         window: Window<S::Lane>,
         shape: Shape,
         lanes: Lanes<S>,
-        edge: &mut Edge<S::Lane>,
+        ends: Ends<S::Lane>,
     ) -> Self {
-        Self {
-            simd,
-            window,
-            shape,
-            edge: Some(edge.start(shape)),
-            lanes,
-            trace: Trace::NOWHERE,
-            step: PhantomData,
-        }
+        Self { simd, window, shape, ends, lanes, trace: Trace::NOWHERE, step: PhantomData }
     }
 
-    /// For a whole map of at least two lanes, in a plain window whose base is the debt after the exit.
-    #[inline(always)]
-    pub fn above_exit(simd: S, window: Window<S::Lane>, shape: Shape) -> Self {
-        let lanes = Lanes::dead(simd, &window);
-        Self { simd, window, shape, edge: None, lanes, trace: Trace::NOWHERE, step: PhantomData }
-    }
-
-    /// Takes the turns from `first` down to `last`, and calls `before` ahead of each.
+    /// Takes the turns from `first` down to `last`, and calls `before` ahead of each. The lanes start
+    /// with the right edge, and end with the left one if it `keeps_left`.
     ///
     /// # Safety
     /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or 8
-    /// if it `can_lag_far`. The edge is still there. If `TRACED`, the trace has room for these turns of
+    /// if it `can_lag_far`. The ends have the margins of an `Edge`, and what the turns read of them is
+    /// initialised. If `TRACED`, the trace has room for these turns of
     /// `D * LANES` rows.
     #[inline(always)]
     pub unsafe fn take(
@@ -292,28 +176,26 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         source: &Source<S>,
         first: isize,
         last: isize,
-        sides: Sides,
+        keeps_left: bool,
         mut before: impl FnMut(&mut Lanes<S>),
     ) {
-        // A dead lane of a ruled window stays dead by itself.
-        let all_on = self.shape.end()
-            - if K::RULED && sides == Sides::Ignored { 0 } else { self.shape.ramp() };
-        let none_off = if sides == (Sides::Kept { left: true }) { last.max(0) } else { last };
+        let all_on = self.shape.end() - self.shape.ramp();
+        let none_off = if keeps_left { last.max(0) } else { last };
         let (mut col, mut ramp_end) = (first, last.max(all_on + 1));
         // SAFETY: as promised by the caller.
         unsafe {
             loop {
                 while col >= ramp_end {
                     before(&mut self.lanes);
-                    self.turn(source, col, Some(sides));
+                    self.turn(source, col, Ramp::Masked);
                     col -= 4;
                 }
                 while col >= none_off {
                     before(&mut self.lanes);
-                    self.turn(source, col, None);
+                    self.turn(source, col, Ramp::Ignored);
                     col -= 4;
                 }
-                if sides == Sides::Ignored || col < last {
+                if col < last {
                     return;
                 }
                 ramp_end = last;
@@ -321,19 +203,44 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         }
     }
 
-    /// Solves four columns in each lane, which in lane 0 are those from `col` on. In a `ramp`, some
-    /// lanes may be off the strip.
+    /// Takes a whole strip with no masks, from lanes that are `idle`. Of the left edge, only the top
+    /// row's debt is right.
     ///
     /// # Safety
-    /// As for `take`.
+    /// As for `take`, of every turn and of `Shape::all_columns`.
     #[inline(always)]
-    unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Option<Sides>) {
-        let Self { simd, window, shape, trace, .. } = *self;
-        let Lanes { debts, tops, least } = &mut self.lanes;
-        let edge = self.edge.map(|edge| edge.wrapping_offset(col));
-        let loaded = if ramp.is_some() { col.min(shape.end()) } else { col };
+    pub unsafe fn take_all(&mut self, source: &Source<S>, mut before: impl FnMut()) {
+        const { assert!(W == 2) };
+        let (mut col, mut lane) = (self.shape.end(), 1);
+        // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
+        // lanes start are whole.
+        unsafe {
+            // A dead lane of a ruled window stays dead by itself.
+            while !K::RULED && S::Lane::BITS == 32 && lane <= self.shape.top_lane() {
+                before();
+                self.turn(source, col, Ramp::Starting(lane));
+                (col, lane) = (col - 4, lane + 2);
+            }
+            while col >= self.shape.last() {
+                before();
+                self.turn(source, col, Ramp::Ignored);
+                col -= 4;
+            }
+            if col + 4 > self.shape.last() {
+                self.short_turn(source, col);
+            }
+        }
+    }
+
+    /// Solves four columns in each lane, which in lane 0 are those from `col` on.
+    ///
+    /// # Safety
+    /// As for `take`. Lanes that start are 32 bits wide, and at most `LANES`.
+    #[inline(always)]
+    unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
+        let Self { simd, shape, .. } = *self;
+        let loaded = if ramp == Ramp::Masked { col.min(shape.end()) } else { col };
         let origin = source.at::<K>(loaded);
-        let lag = if Shape::can_lag_far::<S, K>(D) && W == 4 { shape.lag } else { W };
         let load = inlined!(|k: usize| {
             // SAFETY: the source serves this turn.
             let mut cells = unsafe { source.load::<K>(simd, origin, k) };
@@ -345,7 +252,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             }
             cells
         });
-        let lags = simd.mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(lag as i64));
+        let lags =
+            simd.mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(self.lag() as i64));
         // A lane is on the strip if its column is in 0..cols. With the sign bits flipped, one signed
         // comparison tells.
         let on_strip = inlined!(|i: usize| {
@@ -357,25 +265,16 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             )
         });
 
-        let to_right_end = simd.sub(simd.constant(shape.cols as i64 - col as i64), lags);
-        let has_started = inlined!(|i: usize| simd.greater(to_right_end, simd.constant(i as i64)));
-
-        // What is below the turn if there is no edge.
-        let exit = &EXIT[(col - shape.end() + 4).clamp(0, 7) as usize..][..4];
-
         // Each row's four cells are replaced by their debts.
-        let mut rows = [[*least; 4]; D];
-        unrolled!(4 / W, |block: usize| {
-            let entering = inlined!(|j: usize| match edge {
-                // SAFETY: the turn's columns are within the edge's margins.
-                Some(edge) => unsafe { edge.add(3 - block * W - j).read() },
-                None if ramp.is_some() => S::Lane::wrap(exit[3 - block * W - j].into()),
-                None => window.dead(),
-            });
-            match edge {
-                // SAFETY: likewise.
-                Some(edge) if W == 4 => *tops = simd.shift_in_four(*tops, unsafe { &*edge.cast() }),
-                _ => unrolled!(W, |j: usize| tops[j] = simd.shift_in(tops[j], entering(j))),
+        let mut rows = [[self.lanes.least; 4]; D];
+        // SAFETY: the columns are those of a turn, and `ONE_DEAD` has a vector for each lane that starts.
+        unrolled!(4 / W, |block: usize| unsafe {
+            match self.ends.below {
+                Some(below) if W == 4 => {
+                    self.lanes.tops =
+                        simd.shift_in_four(self.lanes.tops, &*below.offset(col).cast())
+                }
+                _ => unrolled!(W, |j: usize| self.shift_in(j, col + (3 - block * W - j) as isize)),
             }
             unrolled!(D, |k: usize| {
                 if block == 0 {
@@ -383,54 +282,127 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 }
                 unrolled!(W, |j: usize| {
                     let i = 3 - block * W - j;
-                    let next = simd.min(debts[k], tops[j]);
-                    // Every debt goes into the `next` of an odd row, or is the last of its row.
-                    if !K::RULED && k % 2 == 1 {
-                        *least = simd.min(*least, next);
-                    }
-                    if K::MIRRORED {
-                        *least = simd
-                            .or(*least, simd.sub(rows[k][i], simd.constant(-window.round_limit())));
-                    }
-                    let enter = inlined!(|cell| K::enter(simd, &window, next, cell));
-                    let debt = match ramp {
-                        Some(Sides::Kept { .. }) => {
-                            simd.select(on_strip(i), enter(rows[k][i]), debts[k])
-                        }
-                        // This keeps the mask out of the chain of dependent steps.
-                        Some(_) if !K::RULED => enter(simd.only(has_started(i), rows[k][i])),
-                        _ => enter(rows[k][i]),
-                    };
-                    (debts[k], tops[j], rows[k][i]) = (debt, debt, debt);
-                    if !TRACED
-                        && k == D - 1
-                        && let Some(edge) = edge
-                    {
-                        // The top lane lands on its own column. Later steps overwrite the others.
-                        // SAFETY: that is less than a margin to the right of lane 0's column.
-                        unsafe {
-                            edge.add(i + (lag - 1) * (S::LANES - 1))
-                                .cast::<S::V>()
-                                .write_unaligned(debt)
-                        };
-                    }
+                    let mask = (ramp == Ramp::Masked).then(inlined!(|| on_strip(i)));
+                    rows[k][i] = self.step(k, j, col + i as isize, rows[k][i], mask);
                 });
+                if let Ramp::Starting(lane) = ramp {
+                    let dead = ONE_DEAD.as_ptr().add(MAX_LANES - lane - block).cast::<S::V>();
+                    self.lanes.debts[k] = simd.or(self.lanes.debts[k], dead.read_unaligned());
+                }
                 if TRACED && block == 4 / W - 1 {
-                    let quads = simd.transpose(rows[k]);
-                    let mut out = trace.origin.wrapping_offset(col).wrapping_add(k * trace.pitch);
-                    unrolled!(S::LANES / 4, |part: usize| {
-                        out = opaque(out).cast_mut();
-                        unrolled!(4, |lane: usize| {
-                            let quad: Quad<S> = S::lanes(&[quads[lane]]).as_chunks().0[part];
-                            // SAFETY: the trace has room for this turn.
-                            unsafe {
-                                out.add(lane * D * trace.pitch).cast::<Quad<S>>().write(quad)
-                            };
-                        });
-                        out = out.wrapping_add(4 * D * trace.pitch);
-                    });
+                    self.write_trace(k, col, rows[k]);
                 }
             });
+        });
+    }
+
+    /// What lies on the strip of the turn `col`, which is up to three columns left of the last.
+    ///
+    /// # Safety
+    /// As for `take_all`.
+    #[inline(always)]
+    unsafe fn short_turn(&mut self, source: &Source<S>, col: isize) {
+        let (simd, last) = (self.simd, self.shape.last());
+        let (origin, mut rows) = (source.at::<K>(last), [[self.lanes.least; 4]; D]);
+        let mut cells = rows;
+        // SAFETY: the source serves the last turn, these are its columns, and the trace has room.
+        unsafe {
+            unrolled!(D, |k: usize| cells[k] = source.load::<K>(simd, origin, k));
+            unrolled!(3, |step: usize| {
+                let (i, at) = (2 - step, last + 2 - step as isize);
+                if i == 0 || at < col + 4 {
+                    self.shift_in(0, at);
+                    unrolled!(D, |k: usize| {
+                        let debt = self.step(k, 0, at, cells[k][i], None);
+                        if TRACED {
+                            rows[k][(at - col) as usize % 4] = debt;
+                        }
+                    });
+                    let [top, next, ..] = self.lanes.tops;
+                    (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
+                }
+            });
+            if TRACED {
+                unrolled!(D, |k: usize| self.write_trace(k, col, rows[k]));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn lag(&self) -> usize {
+        if Shape::can_lag_far::<S, K>(D) && W == 4 { self.shape.lag } else { W }
+    }
+
+    /// Moves top `j` up a lane, and lets in the bottom edge at `col`.
+    ///
+    /// # Safety
+    /// That is lane 0's column in a turn, and so within the edge's margins.
+    #[inline(always)]
+    unsafe fn shift_in(&mut self, j: usize, col: isize) {
+        let entering = match self.ends.below {
+            // SAFETY: as promised by the caller.
+            Some(below) => unsafe { below.offset(col).read() },
+            None => self.window.dead(),
+        };
+        self.lanes.tops[j] = self.simd.shift_in(self.lanes.tops[j], entering);
+    }
+
+    /// Solves a `cell` of row `k` of each lane, or of those in `mask`, above top `j`. Gives its debts.
+    ///
+    /// # Safety
+    /// As for `shift_in`.
+    #[inline(always)]
+    unsafe fn step(
+        &mut self,
+        k: usize,
+        j: usize,
+        col: isize,
+        cell: S::V,
+        mask: Option<S::Mask>,
+    ) -> S::V {
+        let (simd, window, lag) = (self.simd, self.window, self.lag());
+        let Lanes { debts, tops, least } = &mut self.lanes;
+        let next = simd.min(debts[k], tops[j]);
+        // Every debt goes into the `next` of an odd row, or is the last of its row.
+        if !K::RULED && k % 2 == 1 {
+            *least = simd.min(*least, next);
+        }
+        if K::MIRRORED {
+            *least = simd.or(*least, simd.sub(cell, simd.constant(-window.round_limit())));
+        }
+        let mut debt = K::enter(simd, &window, next, cell);
+        if let Some(mask) = mask {
+            debt = simd.select(mask, debt, debts[k]);
+        }
+        (debts[k], tops[j]) = (debt, debt);
+        if !TRACED
+            && k == D - 1
+            && let Some(above) = self.ends.above
+        {
+            // The top lane lands on its own column. Later steps overwrite the others.
+            let first = col + ((lag - 1) * (S::LANES - 1)) as isize;
+            // SAFETY: that is less than a margin to the right of lane 0's column.
+            unsafe { above.offset(first).cast::<S::V>().write_unaligned(debt) };
+        }
+        debt
+    }
+
+    /// Transposes the `debts` of row `k` in the turn `col` back into rows.
+    ///
+    /// # Safety
+    /// The trace has room for this turn.
+    #[inline(always)]
+    unsafe fn write_trace(&self, k: usize, col: isize, debts: [S::V; 4]) {
+        let (quads, Trace { origin, pitch }) = (self.simd.transpose(debts), self.trace);
+        let mut out = origin.wrapping_offset(col).wrapping_add(k * pitch);
+        unrolled!(S::LANES / 4, |part: usize| {
+            out = opaque(out).cast_mut();
+            unrolled!(4, |lane: usize| {
+                let quad: Quad<S> = S::lanes(&[quads[lane]]).as_chunks().0[part];
+                // SAFETY: as promised by the caller.
+                unsafe { out.add(lane * D * pitch).cast::<Quad<S>>().write(quad) };
+            });
+            out = out.wrapping_add(4 * D * pitch);
         });
     }
 }

@@ -4,9 +4,10 @@ use super::copies::Strip;
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::record::{Stores, record};
+use super::shape::Shape;
 use super::stage::{Columns, stage};
 use super::step::Plain;
-use super::strip::{Shape, Trace};
+use super::strip::Trace;
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 

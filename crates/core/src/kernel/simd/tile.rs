@@ -2,7 +2,7 @@
 
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use super::{edge::Edge, small, strip::MARGIN, strips::Strips};
+use super::{edge::Edge, edge::MARGIN, small, strips::Strips};
 
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};

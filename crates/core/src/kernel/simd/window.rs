@@ -111,6 +111,16 @@ impl<L: Lane> Window<L> {
         L::wrap(if self.ruled { Self::DEAD } else { Self::PLAIN_TOP })
     }
 
+    /// What a lane may start from before it reaches its strip. In a plain window, that is far enough from
+    /// both ends that it seldom raises the alarm.
+    #[inline(always)]
+    pub fn idle(self) -> L {
+        match self.ruled {
+            true => self.dead(),
+            false => L::wrap(if self.has_true_floor() { 1 << 24 } else { 1 << 30 }),
+        }
+    }
+
     #[inline(always)]
     pub fn lane(self, debt: Debt) -> L {
         let above_base = debt.0.wrapping_sub(self.base.0);

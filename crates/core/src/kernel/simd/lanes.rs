@@ -1,0 +1,74 @@
+//! The state of a strip between two turns.
+
+use super::shape::Shape;
+use super::vector::Simd;
+use super::window::Window;
+
+/// What the lanes carry from turn to turn.
+#[derive(Clone, Copy)]
+pub struct Lanes<S: Simd> {
+    /// The last debt in each of a lane's rows, from the bottom up.
+    pub debts: [S::V; 4],
+    /// The top row of each lane's last block, from right to left.
+    pub tops: [S::V; 4],
+    /// For the alarm: the least value so far, or what a mirrored step has seen of the cells.
+    pub least: S::V,
+}
+
+impl<S: Simd> Lanes<S> {
+    #[inline(always)]
+    pub fn dead(simd: S, window: &Window<S::Lane>) -> Self {
+        let dead = simd.splat(window.dead());
+        Self { debts: [dead; 4], tops: [dead; 4], least: dead }
+    }
+
+    /// For `Turns::take_all`. All is dead on the right of the strip, but `beside` is next to its
+    /// bottom row.
+    #[inline(always)]
+    pub fn idle(simd: S, window: &Window<S::Lane>, beside: S::Lane) -> Self {
+        let idle = simd.splat(window.idle());
+        let others = simd.shift_in(idle, window.dead());
+        Self {
+            debts: [simd.shift_in(idle, beside), others, others, others],
+            tops: [idle; 4],
+            least: idle,
+        }
+    }
+
+    /// Whether the top lane of a full strip may have met the floor of a plain window.
+    #[inline(always)]
+    pub fn top_has_met_floor(&self, simd: S) -> bool {
+        simd.bits(simd.equal(self.least, simd.constant(0))) >> (S::LANES - 1) != 0
+    }
+
+    /// The last debt of the top row of a shallow strip.
+    #[inline(always)]
+    pub fn first(&self, shape: Shape) -> S::Lane {
+        let debts = [self.debts[0], self.debts[1]];
+        S::lanes(&debts)[Self::index(shape, shape.rows - 1) % (2 * S::LANES)]
+    }
+
+    /// Where in `debts` the row so far from the bottom is.
+    #[inline(always)]
+    pub fn index(shape: Shape, row: usize) -> usize {
+        ((row & (shape.depth - 1)) * S::LANES + (row >> (shape.depth / 2))) % (4 * S::LANES)
+    }
+
+    /// Whether a mirrored step has seen a cell beyond the window's limit.
+    #[inline(always)]
+    pub fn has_misfit(&self, simd: S, window: &Window<S::Lane>) -> bool {
+        let most = simd.constant(2 * window.round_limit() - 1);
+        simd.bits(simd.equal(simd.or(self.least, most), most)) != (1 << S::LANES) - 1
+    }
+
+    /// Whether a row of the strip has left a plain window.
+    #[inline(always)]
+    pub fn is_alarm(&self, simd: S, window: &Window<S::Lane>, shape: Shape) -> bool {
+        let [a, b, c, d] = self.debts;
+        let mut least = simd.min(self.least, simd.min(a, b));
+        if shape.depth == 4 {
+            least = simd.min(least, simd.min(c, d));
+        }
+        window.is_alarm(simd, least, shape.top_lane() + 1)
+    }
+}

@@ -1,0 +1,158 @@
+//! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
+
+use super::edge::MARGIN;
+use super::source::Source;
+use super::step::{Floorless, Plain, Step};
+use super::strip::{Ends, Turns};
+use super::vector::{Lane, Room, Simd};
+use super::window::{Spread, Window};
+use super::{lanes::Lanes, shape::Shape};
+use crate::arch::Task;
+use crate::hints::inlined;
+use crate::plan::{self, PACKED_COLS};
+use crate::rules::{Debt, Rules};
+
+/// It gives the debt of the first cell.
+#[derive(Clone, Copy)]
+pub struct Packed<'a> {
+    pub cells: &'a [i32],
+    pub rows: usize,
+    pub cols: usize,
+}
+
+/// The same for rows that are few enough for one strip. They have no edge to keep, so they may be of
+/// any length.
+pub struct Single<'a>(pub Packed<'a>);
+
+/// The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
+const PAGE: usize = 4096;
+const EDGE_BYTES: usize = 4 * (PACKED_COLS + 2 * MARGIN);
+/// Where a second edge starts, if both fit.
+const SECOND: usize = EDGE_BYTES / 2 / PAGE * PAGE;
+
+impl Task for &Single<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        (S::Lane::BITS == 32).then_some(())?;
+        run!(simd, {
+            let Packed { cells, rows, cols } = self.0;
+            // The rows' offsets must fit a lane.
+            ((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols)).then_some(())?;
+            let strip = Strip {
+                simd,
+                end: cells.get(..rows * cols)?.as_ptr_range().end,
+                cols,
+                looks_ahead: false,
+            };
+            let ends = Ends { below: None, above: None };
+            let first = inlined!(|lanes| first_debt(&lanes, strip.shape(rows)));
+            // SAFETY: the strip is these cells.
+            unsafe {
+                match rows == 2 * S::LANES {
+                    true => strip.solve::<Plain<true>>(2 * S::LANES, ends).map(first),
+                    false => strip.solve::<Plain>(rows, ends).map(first),
+                }
+            }
+        })
+    }
+}
+
+impl Task for &Packed<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        (S::Lane::BITS == 32).then_some(())?;
+        run!(simd, {
+            let (Packed { cells, mut rows, cols }, height) = (*self, 2 * S::LANES);
+
+            (rows >= height && (4..=PACKED_COLS).contains(&cols)).then_some(())?;
+            let end = cells.get(..rows.checked_mul(cols)?)?.as_ptr_range().end;
+            plan::suits_packed(rows, cols, S::LANES).then_some(())?;
+            let mut strip =
+                Strip { simd, end, cols, looks_ahead: plan::prefetches_packed(rows, cols) };
+
+            let mut room = Room::<{ EDGE_BYTES + PAGE }>::new();
+            let room = room.slots::<S::Lane>().as_mut_ptr().cast::<S::Lane>();
+            let mut edge =
+                room.wrapping_byte_add(room.addr().wrapping_neg() % PAGE).wrapping_add(MARGIN);
+            // The floorless step writes to a spare edge, so that it can be taken back.
+            let (mut spare, mut has_spare) =
+                (edge.wrapping_byte_add(SECOND), 4 * (cols + 2 * MARGIN) <= SECOND);
+            // SAFETY: each strip lies in the cells, and each edge in the room with its margins. A full strip
+            // writes all that the next one reads, but for the end of the ramp, which is written here.
+            unsafe {
+                for edge in [edge, spare] {
+                    edge.offset(strip.shape(height).last())
+                        .cast::<S::V>()
+                        .write_unaligned(simd.constant(i32::MAX.into()));
+                }
+                let mut lanes =
+                    strip.solve::<Plain<true>>(height, Ends { below: None, above: Some(edge) })?;
+                while rows > height {
+                    (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
+                    let ends = |above| Ends { below: Some(edge), above: Some(above) };
+                    if rows >= height && has_spare && !lanes.top_has_met_floor(simd) {
+                        if let Some(solved) = strip.solve::<Floorless>(height, ends(spare)) {
+                            (lanes, edge, spare) = (solved, spare, edge);
+                            continue;
+                        }
+                        has_spare = false;
+                    }
+                    lanes = strip.solve::<Plain>(rows.min(height), ends(edge))?;
+                }
+                Some(first_debt(&lanes, strip.shape(rows)))
+            }
+        })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Strip<S> {
+    simd: S,
+    /// The end of its bottom row.
+    end: *const i32,
+    cols: usize,
+    /// Whether to ask for the strip above, at the pace of the turns.
+    looks_ahead: bool,
+}
+
+impl<S: Simd> Strip<S> {
+    #[inline(always)]
+    fn shape(self, rows: usize) -> Shape {
+        Shape { rows, cols: self.cols, depth: 2, lag: 2 }
+    }
+
+    /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
+    ///
+    /// # Safety
+    /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` asks.
+    #[inline(always)]
+    unsafe fn solve<K: Step>(self, rows: usize, ends: Ends<S::Lane>) -> Option<Lanes<S>> {
+        let (simd, shape, mut source) = (self.simd, self.shape(rows), Source::nowhere());
+        let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
+        let beside = if ends.below.is_none() { window.lane(Debt::ZERO) } else { window.dead() };
+        source.packed(simd, shape);
+        source.end_at(self.end, self.cols);
+        let mut ahead = self.end.wrapping_sub(rows * self.cols);
+        let before = inlined!(|| if self.looks_ahead {
+            for _ in 0..S::LANES / 2 {
+                ahead = ahead.wrapping_byte_sub(64);
+                simd.prefetch(ahead.cast());
+            }
+        });
+        let lanes = Lanes::idle(simd, &window, beside);
+        let mut turns = Turns::<S, K, false, 2, 2>::new(simd, window, shape, lanes, ends);
+        // SAFETY: the source serves every turn, and the caller vouches for the rest.
+        unsafe { turns.take_all(&source, before) };
+        (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
+    }
+}
+
+/// Without the alarm, no lane is dead.
+#[inline(always)]
+fn first_debt<S: Simd>(lanes: &Lanes<S>, shape: Shape) -> Debt {
+    Debt::of(lanes.first(shape).into())
+}

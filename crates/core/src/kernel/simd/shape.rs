@@ -1,0 +1,71 @@
+//! The geometry of a strip: which lane has which row, and where its turns begin and end.
+
+use super::stage::Columns;
+use super::step::Step;
+use super::vector::{Lane, Simd};
+
+/// The rows and columns of a strip, and how the lanes share them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shape {
+    pub rows: usize,
+    pub cols: usize,
+    /// The rows of each lane, `D`: 2 or 4.
+    pub depth: usize,
+    /// The columns by which a lane trails the one below it: the depth, 4 or 8.
+    pub lag: usize,
+}
+
+impl Shape {
+    /// Whether the copy of the kernel for such a strip takes a lag of 8.
+    #[inline(always)]
+    pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
+        S::LANES == 8 && S::Lane::BITS == 32 && depth == 2 && (!K::RULED || K::MIRRORED)
+    }
+
+    #[inline(always)]
+    pub fn top_lane(self) -> usize {
+        (self.rows - 1) >> (self.depth / 2)
+    }
+
+    /// The columns that the turns from `first` down to `last` take from each row.
+    #[inline(always)]
+    pub fn columns(self, first: isize, last: isize) -> Columns {
+        Columns {
+            first: last,
+            width: (first + 4 - last) as usize,
+            log_depth: self.depth / 2,
+            lag: self.lag,
+        }
+    }
+
+    /// Those of `Turns::take_all`, whose short turn is traced as a whole one.
+    #[inline(always)]
+    pub fn all_columns(self) -> Columns {
+        self.columns(self.end(), self.last() - (self.first() - self.end()))
+    }
+
+    /// How many columns the top row's lane trails lane 0.
+    #[inline(always)]
+    pub fn ramp(self) -> isize {
+        (self.top_lane() * self.lag) as isize
+    }
+
+    /// A turn is named by the leftmost column that lane 0 has in it. The last turn ends with the top
+    /// row's first cell.
+    #[inline(always)]
+    pub fn last(self) -> isize {
+        -self.ramp()
+    }
+
+    /// The turn of the strip's last four columns.
+    #[inline(always)]
+    pub fn end(self) -> isize {
+        self.cols as isize - 4
+    }
+
+    /// The first of whole turns that end with `last`. It is up to three columns right of `end`.
+    #[inline(always)]
+    pub fn first(self) -> isize {
+        self.end() + ((self.last() - self.end()) & 3)
+    }
+}
