@@ -95,15 +95,16 @@ pub enum Direct {
     ByColumns,
     /// `packed::Single`
     Single,
-    No,
+    /// `packed::Packed`, which may refuse.
+    Packed,
 }
 
-/// The sides may be any numbers. Unless it says `No`, their product fits 32 bits. The bounds are where
+/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits. The bounds are where
 /// one strip overtakes the scalar kernel.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
     if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
-        Direct::No
+        Direct::Packed
     } else if cols <= 6 {
         Direct::ByRows
     } else if rows <= narrow::ROWS {
@@ -111,15 +112,21 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
     } else if rows <= SINGLE_ROWS {
         match rows * cols {
             ..96 => Direct::ByRows,
-            _ if collides(4 * cols, 2048) => Direct::No,
+            _ if collides(4 * cols, 2048) => Direct::Packed,
             _ => Direct::Single,
         }
     } else if cols <= narrow::COLS && rows * (cols - 4) < 96 {
         // A second strip would be mostly ramps.
         Direct::ByRows
     } else {
-        Direct::No
+        Direct::Packed
     }
+}
+
+/// Whether any map may go to those kernels, if its cells are packed `i32`.
+#[inline(always)]
+pub fn tries_direct(job: &Job, map: &Map) -> bool {
+    job.rules.is_plain() && (job.threads == 1 || map.len() < 2 * THREAD_CELLS)
 }
 
 /// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
@@ -146,8 +153,10 @@ pub const STAGE_BYTES: usize = 8192;
 /// The rows of a shallow strip of `Width::Few`.
 const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
-/// The widest map for `Packed`, whose edge has the stack to itself.
-pub const PACKED_COLS: usize = 4992;
+/// The widest panel whose edge is on the stack.
+pub const PANEL_COLS: usize = 3072;
+/// The widest map for `Packed`, whose two edges have the stack to themselves.
+pub const PACKED_COLS: usize = 1920;
 /// The widest map for `small::solve`, which stages whole rows.
 pub const NARROW_COLS: usize = 64;
 
@@ -185,12 +194,13 @@ pub fn packed_width(rows: usize, cols: usize) -> Width {
 pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
     // Its prefetching cannot keep memory busy.
     let is_near = cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS;
-    match lanes {
-        8 => is_near && !collides(4 * cols, 2048),
-        // Other vectors have steps of two cycles, which only deep strips hide. Those repay their set-up
-        // on large squares, while they are in the L2 cache.
-        _ => is_near && cols <= 256 && (cols <= 144 || rows <= 48 || prefetches_packed(rows, cols)),
-    }
+    // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
+    // have steps of two cycles, which only they hide.
+    let prefers_deep = match lanes {
+        8 => rows > TILE_ROWS && (TILE_COLS / 2..=TILE_COLS).contains(&cols),
+        _ => cols > 256 || cols > 144 && rows > 48 && !prefetches_packed(rows, cols),
+    };
+    is_near && !prefers_deep && !collides(4 * cols, 2048)
 }
 
 /// Whether `Packed` should ask for each strip during the one before.
@@ -293,18 +303,16 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768)
 }
 
-/// Whether to try a map as one tile of its whole width, with the edge in scratch. Each row is then one
-/// stream, which is a third faster from memory than tiles are. A debt beyond 32 bits wastes the attempt,
-/// and at worst that doubles the time.
+/// Whether to try a map in panels. They ask for nothing ahead. Threads need room for a whole side.
 #[inline(always)]
-pub fn tries_whole_width(job: &Job, area: &Area) -> bool {
+pub fn tries_panels(job: &Job, area: &Area) -> bool {
     let map = area.map();
-    map.len() > L3_CELLS
-        && map.cols() > TILE_COLS
-        && map.as_slice::<i32>().is_some()
-        && job.rules.is_plain()
-        && job.threads == 1
+    job.rules.is_plain()
         && !area.has_table()
+        && map.as_slice::<i32>().is_some()
+        && widths(area, Rules::PLAIN)[0].is_some()
+        && (job.threads == 1 || map.rows() <= map.cols())
+        && (!prefetches(map) || streams(map, job.backend.lanes(), Next { map, cells: map.len() }))
 }
 
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
@@ -328,6 +336,9 @@ pub const PASS_ROWS: usize = 512;
 
 #[cfg(any(unix, windows))]
 pub const MAX_THREADS: usize = 64;
+
+/// The cells that repay the start of a thread.
+const THREAD_CELLS: usize = 1 << 20;
 
 /// A wait is normally shorter than a tile. A longer one means that the other thread has lost its CPU,
 /// and may need this one's.
@@ -364,6 +375,21 @@ impl Tiling {
             if crew > 1 { (map.cols() / (2 * crew)).clamp(narrowest, width) } else { width };
         Self { height, width: even_cut(map.cols(), width), crew }
     }
+
+    /// For the transposed map: a pass is a panel, and each thread has as many.
+    #[inline]
+    pub fn of_panels(map: &Map, threads: usize) -> Self {
+        let crew = match threads {
+            1 => 1,
+            _ => crew(threads.min(map.cols() / TILE_COLS).min(map.rows() / TILE_ROWS), map.len()),
+        };
+        let panels = map.cols().div_ceil(PANEL_COLS).next_multiple_of(crew);
+        Self {
+            height: map.cols().div_ceil(panels),
+            width: if crew > 1 { 64 } else { TILE_ROWS },
+            crew,
+        }
+    }
 }
 
 /// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
@@ -378,10 +404,9 @@ fn even_cut(len: usize, most: usize) -> usize {
 #[inline]
 #[cfg_attr(not(any(unix, windows)), allow(unused_variables))]
 pub fn crew(wanted: usize, cells: usize) -> usize {
-    // A thread must have a million cells to repay its start. Threads wait for each other, so more of
-    // them than CPUs would only queue.
+    // Threads wait for each other, so more of them than CPUs would only queue.
     #[cfg(any(unix, windows))]
-    if let useful @ 2.. = wanted.min(cells >> 20).min(MAX_THREADS) {
+    if let useful @ 2.. = wanted.min(cells / THREAD_CELLS).min(MAX_THREADS) {
         return useful.min(crate::platform::cpus());
     }
     1

@@ -170,8 +170,16 @@ impl Backend {
         Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
     }
 
-    #[inline]
-    pub(crate) fn has_lanes(self) -> bool {
-        (if self == Self::Auto { Self::best() } else { self }) != Self::Scalar
+    /// The most 32-bit lanes that it has, or 0.
+    #[inline(never)]
+    pub(crate) fn lanes(self) -> usize {
+        struct Count;
+        impl Task for Count {
+            type Output = usize;
+            fn run<S: Simd>(self, _: S) -> Option<usize> {
+                Some(S::LANES)
+            }
+        }
+        self.run(Width::Many, Count).unwrap_or(0)
     }
 }

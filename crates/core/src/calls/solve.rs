@@ -9,7 +9,7 @@ use crate::kernel::{lean, narrow, scalar, simd::packed::Packed, simd::packed::Si
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
-use crate::{area::Area, cell::Cell, map::Map, sweep::sweep};
+use crate::{area::Area, cell::Cell, map::Map, sweep::panels, sweep::sweep};
 use core::mem::MaybeUninit;
 
 /// The debt of the top-left cell.
@@ -19,6 +19,15 @@ pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
     fn by_any_means(job: &Job, area: &mut Area, workspace: Option<Scratch>) -> Result<Debt> {
         if plan::tries_shortcut(area.map(), job.rules)
             && let Some(debt) = shortcut::debt(job, area.map())?
+        {
+            return Ok(debt);
+        }
+        if plan::tries_direct(job, area.map())
+            && let Some(cells) = area.map().as_slice()
+            && let Some(debt) = direct(
+                job.backend,
+                &Single(Packed { cells, rows: area.map().rows(), cols: area.map().cols() }),
+            )
         {
             return Ok(debt);
         }
@@ -65,8 +74,8 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
     let cols = area.map().rows().min(area.map().cols());
     with_scratch(workspace, cols, cols, &mut |scratch| {
         if !LEAN
-            && plan::tries_whole_width(job, area)
-            && let Some(debt) = tile::whole_width(job, area, exit, scratch)
+            && plan::tries_panels(job, area)
+            && let Some(debt) = panels::debt(job, area.map(), exit, scratch)
         {
             return Ok(debt);
         }
@@ -111,21 +120,24 @@ fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
         shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)
     }
     let single = &Single(Packed { cells, rows, cols });
-    let packed = &single.0;
-    let debt = match plan::direct(rows, cols) {
-        Direct::ByRows => return Ok(narrow::debt(cells, cols)),
-        Direct::ByColumns => return Ok(narrow::debt_by_columns(cells, rows)),
-        Direct::Single => Backend::Auto.run(Width::Few, single),
-        Direct::No => {
-            if plan::is_large_for_shortcut(rows, cols)
-                && let Some(debt) = by_shortcut(packed)?
-            {
-                return Ok(debt);
-            }
-            Backend::Auto.run(plan::packed_width(packed.rows, packed.cols), packed)
-        }
-    };
-    debt.map_or_else(|| as_any_map(packed), Ok)
+    if plan::is_large_for_shortcut(rows, cols)
+        && let Some(debt) = by_shortcut(&single.0)?
+    {
+        return Ok(debt);
+    }
+    direct(Backend::Auto, single).map_or_else(|| as_any_map(&single.0), Ok)
+}
+
+/// The debt of the first cell, if a kernel with next to no set-up finds it.
+#[inline(always)]
+fn direct(backend: Backend, single: &Single) -> Option<Debt> {
+    let Packed { cells, rows, cols } = single.0;
+    match plan::direct(rows, cols) {
+        Direct::ByRows => Some(narrow::debt(cells, cols)),
+        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows)),
+        Direct::Single => backend.run(Width::Few, single),
+        Direct::Packed => backend.run(plan::packed_width(rows, cols), &single.0),
+    }
 }
 
 #[inline(never)]

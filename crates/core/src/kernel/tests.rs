@@ -68,7 +68,8 @@ fn results(options: Options, backend: Backend, map: &Map, batch: &Batch) -> impl
     bottom[0] = table[0].min(1 << 40);
     capped.reach(map, bottom[0], &mut reach).unwrap();
     capped.reach_band(map, &mut bottom).unwrap();
-    let scalars = (capped.min_hp_without_shortcut(map), capped.route(map, &mut moves));
+    let scalars =
+        (capped.min_hp(map), capped.min_hp_without_shortcut(map), capped.route(map, &mut moves));
     (
         top,
         table,

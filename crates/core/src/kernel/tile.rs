@@ -5,10 +5,10 @@
 
 use super::scalar;
 use super::simd::tile::{Alone, Between};
-use crate::arch::{Backend, Width};
+use crate::arch::Backend;
 use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
-use crate::{area::Area, error::Result, map::Map, plan, workspace::Scratch};
+use crate::{area::Area, error::Result, map::Map, plan};
 
 /// How a call is to be carried out.
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
     if narrow.and_then(&mut attempt).is_some() {
         return Ok(());
     }
-    if wide.is_some() && job.backend.has_lanes() && cols > plan::WIDE_TILE_COLS {
+    if wide.is_some() && job.backend.lanes() > 0 && cols > plan::WIDE_TILE_COLS {
         let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
         let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
         let rest = area.map().cut(0..rows, 0..cols / 2);
@@ -88,13 +88,6 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
 #[inline(always)]
 pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
     let (rules, [narrow, wide]) = (&job.rules, plan::widths(area, job.rules));
-    let mut attempt =
-        inlined!(|width| job.backend.run(width, Alone { rules, area, exit, room: &mut [] }));
+    let mut attempt = inlined!(|width| job.backend.run(width, Alone { rules, area, exit }));
     narrow.and_then(&mut attempt).or_else(|| wide.and_then(attempt))
-}
-
-/// Likewise for a map that `plan::tries_whole_width`, with its edge in `room`.
-#[inline(always)]
-pub fn whole_width(job: &Job, area: &mut Area, exit: Debt, room: Scratch) -> Option<Debt> {
-    job.backend.run(Width::Many, Alone { rules: &job.rules, area, exit, room })
 }

@@ -4,6 +4,7 @@
 //! to left. Only the edge between passes is kept whole, so a caller that has the choice transposes
 //! the map to make that edge the short one.
 
+pub mod panels;
 // Targets without threads may also lack the atomic instructions.
 #[cfg(any(unix, windows))]
 pub mod threads;
@@ -38,16 +39,40 @@ pub fn sweep(
         cells: then.map_or(map.len(), |then| then.cells),
         tiling: Tiling::new(&map, job.threads),
     };
-    let (passes, width) = (area.bands(sweep.tiling.height), sweep.tiling.width);
+    in_passes(&sweep.tiling, area, edge, &|top, band, lend| sweep.pass(top, band, lend))
+}
+
+/// Solves a tile above its piece of the edge.
+type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
+/// Gives a tile the next piece of the edge, counting from its end.
+type Lend<'a> = &'a mut dyn FnMut(Tile) -> Result;
+/// Solves the band that starts at this row.
+type Pass<'a> = &'a (dyn Fn(usize, Area, Lend) -> Result + Sync);
+
+/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has.
+#[inline(never)]
+fn in_passes(tiling: &Tiling, area: &mut Area, edge: &mut [Debt], pass: Pass) -> Result {
     #[cfg(any(unix, windows))]
-    if sweep.tiling.crew > 1 {
-        return sweep.shared(passes, edge);
+    if tiling.crew > 1 {
+        return shared(tiling, area, edge, pass);
     }
-    for (top, band) in passes {
-        let mut pieces = edge.rchunks_mut(width);
-        sweep.pass(top, band, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
+    for (top, band) in area.bands(tiling.height) {
+        let mut pieces = edge.rchunks_mut(tiling.width);
+        pass(top, band, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
     }
     Ok(())
+}
+
+#[cfg(any(unix, windows))]
+#[inline(never)]
+fn shared(tiling: &Tiling, area: &mut Area, edge: &mut [Debt], pass: Pass) -> Result {
+    threads::relay(
+        tiling.crew,
+        area.bands(tiling.height),
+        edge,
+        tiling.width,
+        |(top, band), baton| pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile)),
+    )
 }
 
 struct Sweep<'a> {
@@ -61,25 +86,10 @@ struct Sweep<'a> {
     tiling: Tiling,
 }
 
-/// Solves a tile above its piece of the edge.
-type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
-
 impl Sweep<'_> {
-    #[cfg(any(unix, windows))]
-    #[inline(never)]
-    fn shared<'a>(
-        &self,
-        passes: impl Iterator<Item = (usize, Area<'a>)> + Send,
-        edge: &mut [Debt],
-    ) -> Result {
-        threads::relay(self.tiling.crew, passes, edge, self.tiling.width, |(top, band), baton| {
-            self.pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile))
-        })
-    }
-
-    /// Solves the `band` that starts at row `top`. `lend` gives each tile its piece of the edge.
-    #[inline(never)]
-    fn pass(&self, top: usize, mut band: Area, lend: &mut dyn FnMut(Tile) -> Result) -> Result {
+    /// It is a `Pass`.
+    #[inline(always)]
+    fn pass(&self, top: usize, mut band: Area, lend: Lend) -> Result {
         let (rows, mut end) = (band.map().rows(), self.map.cols());
         let mut side = [MaybeUninit::uninit(); plan::PASS_ROWS];
         let right = edge_from(&mut side[..rows], self.right.get(top..).unwrap_or(&[]));

@@ -6,6 +6,7 @@ use super::strip::Ends;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::hints::{in_steps, inlined, opaque};
+use crate::workspace::fill;
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
@@ -46,6 +47,15 @@ impl<'a, L: Lane> Edge<'a, L> {
             at = opaque(at.wrapping_add(S::LANES)).cast_mut();
         }
         Some(Self { start, cols, ramp, room: PhantomData })
+    }
+
+    /// An edge of `lane` for any strips, if there is room.
+    #[inline(always)]
+    pub fn filled(lane: L, cols: usize, room: &'a mut [MaybeUninit<L>]) -> Option<Self> {
+        let start = fill(room.get_mut(..cols.checked_add(2 * MARGIN)?)?, lane)
+            .as_mut_ptr()
+            .wrapping_add(MARGIN);
+        Some(Self { start, cols, ramp: MARGIN, room: PhantomData })
     }
 
     #[inline(always)]

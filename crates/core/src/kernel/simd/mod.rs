@@ -16,6 +16,7 @@ mod copies;
 mod edge;
 mod lanes;
 pub mod packed;
+pub mod panel;
 mod prefetch;
 mod record;
 mod shape;

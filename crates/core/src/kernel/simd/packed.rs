@@ -26,9 +26,7 @@ pub struct Single<'a>(pub Packed<'a>);
 
 /// The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
 const PAGE: usize = 4096;
-const EDGE_BYTES: usize = 4 * (PACKED_COLS + 2 * MARGIN);
-/// Where a second edge starts, if both fit.
-const SECOND: usize = EDGE_BYTES / 2 / PAGE * PAGE;
+const EDGE_BYTES: usize = (4 * (PACKED_COLS + 2 * MARGIN)).next_multiple_of(PAGE);
 
 impl Task for &Single<'_> {
     type Output = Debt;
@@ -74,13 +72,12 @@ impl Task for &Packed<'_> {
             let mut strip =
                 Strip { simd, end, cols, looks_ahead: plan::prefetches_packed(rows, cols) };
 
-            let mut room = Room::<{ EDGE_BYTES + PAGE }>::new();
+            let mut room = Room::<{ 2 * EDGE_BYTES + PAGE }>::new();
             let room = room.slots::<S::Lane>().as_mut_ptr().cast::<S::Lane>();
             let mut edge =
                 room.wrapping_byte_add(room.addr().wrapping_neg() % PAGE).wrapping_add(MARGIN);
             // The floorless step writes to a spare edge, so that it can be taken back.
-            let (mut spare, mut has_spare) =
-                (edge.wrapping_byte_add(SECOND), 4 * (cols + 2 * MARGIN) <= SECOND);
+            let (mut spare, mut tries_floorless) = (edge.wrapping_byte_add(EDGE_BYTES), true);
             // SAFETY: each strip lies in the cells, and each edge in the room with its margins. A full strip
             // writes all that the next one reads, but for the end of the ramp, which is written here.
             unsafe {
@@ -94,12 +91,12 @@ impl Task for &Packed<'_> {
                 while rows > height {
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
-                    if rows >= height && has_spare && !lanes.top_has_met_floor(simd) {
+                    if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
                         if let Some(solved) = strip.solve::<Floorless>(height, ends(spare)) {
                             (lanes, edge, spare) = (solved, spare, edge);
                             continue;
                         }
-                        has_spare = false;
+                        tries_floorless = false;
                     }
                     lanes = strip.solve::<Plain>(rows.min(height), ends(edge))?;
                 }

@@ -10,7 +10,7 @@ use crate::{
     arch::Task,
     area::Area,
     kernel::tile::{Edges, Next},
-    workspace::{Scratch, fill, slots_in},
+    workspace::fill,
 };
 
 /// For a side, and then an edge with its margins.
@@ -87,8 +87,6 @@ pub struct Alone<'a, 'm> {
     pub rules: &'a Rules,
     pub area: &'a mut Area<'m>,
     pub exit: Debt,
-    /// Room for the edge of a map that is streamed from memory. If it is empty, the stack has the edge.
-    pub room: Scratch<'a>,
 }
 
 impl Task for Alone<'_, '_> {
@@ -97,7 +95,7 @@ impl Task for Alone<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         run!(simd, {
-            let Self { rules, area, exit, room: lent } = self;
+            let Self { rules, area, exit } = self;
             let (rows, cols) = (area.map().rows(), area.map().cols());
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
             #[cfg(test)]
@@ -107,19 +105,13 @@ impl Task for Alone<'_, '_> {
             }
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let (map, is_lent) = (*area.map(), !lent.is_empty());
-                let next = is_lent.then_some(Next { map: &map, cells: map.len() });
-                if next.is_some_and(|next| !plan::streams(&map, S::LANES, next)) {
-                    return None;
-                }
-                let room = if is_lent { slots_in(lent) } else { room.slots() };
-                let mut edge = Edge::dead(simd, window, cols, MARGIN, room)?;
+                let mut edge = Edge::dead(simd, window, cols, MARGIN, room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,
                     window,
                     area,
-                    next,
+                    next: None,
                     edge: &mut edge,
                     side: &mut [],
                     keeps_top: false,

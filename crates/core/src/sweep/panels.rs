@@ -1,0 +1,54 @@
+//! Packed `i32` cells under the plain rules, in *panels*: columns of the map's whole height, far
+//! wider than a tile.
+//!
+//! Each row of a panel is one long stream from memory, and its edge stays in lanes. That is up to a third
+//! faster than tiles. But one window must hold every debt of the map. If it does not, the attempt is
+//! wasted, which at worst doubles the time.
+
+use super::{Lend, in_passes};
+use crate::error::{Error, Result};
+use crate::kernel::simd::panel::{Panel, room_len};
+use crate::kernel::tile::{Job, Next};
+use crate::plan::{self, PANEL_COLS, Tiling};
+use crate::workspace::{Scratch, edge_from};
+use crate::{area::Area, map::Map, rules::Debt};
+use core::mem::MaybeUninit;
+
+/// The debt of the first cell of a map that `plan::tries_panels`, with the debt `exit` after its last.
+#[inline(never)]
+pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
+    let (rows, cols, tiling) = (map.rows(), map.cols(), Tiling::of_panels(map, job.threads));
+    let next = plan::prefetches(map).then_some(Next { map, cells: map.len() });
+    let alone =
+        &mut |room: Scratch| Panel::new(cols, exit, true, room)?.solve(job, map, next, &mut []);
+    if tiling.crew == 1 && room_len(cols) <= scratch.len() {
+        return alone(scratch);
+    } else if tiling.height >= cols {
+        return on_stack(alone);
+    }
+
+    // To the passes, which go upwards, the panels are bands of the transposed map.
+    let (side, area) = (edge_from(scratch.get_mut(..rows)?, &[]), &mut Area::new(map.transposed()));
+    let pass = |left: usize, band: Area, lend: Lend| -> Result {
+        let map = band.map().transposed();
+        let solve = &mut |room: Scratch| {
+            let mut panel = Panel::new(map.cols(), exit, left + map.cols() == cols, room)?;
+            for end in (1..=rows).rev().step_by(tiling.width) {
+                let piece = map.cut(end.saturating_sub(tiling.width)..end, 0..map.cols());
+                lend(&mut |side| {
+                    panel.solve(job, &piece, next, side).map(drop).ok_or(Error::Overflow)
+                })
+                .ok()?;
+            }
+            Some(exit)
+        };
+        on_stack(solve).map(drop).ok_or(Error::Overflow)
+    };
+    in_passes(&tiling, area, side, &pass).ok().map(|()| side[0])
+}
+
+/// Its frame is apart, as the other ways need that stack.
+#[inline(never)]
+fn on_stack(work: &mut dyn FnMut(Scratch) -> Option<Debt>) -> Option<Debt> {
+    work(&mut [MaybeUninit::uninit(); room_len(PANEL_COLS)])
+}
