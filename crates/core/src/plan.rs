@@ -172,10 +172,10 @@ pub fn is_one_tile(map: &Map) -> bool {
 }
 
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
-/// small, that fills a table under rules only with the lanes that `widths` picks first.
+/// small, that fills a table only with the lanes that `widths` picks first.
 #[inline(always)]
-pub fn is_small(area: &Area, is_ruled: bool, lanes: usize, bits: u32) -> bool {
-    is_narrow(area.map()) && !(area.has_table() && is_ruled && (lanes > 8 || bits > 32))
+pub fn is_small(area: &Area, lanes: usize, bits: u32) -> bool {
+    is_narrow(area.map()) && !(area.has_table() && (lanes > 8 || bits > 32))
 }
 
 #[inline(always)]
@@ -244,9 +244,8 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
             return [None, None];
         }
     }
-    // A trace of whole rows must fit `STAGE_BYTES`, and see `is_small`.
-    let is_crowded = has_table && cols <= NARROW_COLS && (cols > 32 || !rules.is_plain());
-    let narrow = if is_crowded { Width::Few } else { narrow_width(rows, cols) };
+    // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
+    let narrow = if has_table && is_narrow(map) { Width::Few } else { narrow_width(rows, cols) };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
     [Some(narrow), (rows >= 14 && cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
 }
@@ -303,15 +302,19 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768)
 }
 
-/// Whether to try a map in panels. They ask for nothing ahead. Threads need room for a whole side.
+/// Whether to try a map in panels. They ask for nothing ahead. Threads need scratch for a whole
+/// side, and each must have two pieces of it and the width of a tile.
 #[inline(always)]
 pub fn tries_panels(job: &Job, area: &Area) -> bool {
     let map = area.map();
+    let crew = job.threads.min(map.len() / THREAD_CELLS);
     job.rules.is_plain()
         && !area.has_table()
         && map.as_slice::<i32>().is_some()
+        && map.cols() < 1 << 24
         && widths(area, Rules::PLAIN)[0].is_some()
-        && (job.threads == 1 || map.rows() <= map.cols())
+        && (crew <= 1
+            || (128 * crew..=map.cols()).contains(&map.rows()) && map.cols() >= crew * TILE_COLS)
         && (!prefetches(map) || streams(map, job.backend.lanes(), Next { map, cells: map.len() }))
 }
 
@@ -376,19 +379,12 @@ impl Tiling {
         Self { height, width: even_cut(map.cols(), width), crew }
     }
 
-    /// For the transposed map: a pass is a panel, and each thread has as many.
+    /// For the transposed map, where a pass is a panel. The widest are the fastest, so each thread has one
+    /// if it `has_room` for its edge. Threads hand on short pieces, as all but one wait for the first.
     #[inline]
-    pub fn of_panels(map: &Map, threads: usize) -> Self {
-        let crew = match threads {
-            1 => 1,
-            _ => crew(threads.min(map.cols() / TILE_COLS).min(map.rows() / TILE_ROWS), map.len()),
-        };
-        let panels = map.cols().div_ceil(PANEL_COLS).next_multiple_of(crew);
-        Self {
-            height: map.cols().div_ceil(panels),
-            width: if crew > 1 { 64 } else { TILE_ROWS },
-            crew,
-        }
+    pub fn of_panels(cols: usize, crew: usize, has_room: bool) -> Self {
+        let panels = if has_room { crew } else { cols.div_ceil(PANEL_COLS).next_multiple_of(crew) };
+        Self { height: cols.div_ceil(panels), width: if crew > 1 { 64 } else { TILE_ROWS }, crew }
     }
 }
 

@@ -72,11 +72,11 @@ fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) ->
 #[inline(never)]
 fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     let cols = area.map().rows().min(area.map().cols());
-    with_scratch(workspace, cols, cols, &mut |scratch| {
-        if !LEAN
-            && plan::tries_panels(job, area)
-            && let Some(debt) = panels::debt(job, area.map(), exit, scratch)
-        {
+    let tries_panels = !LEAN && plan::tries_panels(job, area);
+    // The C header allows each thread as much.
+    let wanted = if tries_panels && job.threads > 1 { 2 * cols } else { cols };
+    with_scratch(workspace, cols, wanted, &mut |scratch| {
+        if tries_panels && let Some(debt) = panels::debt(job, area.map(), exit, scratch) {
             return Ok(debt);
         }
         area.transpose_if(plan::transposes_sweep(area.map()));

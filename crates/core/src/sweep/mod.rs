@@ -12,7 +12,9 @@ pub mod threads;
 use crate::kernel::lean;
 use crate::kernel::tile::{self, Edges, Job, Next};
 use crate::plan::{self, Tiling};
-use crate::{area::Area, error::Result, map::Map, rules::Debt, workspace::edge_from};
+use crate::{
+    area::Area, error::Result, map::Map, rules::Debt, workspace::Scratch, workspace::edge_from,
+};
 use core::mem::MaybeUninit;
 
 /// Turns `edge` from the debts below `area` into the debts of its top row.
@@ -39,40 +41,53 @@ pub fn sweep(
         cells: then.map_or(map.len(), |then| then.cells),
         tiling: Tiling::new(&map, job.threads),
     };
-    in_passes(&sweep.tiling, area, edge, &|top, band, lend| sweep.pass(top, band, lend))
+    in_passes(&sweep.tiling, area, edge, &mut [], &|top, band, _, lend| sweep.pass(top, band, lend))
 }
 
 /// Solves a tile above its piece of the edge.
 type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
 /// Gives a tile the next piece of the edge, counting from its end.
 type Lend<'a> = &'a mut dyn FnMut(Tile) -> Result;
-/// Solves the band that starts at this row.
-type Pass<'a> = &'a (dyn Fn(usize, Area, Lend) -> Result + Sync);
+/// Solves the band that starts at this row, perhaps with some room of its own.
+type Pass<'a> = &'a (dyn Fn(usize, Area, Scratch, Lend) -> Result + Sync);
 
-/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has.
+/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has. If there
+/// are several, the first pass of each gets an equal share of `room`.
 #[inline(never)]
-fn in_passes(tiling: &Tiling, area: &mut Area, edge: &mut [Debt], pass: Pass) -> Result {
+#[cfg_attr(not(any(unix, windows)), allow(unused_variables))]
+fn in_passes(
+    tiling: &Tiling,
+    area: &mut Area,
+    edge: &mut [Debt],
+    room: Scratch,
+    pass: Pass,
+) -> Result {
     #[cfg(any(unix, windows))]
     if tiling.crew > 1 {
-        return shared(tiling, area, edge, pass);
+        return shared(tiling, area, edge, room, pass);
     }
     for (top, band) in area.bands(tiling.height) {
         let mut pieces = edge.rchunks_mut(tiling.width);
-        pass(top, band, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
+        pass(top, band, &mut [], &mut |tile| pieces.next().map_or(Ok(()), tile))?;
     }
     Ok(())
 }
 
 #[cfg(any(unix, windows))]
 #[inline(never)]
-fn shared(tiling: &Tiling, area: &mut Area, edge: &mut [Debt], pass: Pass) -> Result {
-    threads::relay(
-        tiling.crew,
-        area.bands(tiling.height),
-        edge,
-        tiling.width,
-        |(top, band), baton| pass(top, band, &mut |tile| baton.next().map_or(Ok(()), tile)),
-    )
+fn shared(
+    tiling: &Tiling,
+    area: &mut Area,
+    edge: &mut [Debt],
+    room: Scratch,
+    pass: Pass,
+) -> Result {
+    let mut shares = room.chunks_exact_mut((room.len() / tiling.crew).max(1));
+    let passes =
+        area.bands(tiling.height).map(move |band| (band, shares.next().unwrap_or_default()));
+    threads::relay(tiling.crew, passes, edge, tiling.width, |((top, band), room), baton| {
+        pass(top, band, room, &mut |tile| baton.next().map_or(Ok(()), tile))
+    })
 }
 
 struct Sweep<'a> {

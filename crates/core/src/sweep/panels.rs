@@ -17,19 +17,20 @@ use core::mem::MaybeUninit;
 /// The debt of the first cell of a map that `plan::tries_panels`, with the debt `exit` after its last.
 #[inline(never)]
 pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
-    let (rows, cols, tiling) = (map.rows(), map.cols(), Tiling::of_panels(map, job.threads));
+    let (rows, cols, crew) = (map.rows(), map.cols(), plan::crew(job.threads, map.len()));
     let next = plan::prefetches(map).then_some(Next { map, cells: map.len() });
     let alone =
         &mut |room: Scratch| Panel::new(cols, exit, true, room)?.solve(job, map, next, &mut []);
-    if tiling.crew == 1 && room_len(cols) <= scratch.len() {
-        return alone(scratch);
-    } else if tiling.height >= cols {
-        return on_stack(alone);
+    if crew == 1 && (room_len(cols) <= scratch.len() || cols <= PANEL_COLS) {
+        return with_room(cols, scratch, alone);
     }
 
+    let (side, spare) = scratch.split_at_mut_checked(rows)?;
+    let has_room = crew > 1 && room_len(cols.div_ceil(crew)) <= spare.len() / crew;
     // To the passes, which go upwards, the panels are bands of the transposed map.
-    let (side, area) = (edge_from(scratch.get_mut(..rows)?, &[]), &mut Area::new(map.transposed()));
-    let pass = |left: usize, band: Area, lend: Lend| -> Result {
+    let (tiling, area) =
+        (Tiling::of_panels(cols, crew, has_room), &mut Area::new(map.transposed()));
+    let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
         let map = band.map().transposed();
         let solve = &mut |room: Scratch| {
             let mut panel = Panel::new(map.cols(), exit, left + map.cols() == cols, room)?;
@@ -42,13 +43,23 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
             }
             Some(exit)
         };
-        on_stack(solve).map(drop).ok_or(Error::Overflow)
+        with_room(map.cols(), room, solve).map(drop).ok_or(Error::Overflow)
     };
-    in_passes(&tiling, area, side, &pass).ok().map(|()| side[0])
+    let side = edge_from(side, &[]);
+    in_passes(&tiling, area, side, spare, &pass).ok().map(|()| side[0])
 }
 
-/// Its frame is apart, as the other ways need that stack.
-#[inline(never)]
-fn on_stack(work: &mut dyn FnMut(Scratch) -> Option<Debt>) -> Option<Debt> {
-    work(&mut [MaybeUninit::uninit(); room_len(PANEL_COLS)])
+/// Gives `work` the room for an edge of `cols` lanes: `lent`, or if that is too short, the stack's.
+#[inline(always)]
+fn with_room(
+    cols: usize,
+    lent: Scratch,
+    work: &mut dyn FnMut(Scratch) -> Option<Debt>,
+) -> Option<Debt> {
+    // Its frame is apart, as tiles need that stack.
+    #[inline(never)]
+    fn on_stack(work: &mut dyn FnMut(Scratch) -> Option<Debt>) -> Option<Debt> {
+        work(&mut [MaybeUninit::uninit(); room_len(PANEL_COLS)])
+    }
+    if room_len(cols) <= lent.len() { work(lent) } else { on_stack(work) }
 }

@@ -31,10 +31,11 @@ pub fn solve<S: Simd>(
     exit: Debt,
 ) -> Option<Debt> {
     match (S::Lane::BITS == 32 && !window.ruled, area.has_table()) {
+        (_, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
         (true, false) => run!(simd, strips::<S, Plain, false>(simd, window, area, exit)),
         (true, true) => run!(simd, strips::<S, Plain, true>(simd, window, area, exit)),
         (false, false) => run!(simd, strips::<S, Ruled, false>(simd, window, area, exit)),
-        (false, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
+
         (false, true) => run!(simd, strips::<S, Ruled, true>(simd, window, area, exit)),
     }
 }

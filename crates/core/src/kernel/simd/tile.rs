@@ -100,7 +100,7 @@ impl Task for Alone<'_, '_> {
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
-            if plan::is_small(area, window.ruled, S::LANES, S::Lane::BITS) {
+            if plan::is_small(area, S::LANES, S::Lane::BITS) {
                 return small::solve(simd, window, area, exit);
             }
             run!(simd, {
