@@ -150,6 +150,18 @@ unsafe impl Simd for Wide {
         fn join(quad: impl Fn(usize) -> [i32; 4]) -> __m256i {
             _mm256_cvtepi32_epi64(transmute::<[i32; 4], __m128i>(quad(0)))
         }
+        // Transposed before they are widened, the cells never cross between halves, which is slow.
+        fn gather(quad: impl Fn(usize) -> [i32; 4]) -> [__m256i; 4] {
+            let pair = inlined!(|lane: usize| Avx2(()).join(inlined!(|half| quad(lane + 2 * half))));
+            let (even, odd) = (pair(0), pair(1));
+            let (low, high) = (_mm256_unpacklo_epi32(even, odd), _mm256_unpackhi_epi32(even, odd));
+            let (low, high) = (opaque(low), opaque(high));
+            let (low_sign, high_sign) = (_mm256_srai_epi32::<31>(low), _mm256_srai_epi32::<31>(high));
+            [
+                _mm256_unpacklo_epi32(low, low_sign), _mm256_unpackhi_epi32(low, low_sign),
+                _mm256_unpacklo_epi32(high, high_sign), _mm256_unpackhi_epi32(high, high_sign),
+            ]
+        }
         fn sub(a: __m256i, b: __m256i) -> __m256i { _mm256_sub_epi64(a, b) }
         // AVX2 has these two only for floating point. Normal numbers raise no exception, in any mode.
         fn min(a: __m256i, b: __m256i) -> __m256i {

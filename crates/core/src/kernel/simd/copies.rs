@@ -3,7 +3,7 @@
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{Floorless, Mirrored, Plain, Ruled, Step};
+use super::step::{Floorless, Mirrored, Open, Plain, Ruled, Step};
 use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -72,10 +72,19 @@ impl<'a, S: Simd> Strip<'a, S> {
         Some(left(shape.rows - 1))
     }
 
+    /// Whether there is a copy with four rows to a lane, and no trace.
+    #[inline(always)]
+    pub fn can_be_deep(window: &Window<S::Lane>, in_place: bool) -> bool {
+        match S::Lane::BITS {
+            32 => S::LANES == 4 || in_place,
+            _ => S::LANES == 4 && window.is_open(),
+        }
+    }
+
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
-    /// As for that, and the depth is 2 unless there is a copy for 4.
+    /// As for that, and the depth is 2 unless it `can_be_deep`.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -93,6 +102,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             (true, _) => Self::take_as::<Ruled, true, 2>,
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
             (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
+            (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => Self::take_as::<Open, false, 4>,
             (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
             _ if is_plain => Self::take_as::<Plain, false, 2>,
             _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,

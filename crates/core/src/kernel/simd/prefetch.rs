@@ -4,7 +4,8 @@
 //! rows at a time, and at an even pace.
 
 use super::vector::Simd;
-use crate::map::Map;
+use crate::{map::Map, plan};
+use core::ops::Range;
 
 const LINE: isize = 64;
 /// The rows that are walked side by side.
@@ -36,9 +37,27 @@ impl Prefetch {
         rows: 0,
     };
 
+    /// Chooses what to prefetch during these `rows` of `tile`, a strip of so many `ticks`. Strips are at most
+    /// `height` high, and `next` follows the tile.
+    #[inline(never)]
+    pub fn aim(&mut self, tile: &Map, rows: Range<usize>, next: &Map, height: usize, ticks: usize) {
+        // What to take the last rows of, how many of them, and during how many strips.
+        let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
+            true if rows.end < tile.rows() => return,
+            true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
+            false if rows.start > 0 => (tile, rows.start, height, 1),
+            false => (next, next.rows(), height, 1),
+        };
+        let ahead = map.cut(
+            end.saturating_sub(height)..end,
+            map.cols().saturating_sub(tile.cols())..map.cols(),
+        );
+        *self = Self::over(&ahead, ticks * strips);
+    }
+
     /// Prefetches `map` within about so many `ticks`.
     #[inline(always)]
-    pub fn over(map: &Map, ticks: usize) -> Self {
+    fn over(map: &Map, ticks: usize) -> Self {
         let (layout, step) = (map.layout(), map.layout().col_stride.unsigned_abs());
         if step > 2 * map.cell_size() {
             return Self::NOTHING;

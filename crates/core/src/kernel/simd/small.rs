@@ -62,13 +62,10 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     source.packed(simd, shape);
     loop {
         let rows = end - shape.rows..end;
-        let mut prefetch = match is_large && rows.start >= height {
-            true => Prefetch::over(
-                &area.map().cut(rows.start - height..rows.start, 0..cols),
-                (cols + height) / 4 - 1,
-            ),
-            false => Prefetch::NOTHING,
-        };
+        let mut prefetch = Prefetch::NOTHING;
+        if is_large && rows.start > 0 {
+            prefetch.aim(area.map(), rows.clone(), area.map(), height, (cols + height) / 4 - 1);
+        }
         if cells.is_empty() {
             // As many whole strips as there is room for, unless only one has been prefetched.
             let most = if is_large { height } else { STAGE_BYTES / 4 / height / cols * height };

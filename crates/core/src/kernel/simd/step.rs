@@ -53,8 +53,7 @@ impl Step for Ruled {
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         let cell = match S::Lane::BITS {
             64 => {
-                // Without walls, this is a value that no cell has.
-                let wall = simd.constant(if window.walls { i32::MIN.into() } else { i64::MIN });
+                let wall = simd.constant(window.wall_in_place());
                 simd.select(simd.equal(cell, wall), simd.constant(Window::<S::Lane>::WALL), cell)
             }
             _ => cell,
@@ -79,5 +78,23 @@ impl Step for Mirrored {
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         debug_assert!(S::Lane::BITS == 32);
         simd.max_unsigned(simd.sub(next, cell), simd.constant(Window::<S::Lane>::DEAD))
+    }
+}
+
+/// For a window of 64-bit lanes that `is_open`, on a tile. It is two fifths faster than `Ruled`.
+pub struct Open;
+
+impl Step for Open {
+    const RULED: bool = true;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        let is_wall = simd.equal(cell, simd.constant(window.wall_in_place()));
+        let floor = simd.select(
+            is_wall,
+            simd.constant(Window::<S::Lane>::DEAD),
+            simd.constant(window.floor),
+        );
+        simd.max(simd.sub(next, cell), floor)
     }
 }

@@ -76,7 +76,10 @@
 //! that end of the window. A window of 64-bit lanes admits every `i32`, and with walls takes the lowest
 //! for one. There is none if the edges' own debts are some 2^61 apart.
 //!
-//! In 32-bit lanes that top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
+//! If that window is *open*, as the cap is above it, only a wall can kill. The open step gives a wall dead for
+//! its floor, and lets a dead lane drift. Within a tile it drifts by under 2^42, and stays dead.
+//!
+//! In 32-bit lanes the top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
 //! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
 //! the base is above 0, so by the limit a route adds less than `3U`.
 

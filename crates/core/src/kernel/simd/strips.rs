@@ -2,13 +2,13 @@
 
 use super::copies::Strip;
 use super::edge::Edge;
-use super::prefetch::Prefetch;
+
 use super::record::{Stores, record};
 use super::shape::Shape;
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::Trace;
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Room, Simd};
 use super::window::Window;
 
 use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
@@ -48,9 +48,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             window.only_caps() && has_lanes_in_place(&map.reversed()) && has_ramps(&map.reversed());
         let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
         let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
-        // There are deep copies of the kernel only for these.
-        let can_be_deep =
-            !area.has_table() && (S::LANES == 4 || S::Lane::BITS == 32 && reads_in_place);
+        let can_be_deep = !area.has_table() && Strip::<S>::can_be_deep(window, reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
         let only_reads = reads_in_place && !area.has_table();
         let next = next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, *next)));
@@ -70,14 +68,14 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
             strip.restart(simd, shape, side);
             if let Some(next) = next {
-                aim_prefetch(
-                    &mut strip,
-                    &map,
-                    rows.clone(),
-                    next.map,
-                    deepest * S::LANES,
-                    reads_in_place,
-                );
+                // There is a tick for each turn, and for each row that is staged.
+                let staged = if reads_in_place {
+                    0
+                } else {
+                    cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth)
+                };
+                let ticks = (cols + shape.ramp() as usize) / 4 + staged * shape.rows;
+                strip.prefetch.aim(&map, rows.clone(), next.map, deepest * S::LANES, ticks);
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
@@ -194,30 +192,4 @@ unsafe fn in_chunks<S: Simd>(
         }
         Some(())
     })
-}
-
-/// Chooses what to prefetch during these `rows` of `tile`, whose strips are at most `height` high.
-#[inline(always)]
-fn aim_prefetch<S: Simd>(
-    strip: &mut Strip<S>,
-    tile: &Map,
-    rows: Range<usize>,
-    next: &Map,
-    height: usize,
-    in_place: bool,
-) {
-    let Shape { cols, depth, .. } = strip.shape;
-    // What to take the last rows of, how many of them, and during how many strips.
-    let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
-        true if rows.end < tile.rows() => return,
-        true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
-        false if rows.start > 0 => (tile, rows.start, height, 1),
-        false => (next, next.rows(), height, 1),
-    };
-    let ahead =
-        map.cut(end.saturating_sub(height)..end, map.cols().saturating_sub(cols)..map.cols());
-    // There is a tick for each turn, and for each row that is staged.
-    let chunks = if in_place { 0 } else { cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth) };
-    let ticks = (cols + strip.shape.ramp() as usize) / 4 + chunks * rows.len();
-    strip.prefetch = Prefetch::over(&ahead, ticks * strips);
 }

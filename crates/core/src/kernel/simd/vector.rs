@@ -38,7 +38,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four` and the two for streams are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four`, `gather` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;

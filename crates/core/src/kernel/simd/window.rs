@@ -98,7 +98,7 @@ impl<L: Lane> Window<L> {
         let base = (low + (high - low) / 2 - Self::SPAN / 2).max(0);
         let base = if cap <= Self::SPAN { 0 } else { base };
         let below = if base == 0 { i64::MAX } else { low - base };
-        let above = if cap - base <= Self::SPAN { i64::MAX } else { Self::SPAN - (high - base) };
+        let above = if cap - base < Self::SPAN { i64::MAX } else { Self::SPAN - (high - base) };
         let limit = (below.min(above) >> (steps.ilog2() + 1)).min(Self::UNIT).min(1 << 31) - 1;
         let floor = Self::RULED_TOP - (cap - base).min(Self::SPAN);
         (limit >= if L::BITS == 64 { i32::MAX.into() } else { 0 })
@@ -161,6 +161,18 @@ impl<L: Lane> Window<L> {
     #[inline(always)]
     pub fn only_caps(self) -> bool {
         L::BITS == 32 && self.ruled && !self.walls && !self.has_true_floor()
+    }
+
+    /// Whether these are 64-bit lanes whose debts cannot meet the cap.
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        L::BITS == 64 && self.floor == Self::RULED_TOP - Self::SPAN
+    }
+
+    /// What a wall is in 64-bit lanes. Without walls, it is a value that no cell has.
+    #[inline(always)]
+    pub fn wall_in_place(self) -> i64 {
+        if self.walls { i32::MIN.into() } else { i64::MIN }
     }
 
     /// A power of two, such that cells in `-it..it` are within the limit.
