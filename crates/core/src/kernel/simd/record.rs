@@ -55,103 +55,187 @@ fn write<S: Simd, const RULED: bool, const REACH: bool>(
     stores: Stores,
 ) {
     run!(simd, {
-        let (wide, step, cols, columns) =
-            (simd.wide(), S::Wide::LANES, area.map().cols() as isize, *columns);
-        let (Some(table), zero, top) = (area.table(), window.value_of_zero(), window.top().into())
+        let (Some(table), cols, columns) = (area.table(), area.map().cols() as isize, *columns)
         else {
             return;
         };
-        let (dead, direction) = (window.scale.dead, if REACH { -1 } else { 1 });
-        assert!(rows.end <= area.map().rows() && trace.len() == rows.len() * columns.width);
-        let (mut lanes, mut line) = (trace.as_ptr(), table.at(rows.end.wrapping_sub(1), 0));
+        let width = columns.width;
+        assert!(rows.end <= area.map().rows() && trace.len() == rows.len() * width);
+        let writer = Writer::<S, RULED, REACH>::new(simd, window);
+        let is_run = table.col_stride == if REACH { -8 } else { 8 };
+        let (mut from, mut line) =
+            (trace.as_ptr(), table.at(rows.end.wrapping_sub(1), 0).cast::<i64>().cast_mut());
+        let up = table.row_stride.wrapping_neg();
+
+        // A small table has whole rows in the trace, and would spend a fifth of its time on clipping them.
+        let is_whole = columns.unclamped_start(rows.len().saturating_sub(1)) <= 0
+            && columns.first + width as isize >= cols;
+        if is_whole && is_run && cols >= LINE as isize && stores == Stores::Plain {
+            for row in 0..rows.len() {
+                // SAFETY: the row is in the trace and in the area, whose table is ours.
+                unsafe {
+                    writer.by_lines(
+                        opaque(from.offset(-columns.unclamped_start(row))),
+                        line,
+                        cols as usize,
+                    )
+                };
+                (from, line) =
+                    (from.wrapping_add(width), opaque(line.wrapping_byte_offset(up)).cast_mut());
+            }
+            return;
+        }
+
         for row in 0..rows.len() {
             let first = columns.unclamped_start(row);
             let start = first.max(0);
-            let len = (first + columns.width as isize).min(cols) - start;
-            let (len, from) = (len.max(0) as usize, opaque(lanes.wrapping_offset(start - first)));
-            let to =
-                opaque(line.wrapping_offset(start * table.col_stride)).cast::<i64>().cast_mut();
+            let len = ((first + width as isize).min(cols) - start).max(0) as usize;
+            let lanes = opaque(from.wrapping_offset(start - first));
+            let to = opaque(line.wrapping_byte_offset(start * table.col_stride)).cast_mut();
             // SAFETY: `len` columns from `start` on are in the trace and in the area, whose table is ours.
-            // Streams go to whole lines, and end below.
+            // Streams end below.
             unsafe {
-                let vector = inlined!(|col: usize| {
-                    let [lanes, _] = wide.load(from.add(col));
-                    let mut values = match REACH {
-                        true => wide.sub(wide.constant(zero), lanes),
-                        false => wide.sub(lanes, wide.constant(zero.wrapping_neg())),
-                    };
-                    if RULED {
-                        values = wide.select(
-                            wide.greater(lanes, wide.constant(top)),
-                            wide.constant(dead),
-                            values,
-                        );
-                    }
-                    match REACH {
-                        true => (
-                            to.sub(col + step - 1).cast::<<S::Wide as Simd>::V>(),
-                            wide.reverse(values),
-                        ),
-                        false => (to.add(col).cast(), values),
-                    }
-                });
-                let is_run = len >= LINE && table.col_stride == 8 * direction;
-                if is_run && stores != Stores::Streamed {
+                if is_run && len >= LINE && stores != Stores::Streamed {
                     if stores == Stores::Prefetched {
-                        for line in 1..columns.width / LINE + 1 {
-                            simd.prefetch(
-                                to.wrapping_offset(-direction * (LINE * line) as isize).cast(),
-                            );
-                        }
+                        (1..width / LINE + 1)
+                            .for_each(inlined!(|line| writer.prefetch(to, LINE * line)));
                     }
-                    in_steps(
-                        len,
-                        LINE,
-                        inlined!(|col: usize| {
-                            unrolled!(LINE / S::Wide::LANES, |index: usize| {
-                                let (to, values) = vector(col + index * step);
-                                to.write_unaligned(values);
-                            })
-                        }),
-                    );
+                    writer.by_lines(lanes, to, len);
                 } else {
-                    // The first column of a whole line.
-                    let head =
-                        if REACH { to.addr() / 8 + 1 } else { (to.addr() / 8).wrapping_neg() }
-                            % LINE;
-                    let mut col = 0;
-                    while col < len {
-                        if is_run && col == head && len - col >= LINE && to.addr() % 8 == 0 {
-                            simd.prefetch(
-                                to.wrapping_offset(-direction * columns.width as isize).cast(),
-                            );
-                            let end = len - (len - col) % LINE;
-                            while col < end {
-                                let (to, values) = vector(col);
-                                wide.stream(to, values);
-                                col += step;
-                            }
-                            continue;
-                        }
-                        let lane: i64 = from.add(col).read().into();
-                        to.byte_offset(col as isize * table.col_stride).write(
-                            if RULED && lane > top {
-                                dead
-                            } else {
-                                zero.wrapping_add(direction as i64 * lane)
-                            },
-                        );
-                        col += 1;
+                    if is_run {
+                        writer.prefetch(to, width);
                     }
+                    writer.streamed(lanes, to, table.col_stride, len, is_run);
                 }
             }
-            (lanes, line) = (
-                lanes.wrapping_add(columns.width),
-                line.wrapping_offset(table.row_stride.wrapping_neg()),
-            );
+            (from, line) = (from.wrapping_add(width), line.wrapping_byte_offset(up));
         }
         if stores == Stores::Streamed {
-            wide.end_stream();
+            simd.end_stream();
         }
     })
+}
+
+/// Turns the lanes of a row into values. Its methods that are unsafe read lanes from `from` on, and write
+/// as many values from `to` on, which for reach is backwards.
+#[derive(Clone, Copy)]
+struct Writer<S: Simd, const RULED: bool, const REACH: bool> {
+    wide: S::Wide,
+    /// The value of a lane of 0, and that of a lane above `top`.
+    zero: i64,
+    dead: i64,
+    top: i64,
+}
+
+type Values<S> = <<S as Simd>::Wide as Simd>::V;
+
+impl<S: Simd, const RULED: bool, const REACH: bool> Writer<S, RULED, REACH> {
+    const DIRECTION: isize = if REACH { -1 } else { 1 };
+
+    #[inline(always)]
+    fn new(simd: S, window: &Window<S::Lane>) -> Self {
+        Self {
+            wide: simd.wide(),
+            zero: window.value_of_zero(),
+            dead: window.scale.dead,
+            top: window.top().into(),
+        }
+    }
+
+    /// Asks for the value so many columns before `to`.
+    #[inline(always)]
+    fn prefetch(self, to: *const i64, cols: usize) {
+        self.wide.prefetch(opaque(to.wrapping_offset(-Self::DIRECTION * cols as isize)).cast());
+    }
+
+    /// The vector of values from `col` on, and where it goes.
+    ///
+    /// # Safety
+    /// The row has those columns, next to each other.
+    #[inline(always)]
+    unsafe fn vector(
+        self,
+        from: *const S::Lane,
+        to: *mut i64,
+        col: usize,
+    ) -> (*mut Values<S>, Values<S>) {
+        let Self { wide, zero, dead, top } = self;
+        // SAFETY: as promised by the caller.
+        unsafe {
+            let [lanes, _] = wide.load(from.add(col));
+            let mut values = match REACH {
+                true => wide.sub(wide.constant(zero), lanes),
+                false => wide.sub(lanes, wide.constant(zero.wrapping_neg())),
+            };
+            if RULED {
+                values = wide.select(
+                    wide.greater(lanes, wide.constant(top)),
+                    wide.constant(dead),
+                    values,
+                );
+            }
+            match REACH {
+                true => (to.sub(col + S::Wide::LANES - 1).cast(), wide.reverse(values)),
+                false => (to.add(col).cast(), values),
+            }
+        }
+    }
+
+    /// # Safety
+    /// The row has `len` columns, at least `LINE`, next to each other.
+    #[inline(always)]
+    unsafe fn by_lines(self, from: *const S::Lane, to: *mut i64, len: usize) {
+        in_steps(
+            len,
+            LINE,
+            inlined!(|col: usize| {
+                // SAFETY: as promised by the caller.
+                unrolled!(LINE / S::Wide::LANES, |index: usize| unsafe {
+                    let (to, values) = self.vector(from, to, col + index * S::Wide::LANES);
+                    to.write_unaligned(values);
+                })
+            }),
+        );
+    }
+
+    /// Writes values one by one, but if the row `is_run`, streams those that fill cache lines.
+    ///
+    /// # Safety
+    /// The row has `len` columns, `stride` bytes apart, and next to each other if it `is_run`. The caller
+    /// ends the stream.
+    #[inline(always)]
+    unsafe fn streamed(
+        self,
+        from: *const S::Lane,
+        to: *mut i64,
+        stride: isize,
+        len: usize,
+        is_run: bool,
+    ) {
+        let head = if REACH { to.addr() / 8 + 1 } else { (to.addr() / 8).wrapping_neg() } % LINE;
+        let lines_end =
+            if is_run && to.addr() % 8 == 0 && len > head { len - (len - head) % LINE } else { 0 };
+        let mut col = 0;
+        // SAFETY: as promised by the caller. The lines are aligned.
+        unsafe {
+            while col < len {
+                if (head..lines_end).contains(&col) {
+                    while col < lines_end {
+                        let (to, values) = self.vector(from, to, col);
+                        self.wide.stream(to, values);
+                        col += S::Wide::LANES;
+                    }
+                    continue;
+                }
+                let lane: i64 = from.add(col).read().into();
+                let live = self.zero.wrapping_add(Self::DIRECTION as i64 * lane);
+                to.byte_offset(col as isize * stride).write(if RULED && lane > self.top {
+                    self.dead
+                } else {
+                    live
+                });
+                col += 1;
+            }
+        }
+    }
 }
