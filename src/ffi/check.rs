@@ -231,7 +231,17 @@ unsafe fn first_fault(
     status(ORDER.into_iter().try_for_each(|fault| ensure(!faults.contains(&Some(fault)), fault)))
 }
 
-/// The checks of `dungeon_min_hp`. Tiny maps cannot afford the general ones.
+/// Whether `packed` would find no fault, as both sides are short and the pointers are good. Tiny maps
+/// cannot afford more.
+#[inline(always)]
+pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut i32) -> bool {
+    (rows.wrapping_sub(1) | cols.wrapping_sub(1)) < 1 << 12
+        && !cells.is_null()
+        && !out.is_null()
+        && (cells.addr() | out.addr()).is_multiple_of(align_of::<i32>())
+}
+
+/// The checks of `dungeon_min_hp`.
 ///
 /// # Safety
 /// `cells` is null or points to `rows * cols` cells that last for `'a`.
@@ -242,16 +252,6 @@ pub unsafe fn packed<'a>(
     cols: usize,
     out: *mut i32,
 ) -> Result<&'a [i32]> {
-    // Where both sides are short, this is all there is to check.
-    let is_short = (rows.wrapping_sub(1) | cols.wrapping_sub(1)) < 1 << 12;
-    if is_short
-        && !cells.is_null()
-        && !out.is_null()
-        && (cells.addr() | out.addr()).is_multiple_of(align_of::<i32>())
-    {
-        // SAFETY: the cells are aligned and few, and the caller vouches for them.
-        return Ok(unsafe { slice::from_raw_parts(cells, rows * cols) });
-    }
     ensure(!out.is_null(), NullPointer)?;
     ensure(rows > 0 && cols > 0, Empty)?;
     ensure(!cells.is_null(), NullPointer)?;

@@ -13,7 +13,9 @@ pub use types::*;
 
 use check::{Kind, Request, status};
 use core::{ffi::c_char, mem::MaybeUninit, slice};
-use dungeon_core::{Backend, Batch, Error, is_hp_value, route_workspace_len, workspace_len};
+use dungeon_core::{
+    Backend, Batch, Error, Result, is_hp_value, route_workspace_len, workspace_len,
+};
 
 /// Writes the least starting HP for `rows * cols` packed row-major cells to `*out`.
 ///
@@ -26,18 +28,38 @@ pub unsafe extern "C" fn dungeon_min_hp(
     cols: usize,
     out: *mut i32,
 ) -> dungeon_status {
-    // SAFETY: the header's contract.
-    let cells = unsafe { check::packed(cells, rows, cols, out) };
-    status(cells.and_then(|cells| {
+    /// # Safety
+    /// `out` can be written.
+    #[inline(always)]
+    unsafe fn answer(cells: &[i32], rows: usize, cols: usize, out: *mut i32) -> Result {
         // It is positive, and as unsigned takes one comparison less.
-        let hp = dungeon_core::min_hp(cells, rows, cols)?
-            .cast_unsigned()
-            .try_into()
-            .or(Err(Error::Overflow))?;
-        // SAFETY: `packed` has found `out` aligned and not null.
-        unsafe { out.write(hp) };
-        Ok(())
-    }))
+        let hp = dungeon_core::min_hp(cells, rows, cols)?.cast_unsigned();
+        // SAFETY: as promised by the caller.
+        hp.try_into().map(|hp| unsafe { out.write(hp) }).or(Err(Error::Overflow))
+    }
+    /// # Safety
+    /// The header's contract.
+    #[cfg_attr(not(target_os = "none"), cold, inline(never))]
+    unsafe fn checked(
+        cells: *const i32,
+        rows: usize,
+        cols: usize,
+        out: *mut i32,
+    ) -> dungeon_status {
+        // SAFETY: as promised by the caller, and `packed` has found `out` aligned and not null.
+        status(unsafe {
+            check::packed(cells, rows, cols, out).and_then(|cells| answer(cells, rows, cols, out))
+        })
+    }
+    // SAFETY: the header's contract, and the checks.
+    unsafe {
+        // Firmware has no room for a second copy.
+        if cfg!(not(target_os = "none")) && check::is_short_and_good(cells, rows, cols, out) {
+            status(answer(slice::from_raw_parts(cells, rows * cols), rows, cols, out))
+        } else {
+            checked(cells, rows, cols, out)
+        }
+    }
 }
 
 /// Writes the least starting HP for any map view to `*min_hp`, or returns DUNGEON_ERR_NO_ROUTE.

@@ -82,10 +82,26 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     fits_scalar_whole(area, rules) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
 }
 
-/// Whether packed `i32` cells under the plain rules go straight to `narrow::debt`.
+/// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
 #[inline(always)]
-pub fn is_tiny(rows: usize, cols: usize) -> bool {
-    rows.wrapping_sub(1) | cols.wrapping_sub(1) < 8
+pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
+    /// The widest such map of one row, of two, and so on.
+    const WIDEST: [u8; 32] = {
+        let (mut widest, mut rows) = ([32; 32], 1);
+        while rows <= 32 {
+            match direct(rows, widest[rows - 1] as usize) {
+                Direct::ByRows | Direct::ByColumns => rows += 1,
+                _ => widest[rows - 1] -= 1,
+            }
+        }
+        widest
+    };
+    match rows.wrapping_sub(1) | cols.wrapping_sub(1) {
+        ..8 => Some(Direct::ByRows),
+        32.. => None,
+        _ if cols > WIDEST[(rows - 1) % 32].into() => None,
+        _ => Some(if rows > narrow::ROWS { Direct::ByRows } else { Direct::ByColumns }),
+    }
 }
 
 /// The kernels with next to no set-up, for packed `i32` cells under the plain rules.
@@ -102,7 +118,7 @@ pub enum Direct {
 /// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits. The bounds are where
 /// one strip overtakes the scalar kernel.
 #[inline(always)]
-pub fn direct(rows: usize, cols: usize) -> Direct {
+pub const fn direct(rows: usize, cols: usize) -> Direct {
     if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
         Direct::Packed
     } else if cols <= 6 {
@@ -115,7 +131,7 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
             _ if collides(4 * cols, 2048) => Direct::Packed,
             _ => Direct::Single,
         }
-    } else if cols <= narrow::COLS && rows * (cols - 4) < 96 {
+    } else if cols <= narrow::COLS && rows * (cols - 4) < 88 {
         // A second strip would be mostly ramps.
         Direct::ByRows
     } else {
@@ -267,7 +283,7 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
-fn collides(stride: usize, bytes: usize) -> bool {
+const fn collides(stride: usize, bytes: usize) -> bool {
     stride > 2000 && (stride + 8) % bytes <= 16
 }
 

@@ -15,24 +15,6 @@ use core::mem::MaybeUninit;
 /// The debt of the top-left cell.
 #[inline(always)]
 pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
-    #[inline(never)]
-    fn by_any_means(job: &Job, area: &mut Area, workspace: Option<Scratch>) -> Result<Debt> {
-        if plan::tries_shortcut(area.map(), job.rules)
-            && let Some(debt) = shortcut::debt(job, area.map())?
-        {
-            return Ok(debt);
-        }
-        if plan::tries_direct(job, area.map())
-            && let Some(cells) = area.map().as_slice()
-            && let Some(debt) = direct(
-                job.backend,
-                &Single(Packed { cells, rows: area.map().rows(), cols: area.map().cols() }),
-            )
-        {
-            return Ok(debt);
-        }
-        larger(job, area, Debt::ZERO, workspace)
-    }
     let area = &mut Area::new(*map);
     if LEAN {
         swept(job, area, Debt::ZERO, workspace)
@@ -41,6 +23,25 @@ pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
     } else {
         by_any_means(job, area, workspace)
     }
+}
+
+#[inline(never)]
+fn by_any_means(job: &Job, area: &mut Area, workspace: Option<Scratch>) -> Result<Debt> {
+    if plan::tries_shortcut(area.map(), job.rules)
+        && let Some(debt) = shortcut::debt(job, area.map())?
+    {
+        return Ok(debt);
+    }
+    if plan::tries_direct(job, area.map())
+        && let Some(cells) = area.map().as_slice()
+        && let Some(debt) = direct(
+            job.backend,
+            &Single(Packed { cells, rows: area.map().rows(), cols: area.map().cols() }),
+        )
+    {
+        return Ok(debt);
+    }
+    larger(job, area, Debt::ZERO, workspace)
 }
 
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
@@ -106,26 +107,29 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
     else {
         return least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None);
     };
-    Ok(if plan::is_tiny(rows, cols) {
-        narrow::debt(cells, cols)
-    } else {
-        packed_debt(cells, rows, cols)?
+    Ok(match plan::direct_if_small(rows, cols) {
+        Some(Direct::ByRows) => narrow::debt(cells, cols),
+        Some(Direct::ByColumns) => narrow::debt_by_columns(cells, rows),
+        _ => packed_debt(cells, rows, cols)?,
     })
 }
 
+/// `least` for packed cells, with less before the kernel.
 #[inline(never)]
 fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
     #[inline(never)]
-    fn by_shortcut(&Packed { cells, rows, cols }: &Packed) -> Result<Option<Debt>> {
-        shortcut::debt(&Job::PLAIN, &Map::new(cells, rows, cols)?)
+    fn as_any_map(&Packed { cells, rows, cols }: &Packed, is_untried: bool) -> Result<Debt> {
+        let map = Map::new(cells, rows, cols)?;
+        match is_untried {
+            true => by_any_means(&Job::PLAIN, &mut Area::new(map), None),
+            false => larger(&Job::PLAIN, &mut Area::new(map), Debt::ZERO, None),
+        }
     }
     let single = &Single(Packed { cells, rows, cols });
-    if plan::is_large_for_shortcut(rows, cols)
-        && let Some(debt) = by_shortcut(&single.0)?
-    {
-        return Ok(debt);
+    if plan::is_large_for_shortcut(rows, cols) {
+        return as_any_map(&single.0, true);
     }
-    direct(Backend::Auto, single).map_or_else(|| as_any_map(&single.0), Ok)
+    direct(Backend::Auto, single).map_or_else(|| as_any_map(&single.0, false), Ok)
 }
 
 /// The debt of the first cell, if a kernel with next to no set-up finds it.
@@ -138,11 +142,6 @@ fn direct(backend: Backend, single: &Single) -> Option<Debt> {
         Direct::Single => backend.run(Width::Few, single),
         Direct::Packed => backend.run(plan::packed_width(rows, cols), &single.0),
     }
-}
-
-#[inline(never)]
-fn as_any_map(&Packed { cells, rows, cols }: &Packed) -> Result<Debt> {
-    debt(&Job::PLAIN, &mut Area::new(Map::new(cells, rows, cols)?), Debt::ZERO, None)
 }
 
 /// Turns `edge` from the values before `band` into those of its last row: upwards for needs, and
