@@ -177,7 +177,7 @@ unsafe impl Simd for Wide {
         fn bits(mask: __m256i) -> u32 { _mm256_movemask_pd(_mm256_castsi256_pd(mask)) as u32 }
         fn shift_in(a: __m256i, first: i64) -> __m256i {
             let carry = _mm256_inserti128_si256::<1>(_mm256_set1_epi64x(first), _mm256_castsi256_si128(a));
-            _mm256_alignr_epi8::<8>(a, carry)
+            _mm256_alignr_epi8::<8>(a, opaque(carry))
         }
         fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
             let [a, b, c, d] = rows;
