@@ -153,7 +153,56 @@ fn min_hp_on_every_low_or_narrow_shape() {
     }
 }
 
-/// Such a map is first tried across its whole width, and its tables go past the caches.
+/// Such maps are first tried in panels. A column that takes the debts beyond 32 bits ends that attempt in
+/// the first panel, in a later one, or at its very end.
+#[test]
+fn maps_wider_than_a_tile() {
+    let rng = &mut Rng::with_seed(52);
+    for (rows, cols) in [(9, 3073), (40, 7000), (300, 7100)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
+        for deadly in [None, Some(cols - 9), Some(cols / 2), Some(0)] {
+            let mut cells = cells.clone();
+            if let Some(col) = deadly {
+                cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
+            }
+            let level = plain(rows, &cells);
+            let (grid, hp, gain) = (Grid::packed(&level), level.table()[0], level.gain());
+            assert_eq!(grid.min_hp(), i32::try_from(hp).or(Err(DUNGEON_ERR_OVERFLOW)));
+            for threads in [1, 2] {
+                let options = dungeon_options { threads, ..Default::default() };
+                let case = format!("{rows} x {cols}, {deadly:?}, {threads} threads");
+                assert_eq!(
+                    (grid.solve(&options), grid.gain(&options).ok()),
+                    (Ok(hp), gain),
+                    "{case}"
+                );
+            }
+        }
+    }
+}
+
+/// In 64-bit lanes, a cap far above every debt is left out of the step. That must not start too low.
+#[test]
+fn caps_about_the_top_of_a_wide_window() {
+    let (rng, backends) = (&mut Rng::with_seed(53), backends());
+    for max_hp in (3 << 60) - 2..(3 << 60) + 4 {
+        let cells: Vec<_> = (0..40 * 90).map(|_| rng.i32(-900_000_000..300_000_000)).collect();
+        let mut level = plain(40, &cells);
+        level.max_hp = max_hp;
+        let (grid, edge) = (Grid::packed(&level), vec![max_hp - 20_000_000_000; 90]);
+        let mut spread = edge.clone();
+        spread[0] = 1;
+        for (edge, options) in [edge, spread]
+            .iter()
+            .flat_map(|edge| backends.iter().map(move |options| (edge, options)))
+        {
+            let top = grid.band(options, 0..40, edge.clone()).unwrap();
+            assert!(top == level.table_above(edge)[..90], "{max_hp}");
+        }
+    }
+}
+
+/// Such a map is first tried in one panel, and its tables go past the caches.
 #[test]
 fn maps_too_large_for_the_cache() {
     let (rng, options) = (&mut Rng::with_seed(51), [Default::default()]);

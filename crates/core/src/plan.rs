@@ -171,8 +171,10 @@ const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
 /// The widest panel whose edge is on the stack.
 pub const PANEL_COLS: usize = 3072;
-/// The widest map for `Packed`, whose two edges have the stack to themselves.
-pub const PACKED_COLS: usize = 1920;
+/// The widest map for `Packed`, whose edge then fills a page.
+pub const PACKED_COLS: usize = 896;
+/// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
+const TALL_PACKED_COLS: usize = 256;
 /// The widest map for `small::solve`, which stages whole rows.
 pub const NARROW_COLS: usize = 64;
 
@@ -212,17 +214,18 @@ pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
     let is_near = cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS;
     // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
     // have steps of two cycles, which only they hide.
-    let prefers_deep = match lanes {
-        8 => rows > TILE_ROWS && (TILE_COLS / 2..=TILE_COLS).contains(&cols),
-        _ => cols > 256 || cols > 144 && rows > 48 && !prefetches_packed(rows, cols),
+    let is_shallow = match cols {
+        ..=144 => true,
+        ..=TALL_PACKED_COLS => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
+        _ => lanes == 8 && rows <= TILE_ROWS && !collides(4 * cols, 2048),
     };
-    is_near && !prefers_deep && !collides(4 * cols, 2048)
+    is_near && is_shallow
 }
 
 /// Whether `Packed` should ask for each strip during the one before.
 #[inline(always)]
 pub fn prefetches_packed(rows: usize, cols: usize) -> bool {
-    rows * cols > L2_BYTES / 12 && cols <= 256
+    rows * cols > L2_BYTES / 12 && cols <= TALL_PACKED_COLS
 }
 
 /// Rows this short are read so nearly in order that the hardware prefetches them.
@@ -318,20 +321,24 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768)
 }
 
-/// Whether to try a map in panels. They ask for nothing ahead. Threads need scratch for a whole
-/// side, and each must have two pieces of it and the width of a tile.
+/// Whether to try a map in panels.
 #[inline(always)]
 pub fn tries_panels(job: &Job, area: &Area) -> bool {
-    let map = area.map();
-    let crew = job.threads.min(map.len() / THREAD_CELLS);
-    job.rules.is_plain()
-        && !area.has_table()
-        && map.as_slice::<i32>().is_some()
-        && map.cols() < 1 << 24
-        && widths(area, Rules::PLAIN)[0].is_some()
-        && (crew <= 1
-            || (128 * crew..=map.cols()).contains(&map.rows()) && map.cols() >= crew * TILE_COLS)
-        && (!prefetches(map) || streams(map, job.backend.lanes(), Next { map, cells: map.len() }))
+    let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
+    let is_plain = job.rules.is_plain() && !area.has_table() && map.as_slice::<i32>().is_some();
+    // Up to this width, the last panel is not much narrower than the others.
+    if !is_plain
+        || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
+        || widths(area, job.rules)[0].is_none()
+    {
+        return false;
+    }
+    // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
+    let (crew, lanes) = (job.threads.min(map.len() / THREAD_CELLS), job.backend.lanes());
+    let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
+    // Panels ask for nothing ahead.
+    let is_fed = !prefetches(map) || streams(map, lanes, Next { map, cells: map.len() });
+    lanes > 0 && (crew <= 1 || is_shared) && is_fed
 }
 
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
@@ -355,6 +362,10 @@ pub const PASS_ROWS: usize = 512;
 
 #[cfg(any(unix, windows))]
 pub const MAX_THREADS: usize = 64;
+
+/// The rows of a panel that a thread hands on at a time. All but one wait for the first piece, so it is
+/// just the highest strip.
+const PIECE_ROWS: usize = 4 * MAX_LANES;
 
 /// The cells that repay the start of a thread.
 const THREAD_CELLS: usize = 1 << 20;
@@ -396,11 +407,15 @@ impl Tiling {
     }
 
     /// For the transposed map, where a pass is a panel. The widest are the fastest, so each thread has one
-    /// if it `has_room` for its edge. Threads hand on short pieces, as all but one wait for the first.
+    /// if it `has_room` for its edge.
     #[inline]
     pub fn of_panels(cols: usize, crew: usize, has_room: bool) -> Self {
         let panels = if has_room { crew } else { cols.div_ceil(PANEL_COLS).next_multiple_of(crew) };
-        Self { height: cols.div_ceil(panels), width: if crew > 1 { 64 } else { TILE_ROWS }, crew }
+        Self {
+            height: cols.div_ceil(panels),
+            width: if crew > 1 { PIECE_ROWS } else { TILE_ROWS },
+            crew,
+        }
     }
 }
 

@@ -1,8 +1,11 @@
 //! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes.
 
+use super::simd::packed::{Packed, Single};
+use super::tile::Job;
 use crate::rules::{Debt, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
+use crate::{arch::Width, sweep::panels};
 use crate::{area::Area, calls::route::bits, kernel::lean, workspace::writable};
 use core::mem::MaybeUninit;
 use fastrand::Rng;
@@ -155,6 +158,62 @@ fn the_kernel_for_bare_metal_equals_the_scalar_kernel() {
         check(Map::new(&narrowed::<i16>(&cells), rows, cols).unwrap());
         check(Map::new(&narrowed::<i32>(&cells), rows, cols).unwrap());
         check(Map::new(&cells, rows, cols).unwrap());
+    }
+}
+
+fn exact_debt(map: &Map) -> Option<Debt> {
+    Some(Debt::of(
+        solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
+    ))
+}
+
+/// A public call would hide a needless alarm by solving the map again.
+#[test]
+fn packed_lanes_solve_ordinary_maps_by_themselves() {
+    let rng = &mut Rng::with_seed(44);
+    for (rows, cols) in
+        (3..100).flat_map(|rows| (4..40).step_by(1 + rows / 40).map(move |cols| (rows, cols)))
+    {
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1_000_000, 900_000)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let single = &Single(Packed { cells: &cells, rows, cols });
+        let exact = exact_debt(&Map::new(&cells, rows, cols).unwrap());
+        for backend in simd_backends() {
+            let debt = match rows < 2 * backend.lanes() {
+                true => backend.run(Width::Many, single),
+                false => backend.run(Width::Many, &single.0),
+            };
+            assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+        }
+    }
+}
+
+/// One panel with its edge on the stack, and in scratch; several on one thread; and threads with room of
+/// their own, and without.
+#[test]
+fn panels_solve_ordinary_maps_by_themselves() {
+    let rng = &mut Rng::with_seed(45);
+    for (rows, cols, threads, scratch) in [
+        (70, 3072, 1, 70),
+        (33, 5001, 1, 2600),
+        (5, 3073, 1, 5),
+        (257, 6500, 1, 257),
+        (513, 4099, 2, 4000),
+        (321, 7001, 2, 321),
+    ] {
+        let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let (map, scratch) =
+            (&Map::new(&cells, rows, cols).unwrap(), &mut vec![MaybeUninit::uninit(); scratch]);
+        let exact = exact_debt(map);
+        for backend in simd_backends() {
+            let job = Job { backend, threads, ..Job::PLAIN };
+            assert_eq!(
+                panels::debt(&job, map, Debt::ZERO, scratch),
+                exact,
+                "{rows} x {cols} on {backend:?}"
+            );
+        }
     }
 }
 

@@ -26,8 +26,8 @@ impl<'a> Panel<'a> {
     /// The exit is below its last column if it `has_exit`, and else somewhere on its right.
     #[inline(never)]
     pub fn new(cols: usize, exit: Debt, has_exit: bool, room: Scratch<'a>) -> Option<Self> {
-        let window =
-            Window::new(Rules::PLAIN, Spread::of_exit(exit), 1).filter(|window| !window.ruled)?;
+        let window = Window::new(Rules::PLAIN, Spread::of_exit(exit), 1)
+            .filter(|window| !window.ruled && cols >= 4)?;
         let mut edge = Edge::filled(window.dead(), cols, slots_in(room))?;
         *edge.lanes().last_mut()? = if has_exit { window.lane(exit) } else { window.dead() };
         Some(Self { window, edge })
