@@ -186,10 +186,10 @@ fn maps_wider_than_a_tile() {
 fn caps_about_the_top_of_a_wide_window() {
     let (rng, backends) = (&mut Rng::with_seed(53), backends());
     for max_hp in (3 << 60) - 2..(3 << 60) + 4 {
-        let cells: Vec<_> = (0..40 * 90).map(|_| rng.i32(-900_000_000..300_000_000)).collect();
+        let cells: Vec<_> = (0..40 * 90).map(|_| rng.i32(-900_000_000..700_000_000)).collect();
         let mut level = plain(40, &cells);
         level.max_hp = max_hp;
-        let (grid, edge) = (Grid::packed(&level), vec![max_hp - 20_000_000_000; 90]);
+        let (grid, edge) = (Grid::packed(&level), vec![max_hp - 300_000_000; 90]);
         let mut spread = edge.clone();
         spread[0] = 1;
         for (edge, options) in [edge, spread]
