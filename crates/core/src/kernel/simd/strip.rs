@@ -182,27 +182,19 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         keeps_left: bool,
         mut before: impl FnMut(&mut Lanes<S>),
     ) {
-        let all_on = self.shape.end() - self.shape.ramp();
         let none_off = if keeps_left { last.max(0) } else { last };
-        let (mut col, mut ramp_end) = (first, last.max(all_on + 1));
-        // SAFETY: as promised by the caller.
-        unsafe {
-            loop {
-                while col >= ramp_end {
-                    before(&mut self.lanes);
-                    self.turn(source, col, Ramp::Masked);
-                    col -= 4;
+        let unmasked = (self.shape.end() - self.shape.ramp() + 1 - none_off).max(0) as usize;
+        let mut col = first;
+        while col >= last {
+            before(&mut self.lanes);
+            // SAFETY: as promised by the caller.
+            unsafe {
+                match ((col - none_off) as usize) < unmasked {
+                    true => self.turn(source, col, Ramp::Ignored),
+                    false => self.turn(source, col, Ramp::Masked),
                 }
-                while col >= none_off {
-                    before(&mut self.lanes);
-                    self.turn(source, col, Ramp::Ignored);
-                    col -= 4;
-                }
-                if col < last {
-                    return;
-                }
-                ramp_end = last;
             }
+            col -= 4;
         }
     }
 
