@@ -124,7 +124,7 @@ pub const fn direct(rows: usize, cols: usize) -> Direct {
     } else if cols <= 6 {
         Direct::ByRows
     } else if rows <= narrow::ROWS {
-        if rows <= 3 || (rows - 2) * cols < 64 { Direct::ByColumns } else { Direct::Single }
+        if rows <= 3 || (rows - 2) * cols < 52 { Direct::ByColumns } else { Direct::Single }
     } else if rows <= SINGLE_ROWS {
         match rows * cols {
             ..96 => Direct::ByRows,
@@ -199,6 +199,13 @@ pub fn is_small(area: &Area, lanes: usize, bits: u32) -> bool {
 #[inline(always)]
 fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
+}
+
+/// Whether a single strip should have one row to a lane. That halves its loads and its ramp, but each
+/// column waits for a move between lanes.
+#[inline(always)]
+pub fn is_flat(rows: usize, cols: usize, lanes: usize) -> bool {
+    rows <= lanes && cols < 20
 }
 
 /// The lanes for `Packed`, whose first strip is full.

@@ -3,7 +3,7 @@
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{Floorless, Mirrored, Open, Plain, Ruled, Step};
+use super::step::{Floorless, Free, Mirrored, Open, Plain, Ruled, Step};
 use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -102,7 +102,12 @@ impl<'a, S: Simd> Strip<'a, S> {
             (true, _) => Self::take_as::<Ruled, true, 2>,
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
             (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
-            (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => Self::take_as::<Open, false, 4>,
+            (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => {
+                match self.window.walls || self.window.has_true_floor() {
+                    true => Self::take_as::<Open, false, 4>,
+                    false => Self::take_as::<Free, false, 4>,
+                }
+            }
             (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
             _ if is_plain => Self::take_as::<Plain, false, 2>,
             _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,

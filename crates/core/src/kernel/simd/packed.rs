@@ -45,12 +45,20 @@ impl Task for &Single<'_> {
                 looks_ahead: false,
             };
             let ends = Ends { below: None, above: None };
-            let first = inlined!(|lanes| first_debt(&lanes, strip.shape(rows)));
             // SAFETY: the strip is these cells.
             unsafe {
-                match rows == 2 * S::LANES {
-                    true => strip.solve::<Plain<true>>(2 * S::LANES, ends).map(first),
-                    false => strip.solve::<Plain>(rows, ends).map(first),
+                if rows == 2 * S::LANES {
+                    strip
+                        .solve::<Plain<true>, 2>(2 * S::LANES, ends)
+                        .map(inlined!(|lanes| strip.first::<2>(&lanes, rows)))
+                } else if plan::is_flat(rows, cols, S::LANES) {
+                    strip
+                        .solve::<Plain, 1>(rows, ends)
+                        .map(inlined!(|lanes| strip.first::<1>(&lanes, rows)))
+                } else {
+                    strip
+                        .solve::<Plain, 2>(rows, ends)
+                        .map(inlined!(|lanes| strip.first::<2>(&lanes, rows)))
                 }
             }
         })
@@ -82,25 +90,25 @@ impl Task for &Packed<'_> {
             // writes all that the next one reads, but for the end of the ramp, which is written here.
             unsafe {
                 for edge in [edge, spare] {
-                    edge.offset(strip.shape(height).last())
+                    edge.offset(strip.shape(height, 2).last())
                         .cast::<S::V>()
                         .write_unaligned(simd.constant(i32::MAX.into()));
                 }
-                let mut lanes =
-                    strip.solve::<Plain<true>>(height, Ends { below: None, above: Some(edge) })?;
+                let mut lanes = strip
+                    .solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) })?;
                 while rows > height {
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
                     if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
-                        if let Some(solved) = strip.solve::<Floorless>(height, ends(spare)) {
+                        if let Some(solved) = strip.solve::<Floorless, 2>(height, ends(spare)) {
                             (lanes, edge, spare) = (solved, spare, edge);
                             continue;
                         }
                         tries_floorless = false;
                     }
-                    lanes = strip.solve::<Plain>(rows.min(height), ends(edge))?;
+                    lanes = strip.solve::<Plain, 2>(rows.min(height), ends(edge))?;
                 }
-                Some(first_debt(&lanes, strip.shape(rows)))
+                Some(strip.first::<2>(&lanes, rows))
             }
         })
     }
@@ -118,8 +126,8 @@ struct Strip<S> {
 
 impl<S: Simd> Strip<S> {
     #[inline(always)]
-    fn shape(self, rows: usize) -> Shape {
-        Shape { rows, cols: self.cols, depth: 2, lag: 2 }
+    fn shape(self, rows: usize, depth: usize) -> Shape {
+        Shape { rows, cols: self.cols, depth, lag: depth }
     }
 
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
@@ -127,8 +135,12 @@ impl<S: Simd> Strip<S> {
     /// # Safety
     /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` asks.
     #[inline(always)]
-    unsafe fn solve<K: Step>(self, rows: usize, ends: Ends<S::Lane>) -> Option<Lanes<S>> {
-        let (simd, shape, mut source) = (self.simd, self.shape(rows), Source::nowhere());
+    unsafe fn solve<K: Step, const D: usize>(
+        self,
+        rows: usize,
+        ends: Ends<S::Lane>,
+    ) -> Option<Lanes<S>> {
+        let (simd, shape, mut source) = (self.simd, self.shape(rows, D), Source::nowhere());
         let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
         let beside = if ends.below.is_none() { window.lane(Debt::ZERO) } else { window.dead() };
         source.packed(simd, shape);
@@ -141,15 +153,15 @@ impl<S: Simd> Strip<S> {
             }
         });
         let lanes = Lanes::idle(simd, &window, beside);
-        let mut turns = Turns::<S, K, false, 2, 2>::new(simd, window, shape, lanes, ends);
+        let mut turns = Turns::<S, K, false, D, D>::new(simd, window, shape, lanes, ends);
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe { turns.take_all(&source, before) };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
     }
-}
 
-/// Without the alarm, no lane is dead.
-#[inline(always)]
-fn first_debt<S: Simd>(lanes: &Lanes<S>, shape: Shape) -> Debt {
-    Debt::of(lanes.first(shape).into())
+    /// The debt of its first cell. Without the alarm, that is not dead.
+    #[inline(always)]
+    fn first<const D: usize>(self, lanes: &Lanes<S>, rows: usize) -> Debt {
+        Debt::of(lanes.first(self.shape(rows, D)).into())
+    }
 }

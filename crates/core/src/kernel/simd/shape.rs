@@ -9,7 +9,7 @@ use super::vector::{Lane, Simd};
 pub struct Shape {
     pub rows: usize,
     pub cols: usize,
-    /// The rows of each lane, `D`: 2 or 4.
+    /// The rows of each lane, `D`: 1, 2 or 4.
     pub depth: usize,
     /// The columns by which a lane trails the one below it: the depth, 4 or 8.
     pub lag: usize,

@@ -98,3 +98,15 @@ impl Step for Open {
         simd.max(simd.sub(next, cell), floor)
     }
 }
+
+/// For an open window that has no walls either, and a floor that is never met. The gain comes here.
+pub struct Free;
+
+impl Step for Free {
+    const RULED: bool = true;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        simd.sub(next, cell)
+    }
+}

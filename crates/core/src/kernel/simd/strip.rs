@@ -77,7 +77,8 @@
 //! for one. There is none if the edges' own debts are some 2^61 apart.
 //!
 //! If that window is *open*, as the cap is above it, only a wall can kill. The open step gives a wall dead for
-//! its floor, and lets a dead lane drift. Within a tile it drifts by under 2^42, and stays dead.
+//! its floor, and lets a dead lane drift. Within a tile it drifts by under 2^42, and stays dead. With
+//! no walls and a base above 0, only the subtraction is left, which is the free step.
 //!
 //! In 32-bit lanes the top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
 //! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
@@ -93,12 +94,13 @@ use super::window::Window;
 use crate::hints::{inlined, opaque, seldom, unrolled};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
-/// From index `MAX_LANES - l` on, this is a vector that is dead in lane `l` and 0 in the others.
-static ONE_DEAD: [i32; 2 * MAX_LANES] = {
-    let mut lanes = [0; 2 * MAX_LANES];
-    lanes[MAX_LANES] = i32::MAX;
+/// From index `DEAD_AT - l` on, this is a vector that is dead in lane `l`, if it has one, and 0 in the others.
+static ONE_DEAD: [i32; DEAD_AT + MAX_LANES] = {
+    let mut lanes = [0; DEAD_AT + MAX_LANES];
+    lanes[DEAD_AT] = i32::MAX;
     lanes
 };
+const DEAD_AT: usize = MAX_LANES + 4;
 
 /// What a turn does about lanes that are off the strip.
 #[derive(Clone, Copy, PartialEq)]
@@ -205,7 +207,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// As for `take`, of every turn and of `Shape::all_columns`.
     #[inline(always)]
     pub unsafe fn take_all(&mut self, source: &Source<S>, mut before: impl FnMut()) {
-        const { assert!(W == 2) };
+        const { assert!(W <= 2) };
         let (mut col, mut lane) = (self.shape.end(), 1);
         // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
         // lanes start are whole.
@@ -214,7 +216,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             while !K::RULED && S::Lane::BITS == 32 && lane <= self.shape.top_lane() {
                 before();
                 self.turn(source, col, Ramp::Starting(lane));
-                (col, lane) = (col - 4, lane + 2);
+                (col, lane) = (col - 4, lane + 4 / W);
             }
             while col >= self.shape.last() {
                 before();
@@ -230,7 +232,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// Solves four columns in each lane, which in lane 0 are those from `col` on.
     ///
     /// # Safety
-    /// As for `take`. Lanes that start are 32 bits wide, and at most `LANES`.
+    /// As for `take`. If lanes start, they are 32 bits wide, and the first is among them.
     #[inline(always)]
     unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
         let Self { simd, shape, .. } = *self;
@@ -281,7 +283,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                     rows[k][i] = self.step(k, j, col + i as isize, rows[k][i], mask);
                 });
                 if let Ramp::Starting(lane) = ramp {
-                    let dead = ONE_DEAD.as_ptr().add(MAX_LANES - lane - block).cast::<S::V>();
+                    let dead = ONE_DEAD.as_ptr().add(DEAD_AT - lane - block).cast::<S::V>();
                     self.lanes.debts[k] = simd.or(self.lanes.debts[k], dead.read_unaligned());
                 }
                 if TRACED && block == 4 / W - 1 {
@@ -314,7 +316,9 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                         }
                     });
                     let [top, next, ..] = self.lanes.tops;
-                    (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
+                    if W == 2 {
+                        (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
+                    }
                 }
             });
             if TRACED {
@@ -359,7 +363,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let Lanes { debts, tops, least } = &mut self.lanes;
         let next = simd.min(debts[k], tops[j]);
         // Every debt goes into the `next` of an odd row, or is the last of its row.
-        if !K::RULED && k % 2 == 1 {
+        if !K::RULED && (k % 2 == 1 || D == 1) {
             *least = simd.min(*least, next);
         }
         if K::MIRRORED {
