@@ -174,7 +174,7 @@ pub const PANEL_COLS: usize = 3072;
 /// The widest map for `Packed`, whose edge then fills a page.
 pub const PACKED_COLS: usize = 896;
 /// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
-const TALL_PACKED_COLS: usize = 256;
+const TALL_PACKED_COLS: usize = 500;
 /// The widest map for `small::solve`, which stages whole rows.
 pub const NARROW_COLS: usize = 64;
 
@@ -223,7 +223,8 @@ pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
     // have steps of two cycles, which only they hide.
     let is_shallow = match cols {
         ..=144 => true,
-        ..=TALL_PACKED_COLS => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
+        ..=256 => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
+        ..=TALL_PACKED_COLS => lanes == 8,
         _ => lanes == 8 && rows <= TILE_ROWS && !collides(4 * cols, 2048),
     };
     is_near && is_shallow
