@@ -139,7 +139,7 @@ pub const fn direct(rows: usize, cols: usize) -> Direct {
     }
 }
 
-/// Whether any map may go to those kernels, if its cells are packed `i32`.
+/// Whether a map may go to those kernels, if its cells are packed `i32`. They start no threads.
 #[inline(always)]
 pub fn tries_direct(job: &Job, map: &Map) -> bool {
     job.rules.is_plain() && (job.threads == 1 || map.len() < 2 * THREAD_CELLS)
@@ -230,7 +230,7 @@ pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
     is_near && is_shallow
 }
 
-/// Whether `Packed` should ask for each strip during the one before.
+/// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
 #[inline(always)]
 pub fn prefetches_packed(rows: usize, cols: usize) -> bool {
     rows * cols > L2_BYTES / 12 && cols <= TALL_PACKED_COLS

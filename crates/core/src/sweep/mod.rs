@@ -2,7 +2,7 @@
 //!
 //! A sweep crosses the map in passes, from the bottom up. A pass is a row of tiles taken from right
 //! to left. Only the edge between passes is kept whole, so a caller that has the choice transposes
-//! the map to make that edge the short one.
+//! the map to make that edge the short one. `panels.rs` has wider passes for the plainest maps.
 
 pub mod panels;
 // Targets without threads may also lack the atomic instructions.

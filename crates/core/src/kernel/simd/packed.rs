@@ -73,7 +73,6 @@ impl Task for &Packed<'_> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
             let (Packed { cells, mut rows, cols }, height) = (*self, 2 * S::LANES);
-
             (rows >= height && (4..=PACKED_COLS).contains(&cols)).then_some(())?;
             let end = cells.get(..rows.checked_mul(cols)?)?.as_ptr_range().end;
             plan::suits_packed(rows, cols, S::LANES).then_some(())?;

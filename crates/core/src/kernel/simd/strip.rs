@@ -34,21 +34,23 @@
 //! reaches the strip, is made dead at that moment, and runs on once it has finished. What it finds off
 //! the strip goes only to lanes that are off it too.
 //!
-//! Small maps use a lag of 2 for its short ramps. Others use 4, which takes the move between lanes
-//! out of the chain of dependent steps, and spreads the rows over more sets of the cache. Where rows
-//! are a multiple of 4 KiB apart, eight lanes double that by holding their tops back for a turn.
+//! Packed and narrow maps use a lag of 2 for its short ramps, and the lowest a lag of 1. Others use 4,
+//! which takes the move between lanes out of the chain of dependent steps, and spreads the rows over
+//! more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes double that by holding
+//! their tops back for a turn.
 //!
 //! # Which memory is read
 //!
 //! A lane that is off the strip still loads. Rows are at least four cells long, and no shorter than `W`.
 //! Lane `l` runs at most `l * W` columns over the right end, and has at least `l` rows below it. If
 //! it is `n` lanes under the top one, it runs at most `n * W` columns over the left end, and has at
-//! least `n` rows above it. (Turns do not divide a strip evenly. The short one, at
-//! either end, loads as a whole one there would, and leaves some of its cells unused.) So if rows follow one another in memory, every
-//! load lies between the strip's first cell and its last. That is harmless in a packed map, and `i32`
-//! cells there are read in place, by the mirrored step if the map is reversed. So are those of other maps
-//! between the ramps. All other cells, and those that 32-bit lanes must check against the rules, are first
-//! *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
+//! least `n` rows above it. (Turns do not divide a strip evenly. The short one, which is the first or
+//! the last, loads the four columns at its end of the strip and leaves some unused.) So if rows follow
+//! one another in memory, every load lies between the strip's first cell and its last. That is harmless
+//! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
+//! reversed. So are those of other maps between the ramps. All other cells, and those that 32-bit lanes
+//! must check against the rules, are first *staged*: copied as `i32`, a few turns at a time, into packed
+//! rows on the stack.
 //!
 //! # Why the lanes are exact
 //!
@@ -76,9 +78,9 @@
 //! that end of the window. A window of 64-bit lanes admits every `i32`, and with walls takes the lowest
 //! for one. There is none if the edges' own debts are some 2^61 apart.
 //!
-//! If that window is *open*, as the cap is above it, only a wall can kill. The open step gives a wall dead for
-//! its floor, and lets a dead lane drift. Within a tile it drifts by under 2^42, and stays dead. With
-//! no walls and a base above 0, only the subtraction is left, which is the free step.
+//! That window is *open* if the cap is above it, and then only a wall can kill. The open step gives a
+//! wall the floor of a dead lane, and lets dead lanes drift. Within a tile they drift by under 2^42, and
+//! so stay dead. With no walls and a base above 0, only the subtraction is left, which is the free step.
 //!
 //! In 32-bit lanes the top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
 //! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
@@ -362,7 +364,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let (simd, window, lag) = (self.simd, self.window, self.lag());
         let Lanes { debts, tops, least } = &mut self.lanes;
         let next = simd.min(debts[k], tops[j]);
-        // Every debt goes into the `next` of an odd row, or is the last of its row.
+        // Every debt goes into the `next` of an odd row or a lane's only one, or is the last of its row.
         if !K::RULED && (k % 2 == 1 || D == 1) {
             *least = simd.min(*least, next);
         }
