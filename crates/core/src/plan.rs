@@ -223,8 +223,8 @@ pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
     // have steps of two cycles, which only they hide.
     let is_shallow = match cols {
         ..=144 => true,
-        ..=256 => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
-        ..=TALL_PACKED_COLS => lanes == 8,
+        145..=256 => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
+        257..=TALL_PACKED_COLS => lanes == 8,
         _ => lanes == 8 && rows <= TILE_ROWS && !collides(4 * cols, 2048),
     };
     is_near && is_shallow

@@ -213,8 +213,11 @@ impl<S: Simd, const RULED: bool, const REACH: bool> Writer<S, RULED, REACH> {
         is_run: bool,
     ) {
         let head = if REACH { to.addr() / 8 + 1 } else { (to.addr() / 8).wrapping_neg() } % LINE;
-        let lines_end =
-            if is_run && to.addr() % 8 == 0 && len > head { len - (len - head) % LINE } else { 0 };
+        let lines_end = if is_run && to.addr().is_multiple_of(8) && len > head {
+            len - (len - head) % LINE
+        } else {
+            0
+        };
         let mut col = 0;
         // SAFETY: as promised by the caller. The lines are aligned.
         unsafe {
