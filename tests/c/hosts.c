@@ -12,7 +12,8 @@ enum { CALLERS = 8, STACK = 32 << 10, PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
 /* Between them these reach the deepest frames: column-major tiles, staged and strided cells, the
  * table, batches, threads, panels and routes. */
 static void *every_call(void *unused) {
-  static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8}, {3, 300000, 1}, {600, 300, 2}, {100, 4000, 4}, {300, 1000, 4}, {200, 800, 4}};
+  static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
+                                     {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
     workload w = new_workload(shapes[i][0], shapes[i][1], shapes[i][2]);
     dungeon_options options = DUNGEON_OPTIONS_INIT;
