@@ -77,7 +77,11 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
     // The C header allows each thread as much.
     let wanted = if tries_panels && job.threads > 1 { 2 * cols } else { cols };
     with_scratch(workspace, cols, wanted, &mut |scratch| {
-        if tries_panels && let Some(debt) = panels::debt(job, area.map(), exit, scratch) {
+        // Firmware would keep the panels if only a variable said that they are unused.
+        if !LEAN
+            && tries_panels
+            && let Some(debt) = panels::debt(job, area.map(), exit, scratch)
+        {
             return Ok(debt);
         }
         area.transpose_if(plan::transposes_sweep(area.map()));
