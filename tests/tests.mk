@@ -37,6 +37,7 @@ $(T)/frozen-%$(EXE): $(PROGRAM)
 
 $(T)/trials$(EXE) $(T)/guard_pages $(T)/skips: $(ORACLE)
 $(T)/hosts $(T)/faults: tests/c/workload.h
+$(T)/hosts: tests/c/deepest.h
 $(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join,--wrap=open
 $(T)/%$(EXE): tests/c/%.c $(STATIC)
 	$(COMPILE_C) $(LINK_STATIC)

@@ -5,65 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "workload.h"
+#include "deepest.h"
 
-enum { CALLERS = 8, STACK = 32 << 10, PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
-
-/* Between them these reach the deepest frames: column-major tiles, staged and strided cells, the
- * table, batches, threads, panels and routes. */
-static void *every_call(void *unused) {
-  static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
-                                     {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4}};
-  for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
-    workload w = new_workload(shapes[i][0], shapes[i][1], shapes[i][2]);
-    dungeon_options options = DUNGEON_OPTIONS_INIT;
-    options.threads = 2;
-    for (int layout = 0; layout < 3; layout++) {
-      if (layout == 1)
-        w.map.row_stride = w.map.col_stride, w.map.col_stride *= (ptrdiff_t)w.map.rows;
-      if (layout == 2)
-        w.map.rows = (w.map.rows + 1) / 2, w.map.row_stride *= 2,
-        options.flags = DUNGEON_FLAG_WALLS;
-      for (enum call call = MIN_HP; call < CALLS; call++)
-        CHECK(perform(&w, call, &options) == DUNGEON_OK);
-    }
-    free_workload(&w);
-  }
-  return unused;
-}
-
-/* Cells of -16843010 among walls take 64-bit lanes, whose frames are the largest. */
-static void wide_calls(size_t rows, size_t cols, size_t count) {
-  workload w = new_workload(count * rows, cols, 4);
-  memset((void *)w.map.cells, 0xFE, 4 * count * rows * cols);
-  w.map.rows = rows;
-  dungeon_options options = DUNGEON_OPTIONS_INIT;
-  options.flags = DUNGEON_FLAG_WALLS, options.threads = 2;
-  CHECK(!dungeon_solve_batch(&w.map, count, (ptrdiff_t)(4 * rows * cols), &options, w.needs));
-  CHECK(!dungeon_route(&w.map, &options, w.moves, rows + cols, w.needs));
-  CHECK(!dungeon_reach(&w.map, &options, (int64_t)1 << 50, w.needs, rows * cols));
-  CHECK(!dungeon_table(&w.map, &options, w.needs, rows * cols));
-  CHECK(w.needs[0] == 1 + 16843010 * (int64_t)(rows + cols - 1));
-  free_workload(&w);
-}
-
-/* Potions and walls take the shortcut, by its corridor. */
-static void settled_call(size_t side) {
-  workload w = new_workload(side, side, 2);
-  int16_t *cells = (int16_t *)w.map.cells;
-  for (size_t i = 1; i < side * side; i++) cells[i] = i % 29 == 7 ? INT16_MIN : 5;
-  dungeon_options options = DUNGEON_OPTIONS_INIT;
-  options.flags = DUNGEON_FLAG_WALLS;
-  CHECK(!dungeon_solve_batch(&w.map, 1, 0, &options, w.needs) && w.needs[0] == 2);
-  free_workload(&w);
-}
-
-static void *mark_and_call(void *mark) {
-  *(char **)mark = __builtin_frame_address(0);
-  wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
-  wide_calls(100, 32, 1), wide_calls(30, 30, 3000), settled_call(1600);
-  return every_call(NULL);
-}
+enum { CALLERS = 8, STACK = 32 << 10 };
 
 static size_t peak_stack(void) {
   static _Alignas(4096) unsigned char stack[1 << 18];
