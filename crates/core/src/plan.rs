@@ -169,6 +169,8 @@ pub const STAGE_BYTES: usize = 8192;
 /// The rows of a shallow strip of `Width::Few`.
 const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
+/// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back.
+pub const STRETCH_COLS: usize = TILE_COLS;
 /// The widest panel whose edge is on the stack.
 pub const PANEL_COLS: usize = 3072;
 /// The widest map for `Packed`, whose edge then fills a page.

@@ -9,7 +9,7 @@ use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::hints::{inlined, unrolled};
-use crate::plan;
+use crate::plan::STRETCH_COLS;
 
 pub struct Strip<'a, S: Simd> {
     lanes: Lanes<S>,
@@ -117,39 +117,68 @@ impl<'a, S: Simd> Strip<'a, S> {
         unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
     }
 
-    /// Takes all turns of a strip in a plain window with the floorless step. If that raises the alarm,
-    /// it puts everything back and returns false.
+    /// Takes all turns of a strip, with the floorless step where that can be taken back.
     ///
     /// # Safety
-    /// The source serves every turn, in place.
+    /// As for `take`, and the source serves every turn, in place.
     #[inline(always)]
-    pub unsafe fn try_floorless(&mut self, simd: S, edge: &mut Edge<S::Lane>) -> bool {
-        let Shape { rows, depth, .. } = self.shape;
+    pub unsafe fn take_in_place(&mut self, simd: S, edge: &mut Edge<S::Lane>) {
+        let shape @ Shape { rows, depth, .. } = self.shape;
         // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (S::LANES < 16 || depth == 4);
-        has_copy
-            && self.tries_floorless
-            && rows == depth * S::LANES
-            && run!(simd, {
-                let (shape, lanes, mut room) =
-                    (self.shape, self.lanes, Room::<{ 4 * plan::TILE_COLS }>::new());
-                let window = self.window;
-                let take = if S::LANES == 16 || shape.depth == 4 {
-                    Self::take_as::<Floorless, false, 4>
-                } else {
-                    Self::take_as::<Floorless, false, 2>
-                };
-                let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
-                    // SAFETY: as promised by the caller.
-                    unsafe { take(self, simd, edge, shape.first(), shape.last(), Trace::NOWHERE) };
-                    !self.lanes.is_alarm(simd, window, shape)
-                });
-                let outcome = edge.try_floorless(simd, window, room.slots(), attempt);
-                if outcome == Some(false) {
-                    (self.lanes, self.waiting, self.tries_floorless) = (lanes, lanes.tops, false);
+        let mut first = shape.first();
+        while first >= shape.last() {
+            let tries = has_copy && self.tries_floorless && rows == depth * S::LANES;
+            let last = match tries && shape.cols.min((first + 4) as usize) > STRETCH_COLS {
+                true => first + 4 - STRETCH_COLS as isize,
+                false => shape.last(),
+            };
+            // SAFETY: these are turns of the strip, and the caller vouches for the rest.
+            unsafe {
+                if !(tries && self.try_floorless(simd, edge, first, last)) {
+                    self.take(simd, edge, first, last, None);
                 }
-                outcome == Some(true)
-            })
+            }
+            first = last - 4;
+        }
+    }
+
+    /// Takes a stretch of turns with the floorless step. If that raises the alarm, it puts everything
+    /// back and returns false.
+    ///
+    /// # Safety
+    /// As for `take_in_place`. The window is plain, and the strip fills all lanes.
+    #[inline(always)]
+    unsafe fn try_floorless(
+        &mut self,
+        simd: S,
+        edge: &mut Edge<S::Lane>,
+        first: isize,
+        last: isize,
+    ) -> bool {
+        run!(simd, {
+            let Self { shape, window, lanes, waiting, .. } = *self;
+            let take = if S::LANES == 16 || shape.depth == 4 {
+                Self::take_as::<Floorless, false, 4>
+            } else {
+                Self::take_as::<Floorless, false, 2>
+            };
+            let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
+                // SAFETY: as promised by the caller.
+                unsafe { take(self, simd, edge, first, last, Trace::NOWHERE) };
+                !self.lanes.is_alarm(simd, window, shape)
+            });
+            let (read, mut room) =
+                (last.max(0) as usize..(first + 4) as usize, Room::<{ 4 * STRETCH_COLS }>::new());
+            let outcome = edge.try_floorless(simd, window, read, room.slots(), attempt);
+            if outcome == Some(false) {
+                (self.lanes, self.tries_floorless) = (lanes, false);
+                if Shape::can_lag_far::<S, Floorless>(2) {
+                    self.waiting = waiting;
+                }
+            }
+            outcome == Some(true)
+        })
     }
 
     /// # Safety

@@ -7,7 +7,7 @@ use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::hints::{in_steps, inlined, opaque};
 use crate::workspace::fill;
-use core::{marker::PhantomData, mem::MaybeUninit};
+use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 /// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
 pub const MARGIN: usize = 64;
@@ -71,25 +71,29 @@ impl<'a, L: Lane> Edge<'a, L> {
         Ends { below: Some(self.start), above: Some(self.start) }
     }
 
-    /// Lets `attempt` solve the next strip with the floorless step, and returns whether it has. If it
-    /// has not, the edge is put back as it was. There is no attempt if the edge is at the floor anywhere, as
-    /// the strip is then likely to meet it too. `room` has a slot for each column.
+    /// Lets `attempt` take the turns that `read` these columns with the floorless step, and returns
+    /// whether it has. If it has not, they are put back as they were. What it wrote on their right is
+    /// written again by the same turns. There is no attempt if one of them is at the floor, as the turns
+    /// are then likely to meet it too. `room` has a slot for each.
     #[inline(always)]
     pub fn try_floorless<S: Simd<Lane = L>>(
         &mut self,
         simd: S,
         window: &Window<L>,
+        read: Range<usize>,
         room: &mut [MaybeUninit<L>],
         attempt: impl FnOnce(&mut Self) -> bool,
     ) -> Option<bool> {
-        let (edge, kept) = (self.start, room.get_mut(..self.cols)?.as_mut_ptr().cast::<L>());
+        let len = read.end.min(self.cols).checked_sub(read.start)?;
+        let (edge, kept) =
+            (self.start.wrapping_add(read.start), room.get_mut(..len)?.as_mut_ptr().cast::<L>());
         let mut least = simd.constant(1);
-        if self.cols < S::LANES {
+        if len < S::LANES {
             return None;
         }
-        // SAFETY: both have a lane for each column.
+        // SAFETY: both have `len` lanes.
         in_steps(
-            self.cols,
+            len,
             S::LANES,
             inlined!(|col: usize| unsafe {
                 let debts = edge.add(col).cast::<S::V>().read_unaligned();
@@ -105,8 +109,8 @@ impl<'a, L: Lane> Edge<'a, L> {
             // SAFETY: likewise, and the copy has been made. A low strip also spoils the lanes after the
             // last column, which the first turn reads.
             unsafe {
-                edge.copy_from_nonoverlapping(kept, self.cols);
-                edge.add(self.cols).cast::<[L; 3]>().write([window.dead(); 3]);
+                edge.copy_from_nonoverlapping(kept, len);
+                self.start.add(self.cols).cast::<[L; 3]>().write([window.dead(); 3]);
             }
         }
         Some(has_solved)

@@ -86,11 +86,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     strip.source.in_place(simd, shape, &map, end)
                 };
                 // SAFETY: the source serves every turn.
-                unsafe {
-                    if !strip.try_floorless(simd, edge) {
-                        strip.take(simd, edge, shape.first(), shape.last(), None);
-                    }
-                };
+                unsafe { strip.take_in_place(simd, edge) };
             } else {
                 let in_place = match (reads_in_place, ramps_in_place) {
                     (_, true) => shape.last()..shape.first() + 1,
