@@ -79,6 +79,9 @@ int main(int argc, char **argv) {
                         layout),
                   cases++;
   CHECK(cases > 0);
+  /* Rows that are 4 KiB apart have the longest ramps. */
+  for (at_end = 0; at_end < 2; at_end++)
+    try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), cases += 2;
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
 }

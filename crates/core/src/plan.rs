@@ -171,6 +171,8 @@ const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
 /// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back.
 pub const STRETCH_COLS: usize = TILE_COLS;
+/// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
+pub const FLOORED_COLS: usize = 256;
 /// The widest panel whose edge is on the stack.
 pub const PANEL_COLS: usize = 3072;
 /// The widest map for `Packed`, whose edge then fills a page.
@@ -300,10 +302,17 @@ const fn collides(stride: usize, bytes: usize) -> bool {
     stride > 2000 && (stride + 8) % bytes <= 16
 }
 
-/// Whether shallow strips of eight lanes should trail by 8 columns, which halves the rows in a set.
+/// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
     collides(map.layout().row_stride.unsigned_abs(), 4096)
+}
+
+/// Whether to try the floorless step. Between stretches the rows' streams stop. If they are long and come
+/// from memory, that costs more than the step gains.
+#[inline(always)]
+pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
+    map.cols() <= 2 * STRETCH_COLS || next.is_none_or(|next| next.cells <= 2 * L3_CELLS)
 }
 
 /// No larger map is expected to be in the L2 cache.

@@ -217,6 +217,27 @@ fn panels_solve_ordinary_maps_by_themselves() {
     }
 }
 
+/// A potion breaks the floorless step in any stretch of any strip. It is fenced off, and the exit is dear.
+/// So debts fall leftwards, and any that the attempt left behind would lower the answer.
+#[test]
+fn a_stretch_that_meets_the_floor_is_taken_back() {
+    let rng = &mut Rng::with_seed(46);
+    for case in 0..120 {
+        let cols = rng.choice([600, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072]).unwrap();
+        let rows = rng.choice([16, 32, 35, 64, 130]).unwrap();
+        let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
+        let at = rng.usize(cols..rows * cols - 1);
+        (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, -1 << 24, -1 << 24);
+        cells[rows * cols - 1] = -1 << 22;
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let exact = exact_debt(map);
+        for backend in simd_backends() {
+            let debt = panels::debt(&Job { backend, ..Job::PLAIN }, map, Debt::ZERO, &mut []);
+            assert_eq!(debt, exact, "case {case} on {backend:?}");
+        }
+    }
+}
+
 /// The percentages of `map`'s cells that `work` leaves to each slower kernel, on the worst back end.
 fn shares(options: Options, map: &Map, work: impl Fn(&mut Solver)) -> (usize, usize) {
     let percent = |cells: usize| (100 * cells).div_ceil(map.len());

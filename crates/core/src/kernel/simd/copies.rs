@@ -7,9 +7,9 @@ use super::step::{Floorless, Free, Mirrored, Open, Plain, Ruled, Step};
 use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
-use super::{lanes::Lanes, shape::Shape};
+use super::{lanes::Lanes, shape::FAR_LAG, shape::Shape};
 use crate::hints::{inlined, unrolled};
-use crate::plan::STRETCH_COLS;
+use crate::plan::{FLOORED_COLS, STRETCH_COLS};
 
 pub struct Strip<'a, S: Simd> {
     lanes: Lanes<S>,
@@ -17,10 +17,10 @@ pub struct Strip<'a, S: Simd> {
     pub shape: Shape,
     pub window: &'a Window<S::Lane>,
     is_mirrored: bool,
-    tries_floorless: bool,
+    pub tries_floorless: bool,
     keeps_left: bool,
-    /// With a lag of 8, the tops wait here for a turn.
-    waiting: [S::V; 4],
+    /// With a `FAR_LAG`, the tops wait here for two turns.
+    waiting: [[S::V; 4]; 2],
     pub prefetch: Prefetch,
 }
 
@@ -38,7 +38,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
-            waiting: lanes.tops,
+            waiting: [lanes.tops; 2],
         }
     }
 
@@ -46,7 +46,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn restart(&mut self, simd: S, shape: Shape, side: &[S::Lane]) {
         (self.shape, self.lanes) = (shape, Lanes::dead(simd, self.window));
-        self.waiting = self.lanes.tops;
+        self.waiting = [self.lanes.tops; 2];
         if self.is_mirrored {
             self.lanes.least = simd.constant(0);
         }
@@ -117,7 +117,7 @@ impl<'a, S: Simd> Strip<'a, S> {
         unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
     }
 
-    /// Takes all turns of a strip, with the floorless step where that can be taken back.
+    /// Takes all turns of a strip, a stretch at a time, with the floorless step where that is likely to do.
     ///
     /// # Safety
     /// As for `take`, and the source serves every turn, in place.
@@ -126,18 +126,20 @@ impl<'a, S: Simd> Strip<'a, S> {
         let shape @ Shape { rows, depth, .. } = self.shape;
         // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (S::LANES < 16 || depth == 4);
-        let mut first = shape.first();
+        let (mut first, is_full) = (shape.first(), rows == depth * S::LANES);
         while first >= shape.last() {
-            let tries = has_copy && self.tries_floorless && rows == depth * S::LANES;
-            let last = match tries && shape.cols.min((first + 4) as usize) > STRETCH_COLS {
-                true => first + 4 - STRETCH_COLS as isize,
-                false => shape.last(),
-            };
+            let mut last = shape.last();
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
-                if !(tries && self.try_floorless(simd, edge, first, last)) {
-                    self.take(simd, edge, first, last, None);
+                if has_copy && is_full && self.tries_floorless && !self.lanes.is_near_floor(simd) {
+                    last = shape.stretch(first, STRETCH_COLS);
+                    if self.try_floorless(simd, edge, first, last) {
+                        first = last - 4;
+                        continue;
+                    }
+                    last = shape.stretch(first, FLOORED_COLS);
                 }
+                self.take(simd, edge, first, last, None);
             }
             first = last - 4;
         }
@@ -207,12 +209,13 @@ impl<'a, S: Simd> Strip<'a, S> {
                     first,
                     last,
                     self.keeps_left,
-                    inlined!(|lanes: &mut Lanes<S>| {
+                    inlined!(|lanes: &mut Lanes<S>, col: isize| {
                         self.prefetch.tick(simd);
-                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == 8 {
+                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == FAR_LAG {
+                            let waiting = &mut self.waiting[col as usize / 4 % 2];
                             // `mem::swap` would move them in pieces.
-                            unrolled!(4, |j: usize| (lanes.tops[j], self.waiting[j]) =
-                                (self.waiting[j], lanes.tops[j]));
+                            unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
+                                (waiting[j], lanes.tops[j]));
                         }
                     }),
                 )

@@ -9,8 +9,8 @@ use crate::hints::{in_steps, inlined, opaque};
 use crate::workspace::fill;
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
-/// An edge has so many spare lanes at each end: whole vectors, for the longest ramp and a turn.
-pub const MARGIN: usize = 64;
+/// An edge has so much spare room at each end: whole vectors, for the longest ramp and a turn.
+pub const MARGIN_BYTES: usize = 384;
 
 /// A lane for each column, between two margins for the ramps to read and write.
 pub struct Edge<'a, L> {
@@ -23,6 +23,8 @@ pub struct Edge<'a, L> {
 }
 
 impl<'a, L: Lane> Edge<'a, L> {
+    pub const MARGIN: usize = MARGIN_BYTES / size_of::<L>();
+
     /// A dead edge for strips with ramps of up to `ramp` columns, if there is room.
     #[inline(always)]
     pub fn dead<S: Simd<Lane = L>>(
@@ -32,13 +34,16 @@ impl<'a, L: Lane> Edge<'a, L> {
         ramp: usize,
         room: &'a mut [MaybeUninit<L>],
     ) -> Option<Self> {
-        assert!(ramp <= MARGIN);
+        assert!(ramp <= Self::MARGIN);
         // The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
         let (len, to_page) =
-            (cols + 2 * MARGIN, room.as_ptr().addr().wrapping_neg() % 4096 / size_of::<L>());
+            (cols + 2 * Self::MARGIN, room.as_ptr().addr().wrapping_neg() % 4096 / size_of::<L>());
         let skipped = if to_page < len && to_page + len <= room.len() { to_page } else { 0 };
-        let start =
-            room.get_mut(skipped..skipped + len)?.as_mut_ptr().cast::<L>().wrapping_add(MARGIN);
+        let start = room
+            .get_mut(skipped..skipped + len)?
+            .as_mut_ptr()
+            .cast::<L>()
+            .wrapping_add(Self::MARGIN);
         let (mut at, end) =
             (start.wrapping_sub(ramp.next_multiple_of(S::LANES)), start.wrapping_add(cols + 3));
         while at < end {
@@ -52,10 +57,10 @@ impl<'a, L: Lane> Edge<'a, L> {
     /// An edge of `lane` for any strips, if there is room.
     #[inline(always)]
     pub fn filled(lane: L, cols: usize, room: &'a mut [MaybeUninit<L>]) -> Option<Self> {
-        let start = fill(room.get_mut(..cols.checked_add(2 * MARGIN)?)?, lane)
+        let start = fill(room.get_mut(..cols.checked_add(2 * Self::MARGIN)?)?, lane)
             .as_mut_ptr()
-            .wrapping_add(MARGIN);
-        Some(Self { start, cols, ramp: MARGIN, room: PhantomData })
+            .wrapping_add(Self::MARGIN);
+        Some(Self { start, cols, ramp: Self::MARGIN, room: PhantomData })
     }
 
     #[inline(always)]
@@ -120,7 +125,7 @@ impl<'a, L: Lane> Edge<'a, L> {
     #[inline(always)]
     pub fn take_top(&mut self, shape: Shape, trace: &[L], columns: &Columns) {
         let (top, first) = (&trace[trace.len() - columns.width..], columns.first + shape.ramp());
-        assert!(first > -4 && first + top.len() as isize <= (self.cols + MARGIN) as isize);
+        assert!(first > -4 && first + top.len() as isize <= (self.cols + Self::MARGIN) as isize);
         // SAFETY: as just asserted, it lies within the margins.
         unsafe { self.start.offset(first).copy_from_nonoverlapping(top.as_ptr(), top.len()) }
     }

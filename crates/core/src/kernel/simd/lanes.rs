@@ -41,6 +41,13 @@ impl<S: Simd> Lanes<S> {
         simd.bits(simd.equal(self.least, simd.constant(0))) >> (S::LANES - 1) != 0
     }
 
+    /// Whether it has, or a lane is there now. Then the next turns are likely to meet it.
+    #[inline(always)]
+    pub fn is_near_floor(&self, simd: S) -> bool {
+        let now = simd.min(self.debts[0], self.debts[1]);
+        self.top_has_met_floor(simd) || simd.bits(simd.equal(now, simd.constant(0))) != 0
+    }
+
     /// The last debt of the top row of a shallow strip.
     #[inline(always)]
     pub fn first(&self, shape: Shape) -> S::Lane {

@@ -1,10 +1,9 @@
 //! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
 
-use super::edge::MARGIN;
 use super::source::Source;
 use super::step::{Floorless, Plain, Step};
 use super::strip::{Ends, Turns};
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, MAX_LANES, Room, Simd};
 use super::window::{Spread, Window};
 use super::{lanes::Lanes, shape::Shape};
 use crate::arch::Task;
@@ -26,6 +25,8 @@ pub struct Single<'a>(pub Packed<'a>);
 
 /// The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
 const PAGE: usize = 4096;
+/// Its ramps are short, so its edge has less spare room than an `Edge`.
+const MARGIN: usize = 4 * MAX_LANES;
 const EDGE_BYTES: usize = (4 * (PACKED_COLS + 2 * MARGIN)).next_multiple_of(PAGE);
 
 impl Task for &Single<'_> {

@@ -1,6 +1,6 @@
 //! Rows that are solved a piece at a time from the bottom up, above an edge that stays in lanes.
 
-use super::edge::{Edge, MARGIN};
+use super::edge::{Edge, MARGIN_BYTES};
 use super::strips::Strips;
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
@@ -13,7 +13,7 @@ use core::mem::MaybeUninit;
 
 /// The values of scratch for the edge of so many columns.
 pub const fn room_len(cols: usize) -> usize {
-    cols.div_ceil(2) + MARGIN
+    cols.div_ceil(2) + 2 * MARGIN_BYTES / 8
 }
 
 /// All panels of a map have the same plain window, which is about the debt after its exit.

@@ -4,6 +4,9 @@ use super::stage::Columns;
 use super::step::Step;
 use super::vector::{Lane, Simd};
 
+/// A lag of three turns, for rows that compete for the cache.
+pub const FAR_LAG: usize = 12;
+
 /// The rows and columns of a strip, and how the lanes share them.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
@@ -11,12 +14,12 @@ pub struct Shape {
     pub cols: usize,
     /// The rows of each lane, `D`: 1, 2 or 4.
     pub depth: usize,
-    /// The columns by which a lane trails the one below it: the depth, 4 or 8.
+    /// The columns by which a lane trails the one below it: the depth, 4 or `FAR_LAG`.
     pub lag: usize,
 }
 
 impl Shape {
-    /// Whether the copy of the kernel for such a strip takes a lag of 8.
+    /// Whether the copy of the kernel for such a strip takes a `FAR_LAG`.
     #[inline(always)]
     pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
         S::LANES == 8 && S::Lane::BITS == 32 && depth == 2 && (!K::RULED || K::MIRRORED)
@@ -61,6 +64,13 @@ impl Shape {
     #[inline(always)]
     pub fn end(self) -> isize {
         self.cols as isize - 4
+    }
+
+    /// The last of the turns from `first` that read at most so many `cols`, a multiple of 4, of the edge.
+    #[inline(always)]
+    pub fn stretch(self, first: isize, cols: usize) -> isize {
+        let end = first + 4;
+        if end.min(self.cols as isize) > cols as isize { end - cols as isize } else { self.last() }
     }
 
     /// The first of whole turns that end with `last`. It is up to three columns right of `end`.

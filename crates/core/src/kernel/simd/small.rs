@@ -3,7 +3,7 @@
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
 
-use super::edge::{Edge, MARGIN};
+use super::edge::{Edge, MARGIN_BYTES};
 use super::prefetch::Prefetch;
 use super::record::{Stores, record};
 use super::source::Source;
@@ -51,7 +51,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
     assert!((4..=NARROW_COLS).contains(&cols) && end > 0);
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
-    let mut room = Room::<{ 2 * 8 * (NARROW_COLS + 2 * MARGIN) }>::new();
+    let mut room = Room::<{ 2 * (8 * NARROW_COLS + 2 * MARGIN_BYTES) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     let mut beside = window.lane(exit);
 

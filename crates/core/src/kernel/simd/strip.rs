@@ -36,8 +36,8 @@
 //!
 //! Packed and narrow maps use a lag of 2 for its short ramps, and the lowest a lag of 1. Others use 4,
 //! which takes the move between lanes out of the chain of dependent steps, and spreads the rows over
-//! more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes double that by holding
-//! their tops back for a turn.
+//! more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes treble that by holding
+//! their tops back for two turns.
 //!
 //! # Which memory is read
 //!
@@ -67,7 +67,7 @@
 //! neighbour inside the window, and every other cell has one inside the tile.
 //!
 //! The floorless step is `next - cell`, which is in -2^31..2^32. So it too is either right or negative,
-//! and the same alarm sees a debt that falls through the floor. The strip is then solved again.
+//! and the same alarm sees a debt that falls through the floor. Those turns are then taken again.
 //!
 //! A **ruled** window needs no such alarm, as any cell beyond a limit is refused. With `U` an eighth
 //! of the positive lane values, live lanes are at most `3U` under the window's top, a dead one is `U`
@@ -173,10 +173,9 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// with the right edge, and end with the left one if it `keeps_left`.
     ///
     /// # Safety
-    /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or 8
-    /// if it `can_lag_far`. The ends have the margins of an `Edge`, and what the turns read of them is
-    /// initialised. If `TRACED`, the trace has room for these turns of
-    /// `D * LANES` rows.
+    /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or
+    /// `FAR_LAG` if it `can_lag_far`. The ends have margins for its ramp and a turn, and what the turns read
+    /// of them is initialised. If `TRACED`, the trace has room for these turns of `D * LANES` rows.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -184,13 +183,13 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         first: isize,
         last: isize,
         keeps_left: bool,
-        mut before: impl FnMut(&mut Lanes<S>),
+        mut before: impl FnMut(&mut Lanes<S>, isize),
     ) {
         let none_off = if keeps_left { last.max(0) } else { last };
         let unmasked = (self.shape.end() - self.shape.ramp() + 1 - none_off).max(0) as usize;
         let mut col = first;
         while col >= last {
-            before(&mut self.lanes);
+            before(&mut self.lanes, col);
             // SAFETY: as promised by the caller.
             unsafe {
                 match ((col - none_off) as usize) < unmasked {

@@ -4,7 +4,7 @@ use super::copies::Strip;
 use super::edge::Edge;
 
 use super::record::{Stores, record};
-use super::shape::Shape;
+use super::shape::{FAR_LAG, Shape};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::Trace;
@@ -51,6 +51,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let can_be_deep = !area.has_table() && Strip::<S>::can_be_deep(window, reads_in_place);
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
         let only_reads = reads_in_place && !area.has_table();
+        let tries_floorless = plan::tries_floorless(&map, next);
         let next = next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, *next)));
         let stores = match next {
             Some(next) if plan::streams_table(&map, next) => Stores::Streamed,
@@ -59,8 +60,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         };
         let deepest = if is_deep { 4 } else { 2 };
         let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
-        let lag = if lags_far && plan::lags_far(&map) { 8 } else { 4 };
+        let lag = if lags_far && plan::lags_far(&map) { FAR_LAG } else { 4 };
         let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
+        strip.tries_floorless &= tries_floorless;
         loop {
             let depth = if end >= 4 * S::LANES { deepest } else { 2 };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };

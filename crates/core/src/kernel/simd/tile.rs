@@ -2,7 +2,7 @@
 
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use super::{edge::Edge, edge::MARGIN, small, strips::Strips};
+use super::{edge::Edge, edge::MARGIN_BYTES, small, strips::Strips};
 
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// For a side, and then an edge with its margins.
-type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS + 2 * MARGIN) }>;
+type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS) + 2 * MARGIN_BYTES }>;
 
 /// A tile between its edges, which change only if the lanes succeed.
 pub struct Between<'a, 'm, 'e> {
@@ -41,7 +41,7 @@ impl Task for Between<'_, '_, '_> {
 
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(TILE_ROWS);
-            let mut edge = Edge::dead(simd, window, cols, MARGIN, room)?;
+            let mut edge = Edge::dead(simd, window, cols, Edge::<S::Lane>::MARGIN, room)?;
             let side = fill(&mut side[..right.len()], window.dead());
             to_lanes(simd, window, bottom, edge.lanes());
             to_lanes(simd, window, right, side);
@@ -105,7 +105,8 @@ impl Task for Alone<'_, '_> {
             }
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let mut edge = Edge::dead(simd, window, cols, MARGIN, room.slots())?;
+                let mut edge =
+                    Edge::dead(simd, window, cols, Edge::<S::Lane>::MARGIN, room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,
