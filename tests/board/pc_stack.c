@@ -17,6 +17,7 @@ int main(void) {
   __asm__ volatile("mov %%rsp, %0" : "=r"(top));
   low = top - 3 * PROMISED_STACK;
   for (volatile unsigned char *byte = low; byte < top; byte++) *byte = PAINT;
+  chosen_backend = DUNGEON_BACKEND_AVX512;
   calls((void *)&top);
   while (*low == PAINT) low++;
 

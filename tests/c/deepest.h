@@ -3,14 +3,22 @@
 
 enum { PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
 
+/* The back end for the calls below. On some CPUs, AUTO leaves the widest vectors out of some. */
+static uint32_t chosen_backend = DUNGEON_BACKEND_AUTO;
+
+static dungeon_options options_with(uint32_t flags, uint32_t threads) {
+  dungeon_options options = DUNGEON_OPTIONS_INIT;
+  options.backend = chosen_backend, options.flags = flags, options.threads = threads;
+  return options;
+}
+
 /* Column-major tiles, staged and strided cells, the table, batches, threads, panels and routes. */
 static void *every_call(void *unused) {
   static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
                                      {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
     workload w = new_workload(shapes[i][0], shapes[i][1], shapes[i][2]);
-    dungeon_options options = DUNGEON_OPTIONS_INIT;
-    options.threads = 2;
+    dungeon_options options = options_with(0, 2);
     for (int layout = 0; layout < 3; layout++) {
       if (layout == 1)
         w.map.row_stride = w.map.col_stride, w.map.col_stride *= (ptrdiff_t)w.map.rows;
@@ -30,8 +38,7 @@ static void wide_calls(size_t rows, size_t cols, size_t count) {
   workload w = new_workload(count * rows, cols, 4);
   memset((void *)w.map.cells, 0xFE, 4 * count * rows * cols);
   w.map.rows = rows;
-  dungeon_options options = DUNGEON_OPTIONS_INIT;
-  options.flags = DUNGEON_FLAG_WALLS, options.threads = 2;
+  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, 2);
   CHECK(!dungeon_solve_batch(&w.map, count, (ptrdiff_t)(4 * rows * cols), &options, w.needs));
   CHECK(!dungeon_route(&w.map, &options, w.moves, rows + cols, w.needs));
   CHECK(!dungeon_reach(&w.map, &options, (int64_t)1 << 50, w.needs, rows * cols));
@@ -45,8 +52,7 @@ static void settled_call(size_t side) {
   workload w = new_workload(side, side, 2);
   int16_t *cells = (int16_t *)w.map.cells;
   for (size_t i = 1; i < side * side; i++) cells[i] = i % 29 == 7 ? INT16_MIN : 5;
-  dungeon_options options = DUNGEON_OPTIONS_INIT;
-  options.flags = DUNGEON_FLAG_WALLS;
+  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, 1);
   CHECK(!dungeon_solve_batch(&w.map, 1, 0, &options, w.needs) && w.needs[0] == 2);
   free_workload(&w);
 }

@@ -9,7 +9,7 @@
 
 enum { CALLERS = 8, STACK = 32 << 10 };
 
-static size_t peak_stack(void) {
+static void check_stack(void) {
   static _Alignas(4096) unsigned char stack[1 << 18];
   pthread_attr_t attributes;
   pthread_t thread;
@@ -19,7 +19,8 @@ static size_t peak_stack(void) {
         !pthread_attr_setstack(&attributes, stack, sizeof stack));
   CHECK(!pthread_create(&thread, &attributes, mark_and_call, &top) && !pthread_join(thread, NULL));
   while (*low == PAINT) low++;
-  return (size_t)(top - low);
+  printf("peak stack: %zu bytes\n", (size_t)(top - low));
+  CHECK(top - low <= PROMISED_STACK);
 }
 
 /* With an argument it leaves out the measurement, which reads a dead stack. */
@@ -41,9 +42,9 @@ int main(int argc, char **argv) {
   CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0);
 
   if (argc == 1) {
-    size_t peak = peak_stack();
-    printf("peak stack: %zu bytes\n", peak);
-    CHECK(peak <= PROMISED_STACK);
+    check_stack();
+    if (!strcmp(dungeon_backend_name(), "avx512"))
+      chosen_backend = DUNGEON_BACKEND_AVX512, check_stack();
   }
   puts("hosts passed");
   return 0;

@@ -2,7 +2,7 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
-use crate::arch::Width;
+use crate::arch::{Backend, Width};
 use crate::kernel::{narrow, simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::with_cell_type, map::Map};
@@ -79,7 +79,7 @@ pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
 /// sweep finds windows for its parts.
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
-    fits_scalar_whole(area, rules) && (!is_long(area.map()) || widths(area, rules)[0].is_none())
+    fits_scalar_whole(area, rules) && (!is_long(area.map()) || !suits_lanes(area, rules))
 }
 
 /// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
@@ -214,8 +214,8 @@ pub fn is_flat(rows: usize, cols: usize, lanes: usize) -> bool {
 
 /// The lanes for `Packed`, whose first strip is full.
 #[inline(always)]
-pub fn packed_width(rows: usize, cols: usize) -> Width {
-    if rows < 32 { Width::Few } else { narrow_width(rows, cols) }
+pub fn packed_width(backend: Backend, rows: usize, cols: usize) -> Width {
+    if rows >= 32 && fills_many(rows, cols) { plain_width(backend) } else { Width::Few }
 }
 
 /// Whether packed `i32` cells under the plain rules go to `Packed`, in so many lanes.
@@ -246,13 +246,40 @@ const SELF_FETCHING_COLS: usize = 16;
 /// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
 /// for most of their longer ramps.
 #[inline(always)]
-fn narrow_width(rows: usize, cols: usize) -> Width {
-    if rows > 16 && cols >= 16 { Width::Many } else { Width::Few }
+fn fills_many(rows: usize, cols: usize) -> bool {
+    rows > 16 && cols >= 16
+}
+
+/// The lanes for a map that fills many, under the plain rules. Only the longer steps of other rules repay
+/// the ramps and the many rows of weak ones.
+#[inline(always)]
+pub fn plain_width(backend: Backend) -> Width {
+    if backend.has_weak_many() { Width::Few } else { Width::Many }
 }
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
 #[inline(always)]
-pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
+pub fn widths(job: &Job, area: &Area) -> [Option<Width>; 2] {
+    let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
+    if !suits_lanes(area, job.rules) {
+        return [None, None];
+    }
+    // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
+    let narrow = if !fills_many(rows, cols) || area.has_table() && is_narrow(map) {
+        Width::Few
+    // Just past `small::solve`, ramps are nearly half of the work under any rules.
+    } else if job.rules.is_plain() || (NARROW_COLS + 1..=96).contains(&cols) {
+        plain_width(job.backend)
+    } else {
+        Width::Many
+    };
+    // 64-bit lanes do half the work in twice the instructions, so they pay later.
+    [Some(narrow), (rows >= 14 && cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
+}
+
+/// Whether lanes are faster than the scalar kernel.
+#[inline(always)]
+fn suits_lanes(area: &Area, rules: Rules) -> bool {
     let (map, has_table) = (area.map(), area.has_table());
     let (rows, cols) = (map.rows(), map.cols());
     // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the scalar
@@ -266,19 +293,14 @@ pub fn widths(area: &Area, rules: Rules) -> [Option<Width>; 2] {
         13
     };
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
-        return [None, None];
+        return false;
     }
     // Ramps and a low last strip can leave most lanes idle.
     if rules.is_plain() && rows.min(cols) < SCALAR_SIDE {
         let steps = rows.div_ceil(16).saturating_mul(cols - 2).saturating_add(rows);
-        if map.len() / (if has_table { 9 } else { 6 }) < steps {
-            return [None, None];
-        }
+        return map.len() / (if has_table { 9 } else { 6 }) >= steps;
     }
-    // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
-    let narrow = if has_table && is_narrow(map) { Width::Few } else { narrow_width(rows, cols) };
-    // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    [Some(narrow), (rows >= 14 && cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
+    true
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
@@ -348,14 +370,15 @@ pub fn tries_panels(job: &Job, area: &Area) -> bool {
     // Up to this width, the last panel is not much narrower than the others.
     if !is_plain
         || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
-        || widths(area, job.rules)[0].is_none()
+        || !suits_lanes(area, job.rules)
     {
         return false;
     }
     // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
-    let (crew, lanes) = (job.threads.min(map.len() / THREAD_CELLS), job.backend.lanes());
+    let crew = job.threads.min(map.len() / THREAD_CELLS);
     let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
     // Panels ask for nothing ahead.
+    let lanes = job.backend.lanes(plain_width(job.backend));
     let is_fed = !prefetches(map) || streams(map, lanes, Next { map, cells: map.len() });
     lanes > 0 && (crew <= 1 || is_shared) && is_fed
 }

@@ -8,9 +8,25 @@ use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 use core::mem::transmute;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 // This also checks that the operating system saves the wide registers.
 cpufeatures::new!(has_avx512, "avx2", "avx512f");
+
+/// Whether this CPU has AVX-512 and is Intel's. Those cores have three ports for 256-bit vectors, but two
+/// for 512-bit ones, and only one of them takes a `min`.
+#[inline(never)]
+pub fn has_few_ports() -> bool {
+    // A hypervisor traps `cpuid`, so the answer is kept: 1 for no, and 2 for yes.
+    static ANSWER: AtomicU8 = AtomicU8::new(0);
+    if ANSWER.load(Relaxed) == 0 {
+        // SAFETY: a CPU with AVX-512 has `cpuid`. Newer compilers take that for granted.
+        #[allow(unused_unsafe)]
+        let is_so = has_avx512::get() && unsafe { __cpuid(0) }.ebx.to_le_bytes() == *b"Genu";
+        ANSWER.store(1 + u8::from(is_so), Relaxed);
+    }
+    ANSWER.load(Relaxed) == 2
+}
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());

@@ -170,9 +170,20 @@ impl Backend {
         Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
     }
 
-    /// The most 32-bit lanes that it has, or 0.
+    /// Whether `Width::Many` has little more power here than `Width::Few`. That is said only of `Auto`, so
+    /// that a back end that is asked for runs the same code on every CPU.
+    #[inline(always)]
+    pub(crate) fn has_weak_many(self) -> bool {
+        #[cfg(target_feature = "sse2")]
+        if self == Self::Auto {
+            return avx512::has_few_ports();
+        }
+        false
+    }
+
+    /// Its lanes of this `width`, or 0.
     #[inline(never)]
-    pub(crate) fn lanes(self) -> usize {
+    pub(crate) fn lanes(self, width: Width) -> usize {
         struct Count;
         impl Task for Count {
             type Output = usize;
@@ -180,6 +191,6 @@ impl Backend {
                 Some(S::LANES)
             }
         }
-        self.run(Width::Many, Count).unwrap_or(0)
+        self.run(width, Count).unwrap_or(0)
     }
 }

@@ -179,7 +179,7 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
         let single = &Single(Packed { cells: &cells, rows, cols });
         let exact = exact_debt(&Map::new(&cells, rows, cols).unwrap());
         for backend in simd_backends() {
-            let debt = match rows < 2 * backend.lanes() {
+            let debt = match rows < 2 * backend.lanes(Width::Many) {
                 true => backend.run(Width::Many, single),
                 false => backend.run(Width::Many, &single.0),
             };

@@ -63,13 +63,13 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Re
 
 fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) -> Result {
     let (rules, rows, cols) = (job.rules, area.map().rows(), area.map().cols());
-    let [narrow, wide] = plan::widths(area, rules);
+    let [narrow, wide] = plan::widths(job, area);
     let mut attempt =
         |width| job.backend.run(width, Between { rules, area, next, edges: &mut edges });
     if narrow.and_then(&mut attempt).is_some() {
         return Ok(());
     }
-    if wide.is_some() && job.backend.lanes() > 0 && cols > plan::WIDE_TILE_COLS {
+    if cols > plan::WIDE_TILE_COLS && wide.is_some_and(|wide| job.backend.lanes(wide) > 0) {
         let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
         let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
         let rest = area.map().cut(0..rows, 0..cols / 2);
@@ -87,7 +87,7 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
 /// The debt of the top-left cell of a map that `plan::is_one_tile`, if lanes can find it.
 #[inline(always)]
 pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
-    let (rules, [narrow, wide]) = (&job.rules, plan::widths(area, job.rules));
+    let (rules, [narrow, wide]) = (&job.rules, plan::widths(job, area));
     let mut attempt = inlined!(|width| job.backend.run(width, Alone { rules, area, exit }));
     narrow.and_then(&mut attempt).or_else(|| wide.and_then(attempt))
 }

@@ -96,18 +96,18 @@ impl<'a, S: Simd> Strip<'a, S> {
     ) {
         let is_plain = S::Lane::BITS == 32 && !self.window.ruled;
         let is_mirrored = S::Lane::BITS == 32 && self.is_mirrored;
+        let is_free = self.window.is_open() && !self.window.walls && !self.window.has_true_floor();
         let take = match (trace.is_some(), self.shape.depth) {
             (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
             (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
             (true, _) => Self::take_as::<Ruled, true, 2>,
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
             (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
-            (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => {
-                match self.window.walls || self.window.has_true_floor() {
-                    true => Self::take_as::<Open, false, 4>,
-                    false => Self::take_as::<Free, false, 4>,
-                }
-            }
+            (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => match is_free {
+                true => Self::take_as::<Free, false, 4>,
+                false => Self::take_as::<Open, false, 4>,
+            },
+            _ if S::LANES == 8 && S::Lane::BITS == 64 && is_free => Self::take_as::<Free, false, 2>,
             (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
             _ if is_plain => Self::take_as::<Plain, false, 2>,
             _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,

@@ -4,11 +4,11 @@ use super::edge::{Edge, MARGIN_BYTES};
 use super::strips::Strips;
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
-use crate::arch::{Task, Width};
+use crate::arch::Task;
 use crate::kernel::tile::{Job, Next};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, init, slots_in};
-use crate::{area::Area, map::Map, plan::TILE_ROWS};
+use crate::{area::Area, map::Map, plan, plan::TILE_ROWS};
 use core::mem::MaybeUninit;
 
 /// The values of scratch for the edge of so many columns.
@@ -47,7 +47,9 @@ impl<'a> Panel<'a> {
         let (window, mut slots) = (self.window, [MaybeUninit::uninit(); TILE_ROWS]);
         let side = init(&mut slots, right.iter().map(|&debt| window.lane(debt)));
         let area = &mut Area::new(*piece);
-        let first = job.backend.run(Width::Many, Piece { panel: self, area, next, side })?;
+        let first = job
+            .backend
+            .run(plan::plain_width(job.backend), Piece { panel: self, area, next, side })?;
         right.iter_mut().zip(side).for_each(|(debt, lane)| *debt = window.debt(*lane));
         Some(window.debt(first))
     }
