@@ -61,6 +61,8 @@ static const bench_case cases[] = {
     {"batch of 1000 65 x 4", 65, 4, 1000, {.call = BATCH}, 0},
     {"avx2 200 x 200", 200, 200, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
     {"avx2 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
+    {"avx512 200 x 200", 200, 200, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX512}, 1},
+    {"avx512 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX512}, 1},
     {"scalar 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_SCALAR}, 1},
     {"2 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 2}, 1},
     {"64 threads 10000 x 10000", 10000, 10000, 1, {.call = SOLVE, .threads = 64}, 1},
