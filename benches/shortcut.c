@@ -46,6 +46,9 @@ static void generate(const kind *k, int32_t *cells, size_t side, uint64_t *state
 /* A band is never cut short, so it shows what a map takes if it is read whole. */
 enum { LOOP, SOLVE, BAND, CONTENDERS };
 
+/* On some CPUs vector code starts slowly after a scalar loop, so neither call always follows it. */
+static const int turns[2 * CONTENDERS] = {LOOP, SOLVE, BAND, LOOP, BAND, SOLVE};
+
 static int64_t answer(int who, const puzzle *p, int has_walls) {
   if (who == LOOP) return (has_walls ? rolling_walls : rolling_int32)(p);
   const dungeon_map map = DUNGEON_MAP((const int32_t *)p->cells, p->rows, p->cols);
@@ -71,8 +74,8 @@ static void measure(const kind *k, size_t side, size_t maps) {
     generate(k, cells, side, &state);
     double best[CONTENDERS] = {INFINITY, INFINITY, INFINITY};
     int64_t answers[CONTENDERS];
-    for (int turn = 0; turn < 3 * CONTENDERS; turn++) {
-      int who = turn % CONTENDERS;
+    for (int turn = 0; turn < 4 * CONTENDERS; turn++) {
+      int who = turns[turn % (2 * CONTENDERS)];
       double start = now();
       answers[who] = answer(who, &p, k->trick == WALLS);
       best[who] = fmin(best[who], now() - start);
