@@ -5,7 +5,7 @@
 use crate::arch::{Backend, Width};
 use crate::kernel::{narrow, simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
-use crate::{area::Area, cell::with_cell_type, map::Map};
+use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map};
 
 /// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
 /// the work, and the rest of this file is unused.
@@ -58,6 +58,8 @@ pub const SCALAR_SIDE: usize = 64;
 
 /// Below so many cells, staging and ramps take longer than the scalar kernel.
 const FEWEST_LANE_CELLS: usize = 200;
+/// The same for 64-bit lanes.
+const FEWEST_WIDE_CELLS: usize = 600;
 
 /// Whether `scalar::whole` can take the area. For a table under rules it keeps both edges.
 #[inline(always)]
@@ -193,6 +195,18 @@ pub fn is_one_tile(map: &Map) -> bool {
     map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS || is_narrow(map)
 }
 
+/// Whether lanes should try a whole map that `is_one_tile`. With walls and no cap, 32-bit ones take cells of
+/// only a few million. Where the scalar kernel is next, their refusal would add up to a third to its time.
+#[inline(always)]
+pub fn tries_alone(map: &Map, rules: Rules) -> bool {
+    fn is_large<T: Cell>(cell: T) -> bool {
+        let cell: i64 = cell.into();
+        cell != T::WALL.into() && cell.unsigned_abs() > 1 << 23
+    }
+    let is_at_risk = rules.walls && map.len() < FEWEST_WIDE_CELLS && !rules.has_cap();
+    !(is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
+}
+
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
 /// small, that fills a table only with the lanes that `widths` picks first.
 #[inline(always)]
@@ -274,7 +288,10 @@ pub fn widths(job: &Job, area: &Area) -> [Option<Width>; 2] {
         Width::Many
     };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    [Some(narrow), (rows >= 14 && cols >= 20 && map.len() >= 600).then_some(Width::Wide)]
+    [
+        Some(narrow),
+        (rows >= 14 && cols >= 20 && map.len() >= FEWEST_WIDE_CELLS).then_some(Width::Wide),
+    ]
 }
 
 /// Whether lanes are faster than the scalar kernel.

@@ -60,6 +60,7 @@ pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) 
 fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     area.transpose_if(plan::is_column_major(area.map()));
     if plan::is_one_tile(area.map())
+        && plan::tries_alone(area.map(), job.rules)
         && let Some(debt) = tile::alone(job, area, exit)
     {
         Ok(debt)

@@ -267,6 +267,28 @@ fn the_counts_see_the_slower_kernels() {
     assert_eq!(shares_of_min_hp(Options::new(), &large), (0, 100));
 }
 
+/// The planner looks at the top-right cell. Lanes could take each of these maps.
+#[test]
+fn a_large_cell_keeps_only_a_small_walled_map_out_of_the_lanes() {
+    let (walled, large) = (Options::new().walls(true), -9_000_000);
+    for (side, cell, options, scalar) in [
+        (16, large, walled, 100),
+        (16, -1 << 23, walled, 0),
+        (16, i32::MIN, walled, 0),
+        (16, large, walled.max_hp(Some(5000)), 0),
+        (16, large, Options::new(), 0),
+        (25, large, walled, 0),
+    ] {
+        let mut cells = vec![-1; side * side];
+        cells[side - 1] = cell;
+        let map = &Map::new(&cells, side, side).unwrap();
+        let solve = |solver: &mut Solver| {
+            assert_eq!(solver.min_hp_without_shortcut(map), Ok(2 * side as i64));
+        };
+        assert_eq!(shares(options, map, solve), (scalar, 0), "{side} {cell} {options:?}");
+    }
+}
+
 #[test]
 fn ordinary_maps_never_leave_the_32_bit_lanes() {
     let rng = &mut Rng::with_seed(41);
