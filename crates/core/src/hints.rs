@@ -48,6 +48,18 @@ pub fn in_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
     }
 }
 
+/// As `in_steps`, but it is the last step that may overlap, so the others stay aligned. The loop is
+/// shorter, at the price of a second copy of `work`.
+#[inline(always)]
+pub fn in_whole_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
+    let mut start = 0;
+    while start < len - step {
+        work(start);
+        start = opaque(core::ptr::without_provenance::<u8>(start + step)).addr();
+    }
+    work(len - step);
+}
+
 /// Hides how `pointer` was computed. Without this the compiler steps a pointer for each row, where
 /// one serves them all, and unrolls loops that are better left small.
 #[inline(always)]

@@ -147,6 +147,12 @@ pub fn tries_direct(job: &Job, map: &Map) -> bool {
     job.rules.is_plain() && (job.threads == 1 || map.len() < 2 * THREAD_CELLS)
 }
 
+/// Whether any other cells should be staged, all at once, for `packed.rs`.
+#[inline(always)]
+pub fn stages_for_direct(area: &Area) -> bool {
+    area.map().len() <= STAGE_BYTES / 4 && suits_lanes(area, Rules::PLAIN)
+}
+
 /// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
 #[inline(always)]
 pub fn fills_table_from_registers(map: &Map) -> bool {
@@ -181,8 +187,10 @@ pub const PANEL_COLS: usize = 3072;
 pub const PACKED_COLS: usize = 896;
 /// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
 const TALL_PACKED_COLS: usize = 500;
-/// The widest map for `small::solve`, which stages whole rows.
+/// The widest map that `small::solve` takes with a table, in 64-bit lanes, or in place.
 pub const NARROW_COLS: usize = 64;
+/// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
+pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
 
 #[inline(always)]
 fn is_long(map: &Map) -> bool {
@@ -191,8 +199,14 @@ fn is_long(map: &Map) -> bool {
 
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
-pub fn is_one_tile(map: &Map) -> bool {
-    map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS || is_narrow(map)
+pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
+    let map = area.map();
+    is_narrow(map) || fits_tile(map) || stages_whole_rows(area, rules, 8)
+}
+
+#[inline(always)]
+pub fn fits_tile(map: &Map) -> bool {
+    map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
 }
 
 /// Whether lanes should try a whole map that `is_one_tile`. With walls and no cap, 32-bit ones take cells of
@@ -210,8 +224,20 @@ pub fn tries_alone(map: &Map, rules: Rules) -> bool {
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
 /// small, that fills a table only with the lanes that `widths` picks first.
 #[inline(always)]
-pub fn is_small(area: &Area, lanes: usize, bits: u32) -> bool {
-    is_narrow(area.map()) && !(area.has_table() && (lanes > 8 || bits > 32))
+pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
+    match is_narrow(area.map()) {
+        true => !(area.has_table() && (lanes > 8 || bits > 32)),
+        false => bits == 32 && stages_whole_rows(area, rules, lanes),
+    }
+}
+
+/// Whether the cells must be staged, and a strip of so many lanes has room for whole rows. In chunks,
+/// the map would take up to twice as long.
+#[inline(always)]
+fn stages_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
+    let is_in_place =
+        rules.is_plain() && area.map().cell_size() == 4 && area.map().has_adjacent_cells();
+    area.map().cols() <= STAGED_COLS * 8 / lanes.max(8) && !area.has_table() && !is_in_place
 }
 
 #[inline(always)]
@@ -224,6 +250,12 @@ fn is_narrow(map: &Map) -> bool {
 #[inline(always)]
 pub fn is_flat(rows: usize, cols: usize, lanes: usize) -> bool {
     rows <= lanes && cols < 20
+}
+
+/// The same for the last strip of `Packed`, whose waits the strip before it partly fills.
+#[inline(always)]
+pub fn ends_flat(rows: usize, cols: usize, lanes: usize) -> bool {
+    lanes <= 8 && rows <= lanes && cols <= 32
 }
 
 /// The lanes for `Packed`, whose first strip is full.
@@ -272,8 +304,9 @@ pub fn plain_width(backend: Backend) -> Width {
 }
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
+/// The tile `is_whole` if it has no edges.
 #[inline(always)]
-pub fn widths(job: &Job, area: &Area) -> [Option<Width>; 2] {
+pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
     if !suits_lanes(area, job.rules) {
         return [None, None];
@@ -281,8 +314,13 @@ pub fn widths(job: &Job, area: &Area) -> [Option<Width>; 2] {
     // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
     let narrow = if !fills_many(rows, cols) || area.has_table() && is_narrow(map) {
         Width::Few
-    // Just past `small::solve`, ramps are nearly half of the work under any rules.
-    } else if job.rules.is_plain() || (NARROW_COLS + 1..=96).contains(&cols) {
+    // Eight lanes on whole rows are faster than sixteen on chunks.
+    } else if is_whole && stages_whole_rows(area, job.rules, 8) && cols > STAGED_COLS / 2 {
+        Width::Few
+    // In chunks of so few columns, ramps are nearly half of the work under any rules.
+    } else if job.rules.is_plain()
+        || (NARROW_COLS + 1..=96).contains(&cols) && (!is_whole || area.has_table())
+    {
         plain_width(job.backend)
     } else {
         Width::Many
@@ -604,6 +642,14 @@ const ONE_LEAF_COLS: usize = 30;
 pub fn leaf_rows(cols: usize) -> usize {
     if cols > LEAF_SIDE { 0 } else { LEAF_CELLS / cols }
 }
+
+/// Whether a route of packed `i32` cells under the plain rules is read from a table that `narrow.rs` fills.
+#[inline(always)]
+pub fn routes_from_registers(map: &Map) -> bool {
+    fills_table_from_registers(map) && map.rows() <= TABLE_ROUTE_ROWS
+}
+/// That table is on the stack.
+pub const TABLE_ROUTE_ROWS: usize = 32;
 
 /// Whether a part is a leaf, perhaps in so many values of `scratch`.
 pub fn is_leaf(rows: usize, cols: usize, scratch: usize) -> bool {

@@ -78,6 +78,30 @@ impl Debt {
     }
 }
 
+/// What the debt of a whole map's first cell is wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    Need,
+    Gain,
+}
+
+impl Goal {
+    /// The debt after the last cell.
+    #[inline(always)]
+    pub fn exit(self) -> Debt {
+        Debt::of(self.exit_amount())
+    }
+
+    #[inline(always)]
+    pub fn exit_amount(self) -> i64 {
+        match self {
+            Self::Need => 0,
+            // No route gains enough to bring this to the floor, so what is left of it tells the gain.
+            Self::Gain => MAX_EDGE,
+        }
+    }
+}
+
 /// Turns debts into needs, or into HP.
 #[derive(Clone, Copy)]
 pub struct Scale {

@@ -2,9 +2,9 @@
 
 use crate::calls::{batch, route, solve};
 use crate::error::{Error, Result, ensure};
-use crate::rules::{Debt, MAX_EDGE, NO_WAY, Rules};
+use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
-use crate::{arch::Backend, area::Area, batch::Batch, cell::Cell};
+use crate::{arch::Backend, batch::Batch, cell::Cell};
 use crate::{kernel::tile::Job, map::Map, options::Options};
 
 /// The least starting HP for exactly `rows * cols` cells, row after row.
@@ -115,7 +115,7 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn min_hp(&mut self, map: &Map) -> Result<i64> {
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
-        Ok(solve::least(job, map, workspace)?.amount().ok_or(Error::NoRoute)? + 1)
+        Ok(solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1)
     }
 
     /// The largest sum of cells over all routes, with no rule about dying, or [`Error::NoRoute`].
@@ -130,9 +130,8 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn max_gain(&mut self, map: &Map) -> Result<i64> {
         ensure(!self.job.rules.has_cap(), Error::InvalidArgument)?;
-        // No route gains enough to bring this debt to the floor, so what is left of it tells the gain.
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
-        let debt = solve::debt(job, &mut Area::new(*map), Debt::of(MAX_EDGE), workspace)?;
+        let debt = solve::first(job, map, Goal::Gain, workspace)?;
         Ok(MAX_EDGE - debt.amount().ok_or(Error::NoRoute)?)
     }
 
@@ -269,7 +268,7 @@ impl<'w> Solver<'w> {
     /// The kernels' own tests need maps that are read whole.
     #[cfg(test)]
     pub(crate) fn min_hp_without_shortcut(&self, map: &Map) -> Result<i64> {
-        let debt = solve::debt(&self.job, &mut Area::new(*map), Debt::ZERO, None)?;
+        let debt = solve::debt(&self.job, &mut crate::area::Area::new(*map), Debt::ZERO, None)?;
         Ok(debt.amount().ok_or(Error::NoRoute)? + 1)
     }
 

@@ -3,6 +3,7 @@
 use super::solve;
 use crate::arch::Width;
 use crate::kernel::simd::{batch::SideBySide, vector::MAX_LANES};
+use crate::rules::Goal;
 use crate::workspace::Scratch;
 use crate::{batch::Batch, error::Result, kernel::tile::Job, plan};
 
@@ -46,7 +47,12 @@ fn in_order(job: &Job, maps: &Batch, needs: Scratch, mut workspace: Option<Scrat
         let end = count.min(done + MAX_LANES);
         done += side_by_side(Width::Wide, done, &mut needs[done..end]);
         while done < end {
-            let debt = solve::least(job, maps.cut(done..end).first(), workspace.as_deref_mut())?;
+            let debt = solve::first(
+                job,
+                maps.cut(done..end).first(),
+                Goal::Need,
+                workspace.as_deref_mut(),
+            )?;
             needs[done].write(debt.need());
             done += 1;
         }

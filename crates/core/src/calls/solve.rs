@@ -4,44 +4,60 @@
 use super::shortcut;
 use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
+use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{lean, narrow, scalar, simd::packed::Packed, simd::packed::Single};
+use crate::kernel::{lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
-use crate::rules::{Debt, Rules};
+use crate::rules::{Debt, Goal, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
 use crate::{area::Area, cell::Cell, map::Map, sweep::panels, sweep::sweep};
 use core::mem::MaybeUninit;
 
 /// The debt of the top-left cell.
 #[inline(always)]
-pub fn least(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<Debt> {
+pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Result<Debt> {
     let area = &mut Area::new(*map);
     if LEAN {
-        swept(job, area, Debt::ZERO, workspace)
-    } else if plan::prefers_scalar_whole(area, job.rules) {
-        scalar::whole(job.rules, area, Debt::ZERO)
-    } else {
-        by_any_means(job, area, workspace)
+        return swept(job, area, goal.exit(), workspace);
     }
+    if let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain()) {
+        if let Some(debt) = in_registers(Packed { cells, rows: map.rows(), cols: map.cols(), goal })
+        {
+            return Ok(debt);
+        }
+    } else if plan::prefers_scalar_whole(area, job.rules) {
+        return scalar::whole(job.rules, area, goal.exit());
+    }
+    by_any_means(job, area, goal, workspace)
 }
 
 #[inline(never)]
-fn by_any_means(job: &Job, area: &mut Area, workspace: Option<Scratch>) -> Result<Debt> {
-    if plan::tries_shortcut(area.map(), job.rules)
+fn by_any_means(
+    job: &Job,
+    area: &mut Area,
+    goal: Goal,
+    workspace: Option<Scratch>,
+) -> Result<Debt> {
+    if goal == Goal::Need
+        && plan::tries_shortcut(area.map(), job.rules)
         && let Some(debt) = shortcut::debt(job, area.map())?
     {
         return Ok(debt);
     }
-    if plan::tries_direct(job, area.map())
-        && let Some(cells) = area.map().as_slice()
-        && let Some(debt) = direct(
-            job.backend,
-            &Single(Packed { cells, rows: area.map().rows(), cols: area.map().cols() }),
-        )
-    {
-        return Ok(debt);
+    if !plan::tries_direct(job, area.map()) {
+        return larger(job, area, goal.exit(), false, workspace);
     }
-    larger(job, area, Debt::ZERO, workspace)
+    area.transpose_if(plan::is_column_major(area.map()));
+    let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
+    let found = match map.as_slice() {
+        Some(cells) => direct(job.backend, &Single(Packed { cells, rows, cols, goal })),
+        None if plan::stages_for_direct(area) => job.backend.run(Width::Few, Staged(map, goal)),
+        None => None,
+    };
+    match found {
+        Some(debt) if debt.is_alive() => Ok(debt),
+        _ => larger(job, area, goal.exit(), found.is_some(), workspace),
+    }
 }
 
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
@@ -52,16 +68,23 @@ pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) 
     } else if plan::prefers_scalar_whole(area, job.rules) {
         scalar::whole(job.rules, area, exit)
     } else {
-        larger(job, area, exit, workspace)
+        larger(job, area, exit, false, workspace)
     }
 }
 
+/// If it `has_outgrown` 32-bit lanes as a whole, they do not try it so again.
 #[inline(never)]
-fn larger(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+fn larger(
+    job: &Job,
+    area: &mut Area,
+    exit: Debt,
+    has_outgrown: bool,
+    workspace: Option<Scratch>,
+) -> Result<Debt> {
     area.transpose_if(plan::is_column_major(area.map()));
-    if plan::is_one_tile(area.map())
+    if plan::is_one_tile(area, job.rules)
         && plan::tries_alone(area.map(), job.rules)
-        && let Some(debt) = tile::alone(job, area, exit)
+        && let Some(debt) = tile::alone(job, area, exit, has_outgrown)
     {
         Ok(debt)
     } else if plan::falls_back_to_scalar_whole(area, job.rules) {
@@ -92,7 +115,7 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
     })
 }
 
-/// `least` for packed cells under the plain rules, with the least time or code around the kernel.
+/// `first` for packed cells under the plain rules, with the least time or code around the kernel.
 #[inline(always)]
 pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
     if LEAN {
@@ -110,40 +133,55 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
     // If the product wraps, the sides are too long for a direct kernel, and the others check them.
     let Some(cells) = T::as_i32(cells).filter(|cells| rows.wrapping_mul(cols) == cells.len())
     else {
-        return least(&Job::PLAIN, &Map::new(cells, rows, cols)?, None);
+        return first(&Job::PLAIN, &Map::new(cells, rows, cols)?, Goal::Need, None);
     };
-    Ok(match plan::direct_if_small(rows, cols) {
-        Some(Direct::ByRows) => narrow::debt(cells, cols),
-        Some(Direct::ByColumns) => narrow::debt_by_columns(cells, rows),
-        _ => packed_debt(cells, rows, cols)?,
-    })
+    match in_registers(Packed { cells, rows, cols, goal: Goal::Need }) {
+        Some(debt) => Ok(debt),
+        None => packed_debt(cells, rows, cols),
+    }
 }
 
-/// `least` for packed cells, with less before the kernel.
+/// The debt of the first cell, if the map is so small that no more may be spent on choosing a kernel.
+#[inline(always)]
+fn in_registers(Packed { cells, rows, cols, goal }: Packed) -> Option<Debt> {
+    match plan::direct_if_small(rows, cols)? {
+        Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
+        _ => Some(narrow::debt_by_columns(cells, rows, goal)),
+    }
+}
+
+/// `first` for packed cells, with less before the kernel.
 #[inline(never)]
 fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
     #[inline(never)]
-    fn as_any_map(&Packed { cells, rows, cols }: &Packed, is_untried: bool) -> Result<Debt> {
+    fn as_any_map(
+        &Packed { cells, rows, cols, goal }: &Packed,
+        has_outgrown: bool,
+    ) -> Result<Debt> {
         let map = Map::new(cells, rows, cols)?;
-        match is_untried {
-            true => by_any_means(&Job::PLAIN, &mut Area::new(map), None),
-            false => larger(&Job::PLAIN, &mut Area::new(map), Debt::ZERO, None),
+        match plan::is_large_for_shortcut(rows, cols) {
+            true => by_any_means(&Job::PLAIN, &mut Area::new(map), goal, None),
+            false => larger(&Job::PLAIN, &mut Area::new(map), goal.exit(), has_outgrown, None),
         }
     }
-    let single = &Single(Packed { cells, rows, cols });
+    let single = &Single(Packed { cells, rows, cols, goal: Goal::Need });
     if plan::is_large_for_shortcut(rows, cols) {
-        return as_any_map(&single.0, true);
+        return as_any_map(&single.0, false);
     }
-    direct(Backend::Auto, single).map_or_else(|| as_any_map(&single.0, false), Ok)
+    match direct(Backend::Auto, single) {
+        Some(debt) if debt.is_alive() => Ok(debt),
+        found => as_any_map(&single.0, found.is_some()),
+    }
 }
 
-/// The debt of the first cell, if a kernel with next to no set-up finds it.
+/// The debt of the first cell, if a kernel with next to no set-up finds it. It is dead if it has
+/// outgrown their lanes.
 #[inline(always)]
 fn direct(backend: Backend, single: &Single) -> Option<Debt> {
-    let Packed { cells, rows, cols } = single.0;
+    let Packed { cells, rows, cols, goal } = single.0;
     match plan::direct(rows, cols) {
-        Direct::ByRows => Some(narrow::debt(cells, cols)),
-        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows)),
+        Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
+        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
         Direct::Single => backend.run(Width::Few, single),
         Direct::Packed => backend.run(plan::packed_width(backend, rows, cols), &single.0),
     }

@@ -3,7 +3,7 @@
 //! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
 use super::step::{Needs, Plain, Seen, Step};
-use crate::{hints::opaque, rules::Debt, workspace::Scratch};
+use crate::{hints::opaque, rules::Debt, rules::Goal, workspace::Scratch};
 use core::mem::MaybeUninit;
 
 /// The longest lines of `debt`, `debt_by_columns` and `table`.
@@ -21,26 +21,29 @@ macro_rules! copy_for {
 
 /// The debt of the first cell, for rows of at most `COLS` cells.
 #[inline(always)]
-pub fn debt(cells: &[i32], cols: usize) -> Debt {
-    fn debt<const N: usize>(cells: &[i32]) -> Debt {
-        lines::<N>(Plain, Debt::ZERO, rows::<N>(cells), |_| {})
+pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
+    fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
+        lines::<N>(Plain, Debt::of(exit), rows::<N>(cells), |_| {})
     }
-    copy_for!(cols, debt: fn(&[i32]) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10)(cells)
+    copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10)(
+        cells,
+        goal.exit_amount(),
+    )
 }
 
 /// The same, for at most `ROWS` rows.
 #[inline(always)]
-pub fn debt_by_columns(cells: &[i32], rows: usize) -> Debt {
-    fn debt<const N: usize>(cells: &[i32]) -> Debt {
+pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
+    fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
         let cols = cells.len() / N;
         let columns = (0..cols).rev().map(|col| {
             let top = opaque(cells.as_ptr().wrapping_add(col));
             // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
             move |row: usize| unsafe { top.add(row * cols).read() }
         });
-        lines::<N>(Plain, Debt::ZERO, columns, |_| {})
+        lines::<N>(Plain, Debt::of(exit), columns, |_| {})
     }
-    copy_for!(rows, debt: fn(&[i32]) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells)
+    copy_for!(rows, debt: fn(&[i32], i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells, goal.exit_amount())
 }
 
 /// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.

@@ -1,11 +1,11 @@
 //! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes.
 
-use super::simd::packed::{Packed, Single};
-use super::tile::Job;
-use crate::rules::{Debt, Rules};
+use super::simd::packed::{Packed, Single, Staged};
+use super::{scalar, tile::Job};
+use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
-use crate::{arch::Width, sweep::panels};
+use crate::{arch::Width, plan, sweep::panels};
 use crate::{area::Area, calls::route::bits, kernel::lean, workspace::writable};
 use core::mem::MaybeUninit;
 use fastrand::Rng;
@@ -176,14 +176,22 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
     {
         let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1_000_000, 900_000)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
-        let single = &Single(Packed { cells: &cells, rows, cols });
-        let exact = exact_debt(&Map::new(&cells, rows, cols).unwrap());
+        let (map, goal) =
+            (&Map::new(&cells, rows, cols).unwrap(), [Goal::Need, Goal::Gain][rng.usize(..2)]);
+        let single = &Single(Packed { cells: &cells, rows, cols, goal });
+        let exact = scalar::whole(Rules::PLAIN, &mut Area::new(*map), goal.exit()).ok();
+        let wide: Vec<i64> = cells.iter().map(|&cell| cell.into()).collect();
         for backend in simd_backends() {
             let debt = match rows < 2 * backend.lanes(Width::Many) {
                 true => backend.run(Width::Many, single),
                 false => backend.run(Width::Many, &single.0),
             };
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            if rows * cols <= plan::STAGE_BYTES / 4 {
+                let debt =
+                    backend.run(Width::Few, Staged(&Map::new(&wide, rows, cols).unwrap(), goal));
+                assert_eq!(debt, exact, "{rows} x {cols} staged on {backend:?}");
+            }
         }
     }
 }

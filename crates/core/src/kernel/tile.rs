@@ -63,7 +63,7 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Re
 
 fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) -> Result {
     let (rules, rows, cols) = (job.rules, area.map().rows(), area.map().cols());
-    let [narrow, wide] = plan::widths(job, area);
+    let [narrow, wide] = plan::widths(job, area, false);
     let mut attempt =
         |width| job.backend.run(width, Between { rules, area, next, edges: &mut edges });
     if narrow.and_then(&mut attempt).is_some() {
@@ -86,8 +86,8 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
 
 /// The debt of the top-left cell of a map that `plan::is_one_tile`, if lanes can find it.
 #[inline(always)]
-pub fn alone(job: &Job, area: &mut Area, exit: Debt) -> Option<Debt> {
-    let (rules, [narrow, wide]) = (&job.rules, plan::widths(job, area));
+pub fn alone(job: &Job, area: &mut Area, exit: Debt, skips_narrow: bool) -> Option<Debt> {
+    let (rules, [narrow, wide]) = (&job.rules, plan::widths(job, area, true));
     let mut attempt = inlined!(|width| job.backend.run(width, Alone { rules, area, exit }));
-    narrow.and_then(&mut attempt).or_else(|| wide.and_then(attempt))
+    narrow.filter(|_| !skips_narrow).and_then(&mut attempt).or_else(|| wide.and_then(attempt))
 }

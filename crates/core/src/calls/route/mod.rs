@@ -11,8 +11,8 @@ mod fences;
 
 use super::solve;
 use crate::error::{Error, Result};
-use crate::kernel::scalar;
 use crate::kernel::tile::{Job, Next};
+use crate::kernel::{narrow, scalar};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
@@ -57,6 +57,10 @@ pub fn route(
         with_scratch(workspace, least, least, &mut |scratch| {
             bits::route(job.rules, map, moves, scratch)
         })
+    } else if plan::routes_from_registers(map)
+        && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
+    {
+        Ok(by_table(cells, map.rows(), map.cols(), moves))
     } else if short == 1 {
         let debt = solve::debt(job, &mut Area::new(*map), Debt::ZERO, workspace)?;
         let need = debt.amount().ok_or(Error::NoRoute)? + 1;
@@ -67,6 +71,23 @@ pub fn route(
     } else {
         by_slabs(job, map, moves, workspace)
     }
+}
+
+/// Walks through the table of a small, narrow map.
+#[inline(never)]
+fn by_table(cells: &[i32], rows: usize, cols: usize, moves: &mut [MaybeUninit<u8>]) -> i64 {
+    let mut room = [MaybeUninit::uninit(); plan::TABLE_ROUTE_ROWS * narrow::TABLE_COLS];
+    let room = &mut room[..rows * cols];
+    narrow::table(&cells[..room.len()], cols, room);
+    // SAFETY: the kernel has filled the room.
+    let (needs, mut index, mut col) = (unsafe { assume_init(room) }, 0, 0);
+    for letter in moves {
+        let is_down = col + 1 == cols
+            || needs.get(index + cols).is_some_and(|&below| below < needs[index + 1]);
+        letter.write(b"RD"[usize::from(is_down)]);
+        (index, col) = if is_down { (index + cols, col) } else { (index + 1, col + 1) };
+    }
+    needs[0]
 }
 
 #[inline(never)]

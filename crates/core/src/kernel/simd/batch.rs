@@ -38,12 +38,7 @@ impl Task for SideBySide<'_> {
             let mut done = 0;
             for needs in needs.chunks_mut(S::LANES) {
                 let group = Group { simd, window, maps: maps.cut(done..done + needs.len()) };
-                let is_plain = S::Lane::BITS == 32 && !window.ruled;
-                let Some(debts) =
-                    (if is_plain { group.solve::<Plain>() } else { group.solve::<Ruled>() })
-                else {
-                    break;
-                };
+                let Some(debts) = group.solve() else { break };
                 for (need, &lane) in needs.iter_mut().zip(S::lanes(&[debts])) {
                     need.write(window.debt(lane).need());
                     done += 1;
@@ -64,7 +59,7 @@ struct Group<'a, S: Simd> {
 impl<S: Simd> Group<'_, S> {
     /// The debts of the maps' first cells.
     #[inline(always)]
-    fn solve<K: Step>(&self) -> Option<S::V> {
+    fn solve(&self) -> Option<S::V> {
         let (simd, window, map) = (self.simd, self.window, self.maps.first());
         let (rows, cols) = (map.rows(), map.cols());
         let (height, width) = plan::batch_piece(rows, cols);
@@ -75,29 +70,45 @@ impl<S: Simd> Group<'_, S> {
         let (bottom, side) = (fill(&mut bottom[..width], dead), fill(&mut side[..height], dead));
         bottom[width - 1] = simd.splat(window.lane(Debt::ZERO));
 
+        let is_plain = S::Lane::BITS == 32 && !window.ruled;
         let (mut least, mut row_end, mut col_end) = (dead, rows, cols);
         loop {
             let (rows, cols) =
                 (row_end.saturating_sub(height)..row_end, col_end.saturating_sub(width)..col_end);
-            let cells = self.fetch::<K>(rows.clone(), cols.clone(), &mut cells)?;
+            let cells = self.fetch(rows.clone(), cols.clone(), &mut cells)?;
             let (bottom, side) = (&mut bottom[..cols.len()], &mut side[..rows.len()]);
-            let (rest, pairs) = side.as_rchunks_mut::<2>();
-            let (top, cells) = cells.split_at(rest.len() * bottom.len());
-            for (debts, cells) in pairs.iter_mut().zip(cells.chunks_exact(2 * bottom.len())).rev() {
-                self.pass::<K, 2>(cells, bottom, debts, &mut least);
-            }
-            if let Some(debts) = rest.first_chunk_mut() {
-                self.pass::<K, 1>(top, bottom, debts, &mut least);
+            match is_plain {
+                true => self.piece::<Plain>(cells, bottom, side, &mut least),
+                false => self.piece::<Ruled>(cells, bottom, side, &mut least),
             }
             // Only one side is cut, so the edge along that side is dead for the next piece.
             match (rows.start, cols.start) {
                 (0, 0) => {
-                    return (K::RULED || !window.is_alarm(simd, least, S::LANES))
+                    return (!is_plain || !window.is_alarm(simd, least, S::LANES))
                         .then_some(side[0]);
                 }
                 (0, start) => (col_end, _) = (start, bottom.fill(dead)),
                 (start, _) => (row_end, _) = (start, side.fill(dead)),
             }
+        }
+    }
+
+    /// Turns the bottom and right edges of a piece into its top and left edges.
+    #[inline(always)]
+    fn piece<K: Step>(
+        &self,
+        cells: &[S::V],
+        bottom: &mut [S::V],
+        side: &mut [S::V],
+        least: &mut S::V,
+    ) {
+        let (rest, pairs) = side.as_rchunks_mut::<2>();
+        let (top, cells) = cells.split_at(rest.len() * bottom.len());
+        for (debts, cells) in pairs.iter_mut().zip(cells.chunks_exact(2 * bottom.len())).rev() {
+            self.pass::<K, 2>(cells, bottom, debts, least);
+        }
+        if let Some(debts) = rest.first_chunk_mut() {
+            self.pass::<K, 1>(top, bottom, debts, least);
         }
     }
 
@@ -128,7 +139,7 @@ impl<S: Simd> Group<'_, S> {
 
     /// A vector for each cell of a piece, row after row. Nothing, if a cell is beyond the window.
     #[inline(always)]
-    fn fetch<'a, K: Step>(
+    fn fetch<'a>(
         &self,
         rows: Range<usize>,
         cols: Range<usize>,
@@ -139,9 +150,7 @@ impl<S: Simd> Group<'_, S> {
         let run = if is_one_run { len } else { cols.len() };
         for (row, room) in rows.zip(room[..len].chunks_mut(run)) {
             let cells = self.maps.across(row, cols.start, run);
-            if (!K::RULED || S::Lane::BITS == 64)
-                && cells.cell_size() == 4
-                && cells.has_adjacent_cells()
+            if self.window.reads_in_place() && cells.cell_size() == 4 && cells.has_adjacent_cells()
             {
                 transpose(self.simd, &cells, room);
                 continue;

@@ -1,6 +1,8 @@
 //! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
 
+use super::prefetch::Prefetch;
 use super::source::Source;
+use super::stage::{Columns, stage};
 use super::step::{Floorless, Plain, Step};
 use super::strip::{Ends, Turns};
 use super::vector::{Lane, MAX_LANES, Room, Simd};
@@ -8,20 +10,25 @@ use super::window::{Spread, Window};
 use super::{lanes::Lanes, shape::Shape};
 use crate::arch::Task;
 use crate::hints::inlined;
-use crate::plan::{self, PACKED_COLS};
-use crate::rules::{Debt, Rules};
+use crate::map::Map;
+use crate::plan::{self, PACKED_COLS, STAGE_BYTES};
+use crate::rules::{Debt, Goal, Rules};
 
-/// It gives the debt of the first cell.
+/// It gives the debt of the first cell, which is dead if 32 bits are not enough.
 #[derive(Clone, Copy)]
 pub struct Packed<'a> {
     pub cells: &'a [i32],
     pub rows: usize,
     pub cols: usize,
+    pub goal: Goal,
 }
 
 /// The same for rows that are few enough for one strip. They have no edge to keep, so they may be of
 /// any length.
 pub struct Single<'a>(pub Packed<'a>);
+
+/// The same for a map of any cells, which are first copied. As `i32` they must fit `STAGE_BYTES`.
+pub struct Staged<'a>(pub &'a Map<'a>, pub Goal);
 
 /// The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
 const PAGE: usize = 4096;
@@ -36,32 +43,20 @@ impl Task for &Single<'_> {
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
-            let Packed { cells, rows, cols } = self.0;
+            let Packed { cells, rows, cols, goal } = self.0;
             // The rows' offsets must fit a lane.
             ((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols)).then_some(())?;
-            let strip = Strip {
-                simd,
-                end: cells.get(..rows * cols)?.as_ptr_range().end,
-                cols,
-                looks_ahead: false,
-            };
-            let ends = Ends { below: None, above: None };
+            let strip = Strip::new(simd, cells.get(..rows * cols)?, cols, goal)?;
             // SAFETY: the strip is these cells.
-            unsafe {
+            Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip
-                        .solve::<Plain<true>, 2>(2 * S::LANES, ends)
-                        .map(inlined!(|lanes| strip.first::<2>(&lanes, rows)))
+                    strip.last::<Plain<true>, 2>(2 * S::LANES, None)
                 } else if plan::is_flat(rows, cols, S::LANES) {
-                    strip
-                        .solve::<Plain, 1>(rows, ends)
-                        .map(inlined!(|lanes| strip.first::<1>(&lanes, rows)))
+                    strip.last::<Plain, 1>(rows, None)
                 } else {
-                    strip
-                        .solve::<Plain, 2>(rows, ends)
-                        .map(inlined!(|lanes| strip.first::<2>(&lanes, rows)))
+                    strip.last::<Plain, 2>(rows, None)
                 }
-            }
+            })
         })
     }
 }
@@ -73,12 +68,12 @@ impl Task for &Packed<'_> {
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
-            let (Packed { cells, mut rows, cols }, height) = (*self, 2 * S::LANES);
+            let (Packed { cells, mut rows, cols, goal }, height) = (*self, 2 * S::LANES);
             (rows >= height && (4..=PACKED_COLS).contains(&cols)).then_some(())?;
-            let end = cells.get(..rows.checked_mul(cols)?)?.as_ptr_range().end;
+            let cells = cells.get(..rows.checked_mul(cols)?)?;
             plan::suits_packed(rows, cols, S::LANES).then_some(())?;
-            let mut strip =
-                Strip { simd, end, cols, looks_ahead: plan::prefetches_packed(rows, cols) };
+            let looks_ahead = plan::prefetches_packed(rows, cols);
+            let mut strip = Strip { looks_ahead, ..Strip::new(simd, cells, cols, goal)? };
 
             let mut room = Room::<{ 2 * EDGE_BYTES + PAGE }>::new();
             let room = room.slots::<S::Lane>().as_mut_ptr().cast::<S::Lane>();
@@ -94,29 +89,65 @@ impl Task for &Packed<'_> {
                         .cast::<S::V>()
                         .write_unaligned(simd.constant(i32::MAX.into()));
                 }
-                let mut lanes = strip
-                    .solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) })?;
-                while rows > height {
+                let mut solved =
+                    strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
+                loop {
+                    let Some(lanes) = solved else { return Some(Debt::DEAD) };
+                    if rows <= height {
+                        return Some(strip.first::<2>(&lanes, rows));
+                    }
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
+                    if plan::ends_flat(rows, cols, S::LANES) {
+                        return Some(strip.last::<Plain, 1>(rows, Some(edge)));
+                    }
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
                     if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
-                        if let Some(solved) = strip.solve::<Floorless, 2>(height, ends(spare)) {
-                            (lanes, edge, spare) = (solved, spare, edge);
+                        solved = strip.solve::<Floorless, 2>(height, ends(spare));
+                        if solved.is_some() {
+                            (edge, spare) = (spare, edge);
                             continue;
                         }
                         tries_floorless = false;
                     }
-                    lanes = strip.solve::<Plain, 2>(rows.min(height), ends(edge))?;
+                    solved = strip.solve::<Plain, 2>(rows.min(height), ends(edge));
                 }
-                Some(strip.first::<2>(&lanes, rows))
             }
         })
     }
 }
 
+impl Task for Staged<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        (S::Lane::BITS == 32).then_some(())?;
+        run!(simd, {
+            let (Self(map, goal), mut room) = (self, Room::<STAGE_BYTES>::new());
+            let (rows, cols, prefetch) = (map.rows(), map.cols(), &mut { Prefetch::NOTHING });
+            let columns = &Columns::straight(0, cols);
+            let cells = stage(simd, &window(goal)?.0, map, columns, room.slots(), prefetch)?;
+            let single = &Single(Packed { cells, rows, cols, goal });
+            if rows <= 2 * S::LANES { single.run(simd) } else { (&single.0).run(simd) }
+        })
+    }
+}
+
+/// The window, and the lane of the exit. For each goal they are constants.
+#[inline(always)]
+fn window<L: Lane>(goal: Goal) -> Option<(Window<L>, L)> {
+    let of = inlined!(|exit: Debt| {
+        let window = Window::new(Rules::PLAIN, Spread::of_exit(exit), 1)?;
+        Some((window, window.lane(exit)))
+    });
+    if goal == Goal::Gain { of(Goal::Gain.exit()) } else { of(Goal::Need.exit()) }
+}
+
 #[derive(Clone, Copy)]
-struct Strip<S> {
+struct Strip<S: Simd> {
     simd: S,
+    window: Window<S::Lane>,
+    exit: S::Lane,
     /// The end of its bottom row.
     end: *const i32,
     cols: usize,
@@ -125,6 +156,13 @@ struct Strip<S> {
 }
 
 impl<S: Simd> Strip<S> {
+    /// The lowest of the map of these `cells`.
+    #[inline(always)]
+    fn new(simd: S, cells: &[i32], cols: usize, goal: Goal) -> Option<Self> {
+        let ((window, exit), end) = (window(goal)?, cells.as_ptr_range().end);
+        Some(Self { simd, window, exit, end, cols, looks_ahead: false })
+    }
+
     #[inline(always)]
     fn shape(self, rows: usize, depth: usize) -> Shape {
         Shape { rows, cols: self.cols, depth, lag: depth }
@@ -141,8 +179,8 @@ impl<S: Simd> Strip<S> {
         ends: Ends<S::Lane>,
     ) -> Option<Lanes<S>> {
         let (simd, shape, mut source) = (self.simd, self.shape(rows, D), Source::nowhere());
-        let window = Window::new(Rules::PLAIN, Spread::of_exit(Debt::ZERO), 1)?;
-        let beside = if ends.below.is_none() { window.lane(Debt::ZERO) } else { window.dead() };
+        let window = self.window;
+        let beside = if ends.below.is_none() { self.exit } else { window.dead() };
         source.packed(simd, shape);
         source.end_at(self.end, self.cols);
         let mut ahead = self.end.wrapping_sub(rows * self.cols);
@@ -159,9 +197,26 @@ impl<S: Simd> Strip<S> {
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
     }
 
+    /// Solves the map's top strip, and gives what `Packed` does.
+    ///
+    /// # Safety
+    /// As for `solve`.
+    #[inline(always)]
+    unsafe fn last<K: Step, const D: usize>(
+        self,
+        rows: usize,
+        below: Option<*const S::Lane>,
+    ) -> Debt {
+        // SAFETY: as promised by the caller.
+        match unsafe { self.solve::<K, D>(rows, Ends { below, above: None }) } {
+            Some(lanes) => self.first::<D>(&lanes, rows),
+            None => Debt::DEAD,
+        }
+    }
+
     /// The debt of its first cell. Without the alarm, that is not dead.
     #[inline(always)]
     fn first<const D: usize>(self, lanes: &Lanes<S>, rows: usize) -> Debt {
-        Debt::of(lanes.first(self.shape(rows, D)).into())
+        self.window.debt(lanes.first(self.shape(rows, D)))
     }
 }

@@ -1,4 +1,4 @@
-//! A whole map that is small, or narrow, as packed lanes.
+//! A whole map that is narrow enough to stage whole rows, as packed lanes.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
@@ -15,9 +15,9 @@ use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::area::Area;
 use crate::hints::inlined;
-use crate::plan::{self, NARROW_COLS, STAGE_BYTES};
+use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
 use crate::rules::Debt;
-use crate::workspace::assume_init;
+use crate::workspace::{assume_init, slots_in};
 
 /// The rows of each lane. Shallow strips have short ramps.
 const DEPTH: usize = 2;
@@ -49,13 +49,17 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     exit: Debt,
 ) -> Option<Debt> {
     let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
-    assert!((4..=NARROW_COLS).contains(&cols) && end > 0);
+    assert!((4..=STAGED_COLS).contains(&cols) && end > 0);
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
-    let mut room = Room::<{ 2 * (8 * NARROW_COLS + 2 * MARGIN_BYTES) }>::new();
+    let mut room = Room::<{ 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES) }>::new();
     let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
     let mut beside = window.lane(exit);
 
-    let (mut staged, mut trace) = (Room::<STAGE_BYTES>::new(), Room::<STAGE_BYTES>::new());
+    // Without a trace, the cells have all the room.
+    let mut room = Room::<{ 2 * STAGE_BYTES }>::new();
+    let (trace, staged) =
+        room.slots().split_at_mut(if TRACED { STAGE_BYTES / size_of::<S::Lane>() } else { 0 });
+    let staged = slots_in(staged);
     let is_large = plan::prefetches_narrow(area.map());
     let (mut source, mut shape) =
         (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
@@ -67,17 +71,18 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
             prefetch.aim(area.map(), rows.clone(), area.map(), height, (cols + height) / 4 - 1);
         }
         if cells.is_empty() {
-            // As many whole strips as there is room for, unless only one has been prefetched.
-            let most = if is_large { height } else { STAGE_BYTES / 4 / height / cols * height };
+            // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
+            let strips = if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
+            let most = height * strips.max(1) as usize;
             let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
             let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
-            cells = stage(simd, window, &map, &columns, staged.slots(), prefetch)?;
+            cells = stage(simd, window, &map, &columns, staged, prefetch)?;
         }
         let strip;
         (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
         source.end_at(strip.as_ptr_range().end, cols);
         let columns = shape.all_columns();
-        let trace = if TRACED { trace.slots().get_mut(..height * columns.width)? } else { &mut [] };
+        let trace = if TRACED { trace.get_mut(..height * columns.width)? } else { &mut [] };
         let lanes = Lanes::idle(simd, window, beside);
         let mut turns =
             Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, edge.ends(shape));

@@ -4,9 +4,9 @@ use super::prefetch::Prefetch;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::cell::{Cell, with_cell_type};
-use crate::hints::{in_steps, inlined};
-use crate::map::Map;
+use crate::hints::{in_steps, in_whole_steps, inlined};
 use crate::workspace::assume_init;
+use crate::{layout::Layout, map::Map};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The columns to take from each row: `width` of them, from `start(row)` on.
@@ -61,47 +61,65 @@ pub fn stage<'a, S: Simd>(
     prefetch: &mut Prefetch,
 ) -> Option<&'a [i32]> {
     let room = &mut room[..map.rows() * columns.width];
+    let (len, out) = (room.len(), room.as_mut_ptr().cast::<i32>());
     let (walls, high) = (window.walls, window.limit as i32);
     let intake = &match S::Lane::BITS {
         32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
         _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
     };
-    // Small cells with no walls are within most limits, and then need no check.
-    let fits = with_cell_type!(map, T => match walls || i64::from(high) < (!Into::<i64>::into(T::WALL)).min(i32::MAX.into()) {
-        true => copy::<_, T, true>(simd.narrow(), intake, map, columns, room, prefetch),
-        false => copy::<_, T, false>(simd.narrow(), intake, map, columns, room, prefetch),
+    // One function has all the copies. A choice among them in each caller would take 14 KB more.
+    let narrow = simd.narrow();
+    let fits = run!(narrow, {
+        let (mut rows, mut cols, mut columns) = (map.rows(), map.cols(), *columns);
+        assert!(columns.width <= cols);
+        if columns.width == cols && map.is_one_run() {
+            (rows, cols, columns) = (1, len, Columns::straight(0, len));
+        }
+        let rows = Rows { intake, layout: map.layout(), rows, cols, columns, out };
+        // Small cells are within most limits, and then need no check.
+        let is_within = |largest: i64| i64::from(intake.high) >= largest.min(i32::MAX.into());
+        // SAFETY: those are cells of the map, which have that type, and the room has a slot for each.
+        unsafe {
+            with_cell_type!(map, T => match (is_within(!Into::<i64>::into(T::WALL)), intake.walls) {
+                (true, false) => rows.copy::<_, T, false, false>(narrow, prefetch),
+                (true, true) if size_of::<T>() < 4 => rows.copy::<_, T, true, false>(narrow, prefetch),
+                _ => rows.copy::<_, T, true, true>(narrow, prefetch),
+            })
+        }
     });
     // SAFETY: the room has been filled.
     fits.then(|| unsafe { assume_init(room) })
 }
 
-/// Fills `room`, and returns whether all cells fit.
-#[inline(always)]
-fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool>(
-    simd: S,
-    intake: &Intake,
-    map: &Map,
-    columns: &Columns,
-    room: &mut [MaybeUninit<i32>],
-    prefetch: &mut Prefetch,
-) -> bool {
-    run!(simd, {
-        let (mut rows, mut cols, mut columns, layout) =
-            (map.rows(), map.cols(), *columns, map.layout());
-        assert!(
-            size_of::<T>() == map.cell_size()
-                && columns.width <= cols
-                && room.len() == rows * columns.width
-        );
-        if columns.width == cols && map.is_one_run() {
-            (rows, cols, columns) = (1, room.len(), Columns::straight(0, room.len()));
-        }
-        let (width, out) = (columns.width, room.as_mut_ptr().cast::<i32>());
+/// The `columns` of each of so many `rows`, which are `cols` long, and where they go.
+struct Rows<'a> {
+    intake: &'a Intake,
+    layout: Layout,
+    rows: usize,
+    cols: usize,
+    columns: Columns,
+    out: *mut i32,
+}
+
+impl Rows<'_> {
+    /// Returns whether all cells fit. If `RULED`, it replaces walls, and if also `CHECKED`, it holds the other
+    /// cells to the limit.
+    ///
+    /// # Safety
+    /// The rows are readable `T`, and no shorter than the columns. `out` has room for those of each row.
+    #[inline(always)]
+    unsafe fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool, const CHECKED: bool>(
+        self,
+        simd: S,
+        prefetch: &mut Prefetch,
+    ) -> bool {
+        let Self { intake, layout, rows, cols, columns, out } = self;
+        let width = columns.width;
         let mut reader = Reader::new::<T>(simd, intake);
         // SAFETY: a map has a first cell.
         let first = unsafe { layout.origin.cast::<T>().read() };
         // A cell that does not fit seldom comes alone.
-        if RULED && lane::<T, RULED>(intake, first).is_none() {
+        if CHECKED && lane::<T, RULED>(intake, first).is_none() {
             return false;
         }
         let mut all_fit = true;
@@ -114,13 +132,13 @@ fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool>(
                 if width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>() {
                     all_fit &= one_by_one::<T, RULED>(intake, cells, layout.col_stride, out, width);
                 } else if layout.col_stride > 0 {
-                    in_steps(
+                    in_whole_steps(
                         width,
                         S::LANES,
                         inlined!(|col: usize| {
-                            out.add(col).cast::<S::V>().write_unaligned(
-                                reader.lanes::<T, RULED>(simd.load(cells.add(col))),
-                            );
+                            let lanes =
+                                reader.lanes::<T, RULED, CHECKED>(simd.load(cells.add(col)));
+                            out.add(col).cast::<S::V>().write_unaligned(lanes);
                         }),
                     );
                 } else {
@@ -128,8 +146,9 @@ fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool>(
                         width,
                         S::LANES,
                         inlined!(|col: usize| {
-                            let lanes =
-                                reader.lanes::<T, RULED>(simd.load(cells.sub(col + S::LANES - 1)));
+                            let lanes = reader.lanes::<T, RULED, CHECKED>(
+                                simd.load(cells.sub(col + S::LANES - 1)),
+                            );
                             out.add(col).cast::<S::V>().write_unaligned(simd.reverse(lanes));
                         }),
                     );
@@ -137,7 +156,7 @@ fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool>(
             }
         }
         all_fit && reader.all_fit(intake)
-    })
+    }
 }
 
 /// The lane for `cell`, if the window takes it.
@@ -197,12 +216,19 @@ impl<S: Simd<Lane = i32>> Reader<S> {
 
     /// As `lane`, for what `Simd::load` gives.
     #[inline(always)]
-    fn lanes<T: Cell, const RULED: bool>(&mut self, [mut lanes, high]: [S::V; 2]) -> S::V {
+    fn lanes<T: Cell, const RULED: bool, const CHECKED: bool>(
+        &mut self,
+        [mut lanes, high]: [S::V; 2],
+    ) -> S::V {
         let (simd, wall) = (self.simd, self.wall);
         let (zero, has_high) = (simd.constant(0), size_of::<T>() == 8);
         // A 64-bit cell fits in 32 if its high half repeats the sign of its low one.
         let mut misfits = if has_high { simd.sub(high, simd.sign(lanes)) } else { zero };
-        if RULED {
+        if RULED && !CHECKED {
+            let is_wall = simd.equal(lanes, simd.constant(wall));
+            lanes =
+                simd.sub(lanes, simd.only(is_wall, simd.sub(simd.constant(wall), self.stand_in)));
+        } else if RULED {
             let is_wall = match has_high {
                 true => simd.equal(simd.or(lanes, simd.sub(high, simd.constant(wall >> 32))), zero),
                 false => simd.equal(lanes, simd.constant(wall)),

@@ -100,9 +100,10 @@ impl Task for Alone<'_, '_> {
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
-            if plan::is_small(area, S::LANES, S::Lane::BITS) {
+            if plan::is_small(area, *rules, S::LANES, S::Lane::BITS) {
                 return small::solve(simd, window, area, exit);
             }
+            plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {
                 let mut room = EdgeRoom::new();
                 let mut edge =
