@@ -11,6 +11,10 @@ pub struct Built {
     pub header: PathBuf,
 }
 
+/// Intel's cores from Skylake to Comet Lake cannot cache a decoded jump that meets a 32-byte boundary.
+/// Padding such jumps makes the library about a tenth faster there, and 2% larger.
+const PAD_JUMPS: &str = "-Cllvm-args=-x86-branches-within-32B-boundaries";
+
 pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
     let folder = PathBuf::from(env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()));
     let mut cargo = tools.program("cargo");
@@ -23,6 +27,7 @@ pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
         .args(["--message-format", "json-render-diagnostics"])
         .args(tools.list("cargo-flags"))
         .args(["--", "--cfg", "sealed"])
+        .args(pads_jumps(tools, target).then_some(PAD_JUMPS))
         .args(tools.list("rustc-flags"))
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_PROFILE_RELEASE_LTO", "fat");
@@ -50,6 +55,15 @@ pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
         archive: folder.join(target.triple).join("release").join(target.archive_name()),
         header: header.join("dungeon.h"),
     })
+}
+
+/// The switch is LLVM's, and no release of Rust promises it, so this asks first.
+fn pads_jumps(tools: &Tools, target: &Target) -> bool {
+    let mut probe = tools.program("rustc");
+    probe.args([PAD_JUMPS, "--print", "cfg", "--target", target.triple]);
+    matches!(target.get("arch"), "x86" | "x86_64")
+        && !target.is_bare()
+        && probe.output().is_ok_and(|output| output.status.success())
 }
 
 /// Before 1.92, code that aborts on a panic gets none, and debuggers need them.
