@@ -3,7 +3,7 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 use crate::arch::{Backend, Width};
-use crate::kernel::{narrow, simd::vector::MAX_LANES, tile::Job, tile::Next};
+use crate::kernel::{narrow, simd::route, simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map};
 
@@ -650,6 +650,29 @@ pub fn routes_from_registers(map: &Map) -> bool {
 }
 /// That table is on the stack.
 pub const TABLE_ROUTE_ROWS: usize = 32;
+
+/// The values of scratch with which lanes find the route in one pass, if they should, and if that is within
+/// what the C header allows a route.
+#[inline(always)]
+pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
+    let (rows, cols) = (map.rows(), map.cols());
+    (cols <= STAGED_COLS && suits_lanes(&Area::new(*map), rules) && !is_column_major(map))
+        .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
+        .filter(|&len| len / 4 < rows.max(cols))
+}
+
+/// Whether a whole map can be one leaf on the stack.
+#[inline(always)]
+pub fn is_whole_leaf(map: &Map) -> bool {
+    map.rows().max(map.cols()) <= LEAF_SIDE && map.rows() * map.cols() <= LEAF_CELLS
+}
+
+/// Whether it should, by a test that is cheap enough for the smallest maps.
+#[inline(always)]
+pub fn prefers_whole_leaf(map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
+    is_whole_leaf(map) && (rows * cols < FEWEST_LANE_CELLS || rows.min(cols) <= SCALAR_ROWS)
+}
 
 /// Whether a part is a leaf, perhaps in so many values of `scratch`.
 pub fn is_leaf(rows: usize, cols: usize, scratch: usize) -> bool {

@@ -2,6 +2,7 @@
 //! leaves the lanes.
 
 use super::simd::packed::{Packed, Single, Staged};
+use super::simd::route::Route;
 use super::{scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
@@ -193,6 +194,49 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
                 assert_eq!(debt, exact, "{rows} x {cols} staged on {backend:?}");
             }
         }
+    }
+}
+
+fn route_in_lanes(backend: Backend, rules: &Rules, map: &Map) -> (Option<i64>, Vec<u8>) {
+    let mut moves = vec![0u8; map.rows() + map.cols() - 2];
+    let scratch = &mut vec![MaybeUninit::uninit(); map.len()];
+    // SAFETY: only letters are written.
+    let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
+    (backend.run(Width::Few, route).map(Debt::need), moves)
+}
+
+/// Most of these maps are full of ties, and some have no route.
+#[test]
+fn lanes_find_ordinary_routes_by_themselves() {
+    let rng = &mut Rng::with_seed(47);
+    for case in 0..400 {
+        let (rows, cols) =
+            (rng.usize(5..70), if case % 8 == 0 { rng.usize(250..=256) } else { rng.usize(8..70) });
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1, 1), (-1, 0)]).unwrap();
+        let (walls, max_hp) = (rng.bool(), rng.choice([None, None, Some(40), Some(3000)]).unwrap());
+        let cell = |_| if walls && rng.u8(..25) == 0 { i64::WALL } else { rng.i64(low..=high) };
+        let cells: Vec<_> = (0..rows * cols).map(cell).collect();
+        let mut exact = solver(Options::new().walls(walls).max_hp(max_hp), Backend::Scalar);
+        in_every_type(&cells, cols, |map, _| {
+            let (map, mut moves) =
+                (&rng.choice([*map, map.reversed()]).unwrap(), vec![0; rows + cols - 2]);
+            let expected = (exact.route(map, &mut moves).ok().or(Some(NO_WAY)), moves);
+            for backend in simd_backends() {
+                let found = route_in_lanes(backend, &Rules::new(walls, max_hp).unwrap(), map);
+                assert_eq!(found, expected, "case {case} on {backend:?}");
+            }
+        });
+    }
+}
+
+/// The debt in the last column is the highest that a lane holds, which also stands for dead.
+#[test]
+fn a_route_in_lanes_stays_on_the_map() {
+    let mut cells = [0; 16 * 16];
+    cells[16 * 16 - 1] = -i32::MAX;
+    for backend in simd_backends() {
+        let found = route_in_lanes(backend, &Rules::PLAIN, &Map::new(&cells, 16, 16).unwrap());
+        assert_eq!(found, (Some(1 << 31), [[b'R'; 15], [b'D'; 15]].concat()), "{backend:?}");
     }
 }
 

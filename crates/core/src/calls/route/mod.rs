@@ -5,6 +5,8 @@
 //! under each. Then walk through each slab in the same way, leaving out the columns that the walk
 //! has passed. A part that is small enough is a *leaf*, for which the scalar kernel notes the
 //! better way on from every cell.
+//!
+//! If the scratch has a bit for every cell of a narrow map, `simd::route` needs no slabs.
 
 pub mod bits;
 mod fences;
@@ -12,11 +14,11 @@ mod fences;
 use super::solve;
 use crate::error::{Error, Result};
 use crate::kernel::tile::{Job, Next};
-use crate::kernel::{narrow, scalar};
+use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
-use crate::{area::Area, map::Map, sweep::sweep};
+use crate::{arch::Width, area::Area, map::Map, sweep::sweep};
 use core::mem::MaybeUninit;
 use fences::{Fence, Fences};
 
@@ -66,10 +68,10 @@ pub fn route(
         let need = debt.amount().ok_or(Error::NoRoute)? + 1;
         fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
         Ok(need)
-    } else if long <= LEAF_SIDE && short * long <= LEAF_CELLS {
+    } else if plan::prefers_whole_leaf(map) {
         as_one_leaf(job, map, moves)
     } else {
-        by_slabs(job, map, moves, workspace)
+        in_scratch(job, map, moves, workspace)
     }
 }
 
@@ -105,15 +107,25 @@ fn as_one_leaf(job: &Job, map: &Map, moves: &mut [MaybeUninit<u8>]) -> Result<i6
 }
 
 #[inline(never)]
-fn by_slabs(
+fn in_scratch(
     job: &Job,
     map: &Map,
     moves: &mut [MaybeUninit<u8>],
     workspace: Option<Scratch>,
 ) -> Result<i64> {
     let (short, long) = (map.rows().min(map.cols()), map.rows().max(map.cols()));
-    let (least, wanted) = (scratch_len(short, long), plan::route_scratch(short, long));
-    with_scratch(workspace, least, wanted, &mut |scratch| {
+    let in_lanes = plan::routes_in_lanes(map, job.rules);
+    let wanted = plan::route_scratch(short, long).max(in_lanes.unwrap_or(0));
+    with_scratch(workspace, scratch_len(short, long), wanted, &mut |scratch| {
+        if in_lanes.is_some()
+            && let Some(debt) =
+                job.backend.run(Width::Few, Route { rules: &job.rules, map, moves, scratch })
+        {
+            return Ok(debt.amount().ok_or(Error::NoRoute)? + 1);
+        }
+        if plan::is_whole_leaf(map) {
+            return as_one_leaf(job, map, moves);
+        }
         Walk { job, map, at: [0, 0] }.through(moves, scratch)
     })
 }

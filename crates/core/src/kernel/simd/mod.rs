@@ -19,6 +19,7 @@ pub mod packed;
 pub mod panel;
 mod prefetch;
 mod record;
+pub mod route;
 mod shape;
 mod small;
 mod source;

@@ -8,7 +8,7 @@ use super::prefetch::Prefetch;
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Plain, Ruled, Step};
+use super::step::{Noting, Plain, Ruled};
 use super::strip::{Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -20,34 +20,34 @@ use crate::rules::Debt;
 use crate::workspace::{assume_init, slots_in};
 
 /// The rows of each lane. Shallow strips have short ramps.
-const DEPTH: usize = 2;
+pub const DEPTH: usize = 2;
 
-/// The debt of the first cell of an area that `plan::is_small`, with the debt `exit` after its last.
+/// The debt of the first cell of an area that `plan::is_small`, with the debt `exit` after its last. It fills
+/// the area's table, or the words of `route.rs` if there are any `downs`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
+    downs: &mut [i16],
 ) -> Option<Debt> {
-    match (S::Lane::BITS == 32 && !window.ruled, area.has_table()) {
-        (_, true) if S::LANES > 8 || S::Lane::BITS > 32 => None,
-        (true, false) => run!(simd, strips::<S, Plain, false>(simd, window, area, exit)),
-        (true, true) => run!(simd, strips::<S, Plain, true>(simd, window, area, exit)),
-        (false, false) => run!(simd, strips::<S, Ruled, false>(simd, window, area, exit)),
-
-        (false, true) => run!(simd, strips::<S, Ruled, true>(simd, window, area, exit)),
-    }
+    run!(simd, strips(simd, window, area, exit, downs))
 }
 
-/// If `TRACED`, the debts go to the area's table.
 #[inline(always)]
-fn strips<S: Simd, K: Step, const TRACED: bool>(
+fn strips<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
+    mut downs: &mut [i16],
 ) -> Option<Debt> {
+    // To keep the library small, only few lanes have copies for those.
+    let has_outputs = S::LANES <= 8 && S::Lane::BITS == 32;
+    (has_outputs || !area.has_table() && downs.is_empty()).then_some(())?;
+    let (is_traced, is_plain) =
+        (has_outputs && area.has_table(), S::Lane::BITS == 32 && !window.ruled);
     let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
     assert!((4..=STAGED_COLS).contains(&cols) && end > 0);
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
@@ -58,7 +58,7 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
     // Without a trace, the cells have all the room.
     let mut room = Room::<{ 2 * STAGE_BYTES }>::new();
     let (trace, staged) =
-        room.slots().split_at_mut(if TRACED { STAGE_BYTES / size_of::<S::Lane>() } else { 0 });
+        room.slots().split_at_mut(if is_traced { STAGE_BYTES / size_of::<S::Lane>() } else { 0 });
     let staged = slots_in(staged);
     let is_large = plan::prefetches_narrow(area.map());
     let (mut source, mut shape) =
@@ -82,18 +82,32 @@ fn strips<S: Simd, K: Step, const TRACED: bool>(
         (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
         source.end_at(strip.as_ptr_range().end, cols);
         let columns = shape.all_columns();
-        let trace = if TRACED { trace.get_mut(..height * columns.width)? } else { &mut [] };
-        let lanes = Lanes::idle(simd, window, beside);
-        let mut turns =
-            Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, edge.ends(shape));
-        turns.trace = Trace::new(trace, &columns);
-        // SAFETY: the source serves every turn, and the trace has room for them.
-        unsafe { turns.take_all(&source, inlined!(|| prefetch.tick(simd))) };
-        if !K::RULED && turns.lanes.is_alarm(simd, window, shape) {
+        let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
+        let words = downs.split_off_mut(..cols + height).filter(|_| has_outputs);
+        macro_rules! take {
+            ($step:ty, $traced:literal $(, $words:ident)?) => {{
+                let lanes = Lanes::idle(simd, window, beside);
+                let mut turns = Turns::<S, $step, $traced, DEPTH, DEPTH>::new(simd, *window, shape, lanes, edge.ends(shape));
+                turns.trace = Trace::new(trace, &columns);
+                $(turns.downs = $words.as_mut_ptr().wrapping_add(height).cast();)?
+                // SAFETY: the source serves every turn, and the trace and the words have room for them.
+                unsafe { turns.take_all(&source, inlined!(|| prefetch.tick(simd))) };
+                turns.lanes
+            }};
+        }
+        let lanes = match (is_plain, words) {
+            (true, _) if is_traced => take!(Plain, true),
+            (false, _) if is_traced => take!(Ruled, true),
+            (true, Some(words)) => take!(Noting<Plain>, false, words),
+            (false, Some(words)) => take!(Noting<Ruled>, false, words),
+            (true, None) => take!(Plain, false),
+            (false, None) => take!(Ruled, false),
+        };
+        if is_plain && lanes.is_alarm(simd, window, shape) {
             return None;
         }
-        let first = turns.lanes.first(shape);
-        if TRACED {
+        let first = lanes.first(shape);
+        if is_traced {
             // SAFETY: the turns have filled these rows.
             let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
             edge.take_top(shape, trace, &columns);

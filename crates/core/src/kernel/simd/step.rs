@@ -11,6 +11,8 @@ pub trait Step {
     const MIRRORED: bool = false;
     /// Whether it takes only strips that fill all lanes and are not staged, whose rows are evenly spaced.
     const EVEN: bool = false;
+    /// Whether the kernel notes the better way on from each cell, for `route.rs`.
+    const NOTES: bool = false;
 
     /// The debts on entering `cell`, given the lesser debts of the next two cells.
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
@@ -27,6 +29,19 @@ impl<const EVEN: bool> Step for Plain<EVEN> {
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
         simd.sub(simd.max(next, cell), cell)
+    }
+}
+
+/// The step `K`, with notes.
+pub struct Noting<K>(K);
+
+impl<K: Step> Step for Noting<K> {
+    const RULED: bool = K::RULED;
+    const NOTES: bool = true;
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        K::enter(simd, window, next, cell)
     }
 }
 

@@ -152,6 +152,8 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     ends: Ends<S::Lane>,
     pub lanes: Lanes<S>,
     pub trace: Trace<S::Lane>,
+    /// If the step takes notes, the word of the bottom row's first cell.
+    pub downs: *mut [u8; 2],
     step: PhantomData<K>,
 }
 
@@ -166,7 +168,16 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         lanes: Lanes<S>,
         ends: Ends<S::Lane>,
     ) -> Self {
-        Self { simd, window, shape, ends, lanes, trace: Trace::NOWHERE, step: PhantomData }
+        Self {
+            simd,
+            window,
+            shape,
+            ends,
+            lanes,
+            trace: Trace::NOWHERE,
+            downs: core::ptr::null_mut(),
+            step: PhantomData,
+        }
     }
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each. The lanes start
@@ -185,6 +196,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         keeps_left: bool,
         mut before: impl FnMut(&mut Lanes<S>, isize),
     ) {
+        const { assert!(!K::NOTES) };
         let none_off = if keeps_left { last.max(0) } else { last };
         let unmasked = (self.shape.end() - self.shape.ramp() + 1 - none_off).max(0) as usize;
         let mut col = first;
@@ -205,7 +217,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// row's debt is right.
     ///
     /// # Safety
-    /// As for `take`, of every turn and of `Shape::all_columns`.
+    /// As for `take`, of every turn and of `Shape::all_columns`. If the step takes notes, `D` and `W` are 2, and
+    /// `downs` lies in the strip's words.
     #[inline(always)]
     pub unsafe fn take_all(&mut self, source: &Source<S>, mut before: impl FnMut()) {
         const { assert!(W <= 2) };
@@ -363,6 +376,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let (simd, window, lag) = (self.simd, self.window, self.lag());
         let Lanes { debts, tops, least } = &mut self.lanes;
         let next = simd.min(debts[k], tops[j]);
+        if K::NOTES {
+            let downs = simd.bits(simd.greater(debts[k], tops[j])) as u8;
+            // SAFETY: lane 0 is on the strip or in its ramp, so that is one of the strip's words.
+            unsafe { (*self.downs.offset(col - k as isize))[k] = downs };
+        }
         // Every debt goes into the `next` of an odd row or a lane's only one, or is the last of its row.
         if !K::RULED && (k % 2 == 1 || D == 1) {
             *least = simd.min(*least, next);

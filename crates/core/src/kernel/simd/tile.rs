@@ -101,7 +101,7 @@ impl Task for Alone<'_, '_> {
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
             if plan::is_small(area, *rules, S::LANES, S::Lane::BITS) {
-                return small::solve(simd, window, area, exit);
+                return small::solve(simd, window, area, exit, &mut []);
             }
             plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {

@@ -1,0 +1,79 @@
+//! The route of a narrow map in one pass: the lanes note the better way on from each cell in a bit, and a
+//! walk follows the bits.
+//!
+//! Each strip has a 16-bit word for each diagonal, as every move leads to the next one. If `row` counts from
+//! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
+//! for an even `row` and in the second for an odd one.
+
+use super::small::{self, DEPTH};
+use super::vector::{Lane, Simd};
+use super::window::{Spread, Window};
+use crate::rules::{Debt, Rules};
+use crate::workspace::{Scratch, fill, slots_in};
+use crate::{arch::Task, area::Area, map::Map};
+use core::{hint::select_unpredictable, mem::MaybeUninit};
+
+/// The words of a map, in strips of this `height`.
+#[inline(always)]
+pub fn words(rows: usize, cols: usize, height: usize) -> usize {
+    rows.div_ceil(height).saturating_mul(cols + height)
+}
+
+/// It gives the debt of the first cell, and unless that is dead, writes the `rows + cols - 2` moves. It
+/// refuses a `scratch` that does not hold the words.
+pub struct Route<'a> {
+    pub rules: &'a Rules,
+    /// As `plan::routes_in_lanes` allows.
+    pub map: &'a Map<'a>,
+    pub moves: &'a mut [MaybeUninit<u8>],
+    pub scratch: Scratch<'a>,
+}
+
+impl Task for Route<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        (S::Lane::BITS == 32 && S::LANES <= 8).then_some(())?;
+        let Self { rules, map, moves, scratch } = self;
+        let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
+        let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
+        let downs = fill(slots_in(scratch).get_mut(..words(rows, cols, height))?, 0);
+        let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, downs)?;
+        if debt.is_alive() {
+            follow(downs, (rows - 1) % height, cols, height, moves);
+        }
+        Some(debt)
+    }
+}
+
+/// Walks from the first cell, which is in this `row` of the top strip.
+#[inline(always)]
+fn follow(
+    downs: &[i16],
+    mut row: usize,
+    cols: usize,
+    height: usize,
+    moves: &mut [MaybeUninit<u8>],
+) {
+    let bit = |row: usize| 1u16 << (row % 2 * 8 + row / 2);
+    let (mut moves, mut col) = (moves.iter_mut(), 0);
+    for strip in downs.rchunks_exact(cols + height) {
+        // Two rows down is the bit on the right. That is quicker than working each out.
+        let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
+        for (&word, letter) in strip[col + height - row..].iter().zip(&mut moves) {
+            // In a plain window, the dead cell right of the last column can tie with a live one.
+            let is_down = (u16::from_le(word as u16) & here != 0) | (col + 1 == cols);
+            letter.write(select_unpredictable(is_down, b'D', b'R'));
+            (here, below) = (
+                select_unpredictable(is_down, below, here),
+                select_unpredictable(is_down, here >> 1, below),
+            );
+            (row, col) = (row.wrapping_sub(is_down.into()), col + usize::from(!is_down));
+            if row >= height {
+                break;
+            }
+        }
+        row = height - 1;
+    }
+}
