@@ -83,10 +83,10 @@ pub fn opaque<T>(mut pointer: *const T) -> *const T {
 #[inline(always)]
 pub fn seldom() {}
 
-/// Keeps its caller's branch from becoming a conditional move.
+/// Keeps its caller's branch from becoming a conditional move, or from being merged with the next.
 #[inline(always)]
 pub fn branch() {
-    #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+    #[cfg(any(target_arch = "arm", target_arch = "riscv32", target_arch = "x86_64"))]
     // SAFETY: the assembly is empty.
     unsafe {
         core::arch::asm!("", options(nomem, nostack, preserves_flags))

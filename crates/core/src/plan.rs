@@ -245,17 +245,18 @@ fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
 }
 
-/// Whether a single strip should have one row to a lane. That halves its loads and its ramp, but each
-/// column waits for a move between lanes.
+/// Whether a top strip should have one row to a lane, which halves its loads. To keep the library small,
+/// sixteen lanes have no such copies.
 #[inline(always)]
-pub fn is_flat(rows: usize, cols: usize, lanes: usize) -> bool {
-    rows <= lanes && cols < 20
+pub fn is_flat(rows: usize, lanes: usize) -> bool {
+    rows <= lanes && lanes <= 8
 }
 
-/// The same for the last strip of `Packed`, whose waits the strip before it partly fills.
+/// Whether such a strip should have a lag of 1. That halves its ramp, but each column waits for a move
+/// between lanes.
 #[inline(always)]
-pub fn ends_flat(rows: usize, cols: usize, lanes: usize) -> bool {
-    lanes <= 8 && rows <= lanes && cols <= 32
+pub fn lags_least(cols: usize) -> bool {
+    cols < 20
 }
 
 /// The lanes for `Packed`, whose first strip is full.

@@ -4,6 +4,7 @@
 use super::shortcut;
 use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
+use crate::hints::branch;
 use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{lean, narrow, scalar};
@@ -20,7 +21,9 @@ pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Re
     if LEAN {
         return swept(job, area, goal.exit(), workspace);
     }
-    if let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain()) {
+    // A tiny map of other cells would spend a twentieth of its time on the rest of this test.
+    let packed = (map.cell_size() == 4).then(branch).and_then(|()| map.as_slice());
+    if let Some(cells) = packed.filter(|_| job.rules.is_plain()) {
         if let Some(debt) = in_registers(Packed { cells, rows: map.rows(), cols: map.cols(), goal })
         {
             return Ok(debt);

@@ -50,11 +50,11 @@ impl Task for &Single<'_> {
             // SAFETY: the strip is these cells.
             Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip.last::<Plain<true>, 2>(2 * S::LANES, None)
-                } else if plan::is_flat(rows, cols, S::LANES) {
-                    strip.last::<Plain, 1>(rows, None)
+                    strip.last::<Plain<true>, 2, 2>(2 * S::LANES, None)
+                } else if plan::is_flat(rows, S::LANES) {
+                    strip.flat(rows, None)
                 } else {
-                    strip.last::<Plain, 2>(rows, None)
+                    strip.last::<Plain, 2, 2>(rows, None)
                 }
             })
         })
@@ -85,31 +85,31 @@ impl Task for &Packed<'_> {
             // writes all that the next one reads, but for the end of the ramp, which is written here.
             unsafe {
                 for edge in [edge, spare] {
-                    edge.offset(strip.shape(height, 2).last())
+                    edge.offset(strip.shape(height, 2, 2).last())
                         .cast::<S::V>()
                         .write_unaligned(simd.constant(i32::MAX.into()));
                 }
-                let mut solved =
-                    strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
+                let mut solved = strip
+                    .solve::<Plain<true>, 2, 2>(height, Ends { below: None, above: Some(edge) });
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
                     if rows <= height {
                         return Some(strip.first::<2>(&lanes, rows));
                     }
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
-                    if plan::ends_flat(rows, cols, S::LANES) {
-                        return Some(strip.last::<Plain, 1>(rows, Some(edge)));
+                    if plan::is_flat(rows, S::LANES) {
+                        return Some(strip.flat(rows, Some(edge)));
                     }
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
                     if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
-                        solved = strip.solve::<Floorless, 2>(height, ends(spare));
+                        solved = strip.solve::<Floorless, 2, 2>(height, ends(spare));
                         if solved.is_some() {
                             (edge, spare) = (spare, edge);
                             continue;
                         }
                         tries_floorless = false;
                     }
-                    solved = strip.solve::<Plain, 2>(rows.min(height), ends(edge));
+                    solved = strip.solve::<Plain, 2, 2>(rows.min(height), ends(edge));
                 }
             }
         })
@@ -164,8 +164,8 @@ impl<S: Simd> Strip<S> {
     }
 
     #[inline(always)]
-    fn shape(self, rows: usize, depth: usize) -> Shape {
-        Shape { rows, cols: self.cols, depth, lag: depth }
+    fn shape(self, rows: usize, depth: usize, lag: usize) -> Shape {
+        Shape { rows, cols: self.cols, depth, lag }
     }
 
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
@@ -173,12 +173,12 @@ impl<S: Simd> Strip<S> {
     /// # Safety
     /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` asks.
     #[inline(always)]
-    unsafe fn solve<K: Step, const D: usize>(
+    unsafe fn solve<K: Step, const D: usize, const W: usize>(
         self,
         rows: usize,
         ends: Ends<S::Lane>,
     ) -> Option<Lanes<S>> {
-        let (simd, shape, mut source) = (self.simd, self.shape(rows, D), Source::nowhere());
+        let (simd, shape, mut source) = (self.simd, self.shape(rows, D, W), Source::nowhere());
         let window = self.window;
         let beside = if ends.below.is_none() { self.exit } else { window.dead() };
         source.packed(simd, shape);
@@ -191,7 +191,7 @@ impl<S: Simd> Strip<S> {
             }
         });
         let lanes = Lanes::idle(simd, &window, beside);
-        let mut turns = Turns::<S, K, false, D, D>::new(simd, window, shape, lanes, ends);
+        let mut turns = Turns::<S, K, false, D, W>::new(simd, window, shape, lanes, ends);
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe { turns.take_all(&source, before) };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
@@ -202,21 +202,36 @@ impl<S: Simd> Strip<S> {
     /// # Safety
     /// As for `solve`.
     #[inline(always)]
-    unsafe fn last<K: Step, const D: usize>(
+    unsafe fn last<K: Step, const D: usize, const W: usize>(
         self,
         rows: usize,
         below: Option<*const S::Lane>,
     ) -> Debt {
         // SAFETY: as promised by the caller.
-        match unsafe { self.solve::<K, D>(rows, Ends { below, above: None }) } {
+        match unsafe { self.solve::<K, D, W>(rows, Ends { below, above: None }) } {
             Some(lanes) => self.first::<D>(&lanes, rows),
             None => Debt::DEAD,
+        }
+    }
+
+    /// `last`, with one row to a lane.
+    ///
+    /// # Safety
+    /// As for `solve`.
+    #[inline(always)]
+    unsafe fn flat(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            match plan::lags_least(self.cols) {
+                true => self.last::<Plain, 1, 1>(rows, below),
+                false => self.last::<Plain, 1, 2>(rows, below),
+            }
         }
     }
 
     /// The debt of its first cell. Without the alarm, that is not dead.
     #[inline(always)]
     fn first<const D: usize>(self, lanes: &Lanes<S>, rows: usize) -> Debt {
-        self.window.debt(lanes.first(self.shape(rows, D)))
+        self.window.debt(lanes.first(self.shape(rows, D, D)))
     }
 }

@@ -34,7 +34,7 @@
 //! reaches the strip, is made dead at that moment, and runs on once it has finished. What it finds off
 //! the strip goes only to lanes that are off it too.
 //!
-//! Packed and narrow maps use a lag of 2 for its short ramps, and the lowest a lag of 1. Others use 4,
+//! Packed and narrow maps use a lag of 2 for its short ramps, and the smallest a lag of 1. Others use 4,
 //! which takes the move between lanes out of the chain of dependent steps, and spreads the rows over
 //! more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes treble that by holding
 //! their tops back for two turns.
