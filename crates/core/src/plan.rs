@@ -259,26 +259,29 @@ pub fn lags_least(cols: usize) -> bool {
     cols < 20
 }
 
-/// The lanes for `Packed`, whose first strip is full.
+/// The lanes for `Packed`, whose first strip is full, unless the map is better left to others.
 #[inline(always)]
-pub fn packed_width(backend: Backend, rows: usize, cols: usize) -> Width {
-    if rows >= 32 && fills_many(rows, cols) { plain_width(backend) } else { Width::Few }
+pub fn packed_width(backend: Backend, rows: usize, cols: usize) -> Option<Width> {
+    if rows < 32 || cols < 16 {
+        return Some(Width::Few);
+    }
+    // On AMD's cores, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
+    // is up to a half faster than a sweep.
+    let is_near = cols <= SELF_FETCHING_COLS || rows.saturating_mul(cols) <= 2 * L3_CELLS;
+    (is_near || backend.is_auto_on_intel_avx512()).then(|| plain_width(backend))
 }
 
 /// Whether packed `i32` cells under the plain rules go to `Packed`, in so many lanes.
 #[inline(always)]
 pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
-    // Its prefetching cannot keep memory busy.
-    let is_near = cols <= SELF_FETCHING_COLS || rows * cols <= 2 * L3_CELLS;
     // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
     // have steps of two cycles, which only they hide.
-    let is_shallow = match cols {
+    match cols {
         ..=144 => true,
         145..=256 => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
         257..=TALL_PACKED_COLS => lanes == 8,
         _ => lanes == 8 && rows <= TILE_ROWS && !collides(4 * cols, 2048),
-    };
-    is_near && is_shallow
+    }
 }
 
 /// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
@@ -297,11 +300,12 @@ fn fills_many(rows: usize, cols: usize) -> bool {
     rows > 16 && cols >= 16
 }
 
-/// The lanes for a map that fills many, under the plain rules. Only the longer steps of other rules repay
-/// the ramps and the many rows of weak ones.
+/// The lanes for a map that fills many, under the plain rules. Intel's cores have three ports for 256-bit
+/// vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of other
+/// rules repay the ramps and the many rows of sixteen lanes.
 #[inline(always)]
 pub fn plain_width(backend: Backend) -> Width {
-    if backend.has_weak_many() { Width::Few } else { Width::Many }
+    if backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
 }
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.

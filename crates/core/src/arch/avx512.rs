@@ -13,10 +13,9 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 // This also checks that the operating system saves the wide registers.
 cpufeatures::new!(has_avx512, "avx2", "avx512f");
 
-/// Whether this CPU has AVX-512 and is Intel's. Those cores have three ports for 256-bit vectors, but two
-/// for 512-bit ones, and only one of them takes a `min`.
+/// Whether this CPU has AVX-512 and is Intel's.
 #[inline(never)]
-pub fn has_few_ports() -> bool {
+pub fn is_intel() -> bool {
     // A hypervisor traps `cpuid`, so the answer is kept: 1 for no, and 2 for yes.
     static ANSWER: AtomicU8 = AtomicU8::new(0);
     if ANSWER.load(Relaxed) == 0 {

@@ -170,13 +170,13 @@ impl Backend {
         Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
     }
 
-    /// Whether `Width::Many` has little more power here than `Width::Few`. That is said only of `Auto`, so
-    /// that a back end that is asked for runs the same code on every CPU.
+    /// Only `Auto` is tuned by the CPU's maker, so that a back end that is asked for runs the same code on
+    /// every CPU.
     #[inline(always)]
-    pub(crate) fn has_weak_many(self) -> bool {
+    pub(crate) fn is_auto_on_intel_avx512(self) -> bool {
         #[cfg(target_feature = "sse2")]
         if self == Self::Auto {
-            return avx512::has_few_ports();
+            return avx512::is_intel();
         }
         false
     }

@@ -186,7 +186,7 @@ fn direct(backend: Backend, single: &Single) -> Option<Debt> {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
         Direct::Single => backend.run(Width::Few, single),
-        Direct::Packed => backend.run(plan::packed_width(backend, rows, cols), &single.0),
+        Direct::Packed => backend.run(plan::packed_width(backend, rows, cols)?, &single.0),
     }
 }
 
