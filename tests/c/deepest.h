@@ -16,7 +16,7 @@ static dungeon_options options_with(uint32_t flags, uint32_t threads) {
 static void *every_call(void *unused) {
   static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
                                      {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4},  {45, 45, 2},
-                                     {400, 128, 1},   {400, 256, 8}};
+                                     {400, 128, 1},   {400, 256, 8},  {60, 60, 4}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
     workload w = new_workload(shapes[i][0], shapes[i][1], shapes[i][2]);
     dungeon_options options = options_with(0, 2);

@@ -191,6 +191,8 @@ const TALL_PACKED_COLS: usize = 500;
 pub const NARROW_COLS: usize = 64;
 /// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
 pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
+/// The widest whose edge fits that room, if nothing is staged.
+const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
 
 #[inline(always)]
 fn is_long(map: &Map) -> bool {
@@ -317,15 +319,14 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
         return [None, None];
     }
     // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
-    let narrow = if !fills_many(rows, cols) || area.has_table() && is_narrow(map) {
-        Width::Few
+    let traces_rows = area.has_table() && is_narrow(map);
     // Eight lanes on whole rows are faster than sixteen on chunks.
-    } else if is_whole && stages_whole_rows(area, job.rules, 8) && cols > STAGED_COLS / 2 {
+    let stages_rows = is_whole && stages_whole_rows(area, job.rules, 8);
+    let narrow = if !fills_many(rows, cols) || traces_rows || stages_rows && cols > STAGED_COLS / 2
+    {
         Width::Few
     // In chunks of so few columns, ramps are nearly half of the work under any rules.
-    } else if job.rules.is_plain()
-        || (NARROW_COLS + 1..=96).contains(&cols) && (!is_whole || area.has_table())
-    {
+    } else if job.rules.is_plain() || !stages_rows && (NARROW_COLS + 1..=96).contains(&cols) {
         plain_width(job.backend)
     } else {
         Width::Many
@@ -661,9 +662,12 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    (cols <= STAGED_COLS && suits_lanes(&Area::new(*map), rules) && !is_column_major(map))
-        .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
-        .filter(|&len| len / 4 < rows.max(cols))
+    let is_in_place = rules.is_plain() && map.as_slice::<i32>().is_some();
+    (cols <= if is_in_place { UNSTAGED_COLS } else { STAGED_COLS }
+        && suits_lanes(&Area::new(*map), rules)
+        && !is_column_major(map))
+    .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
+    .filter(|&len| len / 4 < rows.max(cols))
 }
 
 /// Whether a whole map can be one leaf on the stack.

@@ -229,6 +229,20 @@ fn lanes_find_ordinary_routes_by_themselves() {
     }
 }
 
+#[test]
+fn lanes_find_the_route_of_a_wide_map_in_place() {
+    let rng = &mut Rng::with_seed(48);
+    for (rows, cols) in [(5, 257), (33, 1024), (50, 4096)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-3..=1)).collect();
+        let (map, mut moves) = (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
+        let expected = (solver(Options::new(), Backend::Scalar).route(map, &mut moves).ok(), moves);
+        assert!(plan::routes_in_lanes(map, Rules::PLAIN).is_some());
+        for backend in simd_backends() {
+            assert_eq!(route_in_lanes(backend, &Rules::PLAIN, map), expected, "{backend:?}");
+        }
+    }
+}
+
 /// The debt in the last column is the highest that a lane holds, which also stands for dead.
 #[test]
 fn a_route_in_lanes_stays_on_the_map() {

@@ -6,7 +6,7 @@
 //! has passed. A part that is small enough is a *leaf*, for which the scalar kernel notes the
 //! better way on from every cell.
 //!
-//! If the scratch has a bit for every cell of a narrow map, `simd::route` needs no slabs.
+//! If the scratch has a bit for every cell, `simd::route` can often do without slabs.
 
 pub mod bits;
 mod fences;

@@ -1,4 +1,4 @@
-//! The route of a narrow map in one pass: the lanes note the better way on from each cell in a bit, and a
+//! The route of a narrow or low map in one pass: the lanes note the better way on from each cell in a bit, and a
 //! walk follows the bits.
 //!
 //! Each strip has a 16-bit word for each diagonal, as every move leads to the next one. If `row` counts from

@@ -1,4 +1,4 @@
-//! A whole map that is narrow enough to stage whole rows, as packed lanes.
+//! A whole map in strips of whole rows, which are packed `i32` or are staged so.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
@@ -21,9 +21,11 @@ use crate::workspace::{assume_init, slots_in};
 
 /// The rows of each lane. Shallow strips have short ramps.
 pub const DEPTH: usize = 2;
+/// Twice an edge, so that it can keep within a page.
+const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
-/// The debt of the first cell of an area that `plan::is_small`, with the debt `exit` after its last. It fills
-/// the area's table, or the words of `route.rs` if there are any `downs`.
+/// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
+/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
@@ -43,23 +45,24 @@ fn strips<S: Simd>(
     exit: Debt,
     mut downs: &mut [i16],
 ) -> Option<Debt> {
-    // To keep the library small, only few lanes have copies for those.
+    // To keep the library small, only `Width::Few` has copies for a table or for notes.
     let has_outputs = S::LANES <= 8 && S::Lane::BITS == 32;
     (has_outputs || !area.has_table() && downs.is_empty()).then_some(())?;
     let (is_traced, is_plain) =
         (has_outputs && area.has_table(), S::Lane::BITS == 32 && !window.ruled);
     let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
-    assert!((4..=STAGED_COLS).contains(&cols) && end > 0);
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
-    let mut room = Room::<{ 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES) }>::new();
-    let mut edge = Edge::dead(simd, window, cols, height, room.slots())?;
-    let mut beside = window.lane(exit);
+    assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
 
-    // Without a trace, the cells have all the room.
-    let mut room = Room::<{ 2 * STAGE_BYTES }>::new();
+    // The edge of a wider map has all the room. Without a trace, staged cells have all the rest.
+    let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
+    let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
+    let (edge, room) =
+        room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
     let (trace, staged) =
-        room.slots().split_at_mut(if is_traced { STAGE_BYTES / size_of::<S::Lane>() } else { 0 });
-    let staged = slots_in(staged);
+        room.split_at_mut_checked(if is_traced { lanes_in(STAGE_BYTES) } else { 0 })?;
+    let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
+    let mut beside = window.lane(exit);
     let is_large = plan::prefetches_narrow(area.map());
     let (mut source, mut shape) =
         (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
@@ -87,7 +90,9 @@ fn strips<S: Simd>(
         macro_rules! take {
             ($step:ty, $traced:literal $(, $words:ident)?) => {{
                 let lanes = Lanes::idle(simd, window, beside);
-                let mut turns = Turns::<S, $step, $traced, DEPTH, DEPTH>::new(simd, *window, shape, lanes, edge.ends(shape));
+                let ends = edge.ends(shape);
+                let mut turns =
+                    Turns::<S, $step, $traced, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
                 turns.trace = Trace::new(trace, &columns);
                 $(turns.downs = $words.as_mut_ptr().wrapping_add(height).cast();)?
                 // SAFETY: the source serves every turn, and the trace and the words have room for them.
