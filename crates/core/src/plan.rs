@@ -153,10 +153,15 @@ pub fn stages_for_direct(area: &Area) -> bool {
     area.map().len() <= STAGE_BYTES / 4 && suits_lanes(area, Rules::PLAIN)
 }
 
-/// Whether the table of packed `i32` cells under the plain rules goes to `narrow.rs`.
+/// The width with which the table of packed `i32` cells under the plain rules goes to `narrow.rs`, if it
+/// does. A long row has the same table as a column.
 #[inline(always)]
-pub fn fills_table_from_registers(map: &Map) -> bool {
-    !LEAN && map.cols() <= narrow::TABLE_COLS
+pub fn table_cols_in_registers(map: &Map) -> Option<usize> {
+    match map.cols() {
+        _ if LEAN => None,
+        cols @ ..=narrow::TABLE_COLS => Some(cols),
+        _ => (map.rows() == 1).then_some(1),
+    }
 }
 
 // ---- Lanes ----
@@ -652,7 +657,7 @@ pub fn leaf_rows(cols: usize) -> usize {
 /// Whether a route of packed `i32` cells under the plain rules is read from a table that `narrow.rs` fills.
 #[inline(always)]
 pub fn routes_from_registers(map: &Map) -> bool {
-    fills_table_from_registers(map) && map.rows() <= TABLE_ROUTE_ROWS
+    map.cols() <= narrow::TABLE_COLS && map.rows() <= TABLE_ROUTE_ROWS
 }
 /// That table is on the stack.
 pub const TABLE_ROUTE_ROWS: usize = 32;

@@ -221,10 +221,10 @@ fn convert(rules: Rules, edge: &mut [Debt], each: impl Fn(Debt) -> Debt) {
 #[inline(always)]
 pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if job.rules.is_plain()
-        && plan::fills_table_from_registers(map)
+        && let Some(cols) = plan::table_cols_in_registers(map)
         && let Some(cells) = map.as_slice()
     {
-        narrow::table(cells, map.cols(), table);
+        narrow::table(cells, cols, table);
         return Ok(());
     }
     if map.rows().min(map.cols()) > STACK_SCRATCH {
