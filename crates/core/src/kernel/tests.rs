@@ -232,7 +232,7 @@ fn lanes_find_ordinary_routes_by_themselves() {
 #[test]
 fn lanes_find_the_route_of_a_wide_map_in_place() {
     let rng = &mut Rng::with_seed(48);
-    for (rows, cols) in [(5, 257), (33, 1024), (50, 4096)] {
+    for (rows, cols) in [(9, 257), (33, 1024), (50, 4096)] {
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-3..=1)).collect();
         let (map, mut moves) = (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
         let expected = (solver(Options::new(), Backend::Scalar).route(map, &mut moves).ok(), moves);
