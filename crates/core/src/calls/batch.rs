@@ -3,9 +3,8 @@
 use super::solve;
 use crate::arch::Width;
 use crate::kernel::simd::{batch::SideBySide, vector::MAX_LANES};
-use crate::rules::Goal;
 use crate::workspace::Scratch;
-use crate::{batch::Batch, error::Result, kernel::tile::Job, plan};
+use crate::{batch::Batch, error::Result, kernel::tile::Job, plan, rules::Goal};
 
 /// Writes the need of each map to its slot of `needs`.
 pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>) -> Result {

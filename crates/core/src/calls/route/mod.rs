@@ -118,8 +118,7 @@ fn in_scratch(
     let wanted = plan::route_scratch(short, long).max(in_lanes.unwrap_or(0));
     with_scratch(workspace, scratch_len(short, long), wanted, &mut |scratch| {
         if in_lanes.is_some()
-            && let Some(debt) =
-                job.backend.run(Width::Few, Route { rules: &job.rules, map, moves, scratch })
+            && let Some(debt) = in_one_pass(job, map, moves, scratch)
         {
             return Ok(debt.amount().ok_or(Error::NoRoute)? + 1);
         }
@@ -128,6 +127,17 @@ fn in_scratch(
         }
         Walk { job, map, at: [0, 0] }.through(moves, scratch)
     })
+}
+
+/// Its frame is apart, as the slabs have no stack to spare.
+#[inline(never)]
+fn in_one_pass(
+    job: &Job,
+    map: &Map,
+    moves: &mut [MaybeUninit<u8>],
+    scratch: Scratch,
+) -> Option<Debt> {
+    job.backend.run(Width::Few, Route { rules: &job.rules, map, moves, scratch })
 }
 
 /// Walks from the first of a leaf's `downs`, which are `cols` to a row, until it steps out. Returns

@@ -1,5 +1,5 @@
-//! The route of a narrow or low map in one pass: the lanes note the better way on from each cell in a bit, and a
-//! walk follows the bits.
+//! The route of a narrow or low map in one pass: the lanes note the better way on from each cell in a bit,
+//! and a walk follows the bits.
 //!
 //! Each strip has a 16-bit word for each diagonal, as every move leads to the next one. If `row` counts from
 //! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
@@ -59,7 +59,7 @@ fn follow(
     let bit = |row: usize| 1u16 << (row % 2 * 8 + row / 2);
     let (mut moves, mut col) = (moves.iter_mut(), 0);
     for strip in downs.rchunks_exact(cols + height) {
-        // Two rows down is the bit on the right. That is quicker than working each out.
+        // A row's bit is half that of the row two above it, which is quicker than `bit`.
         let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
         for (&word, letter) in strip[col + height - row..].iter().zip(&mut moves) {
             // In a plain window, the dead cell right of the last column can tie with a live one.
