@@ -92,3 +92,24 @@ pub fn branch() {
         core::arch::asm!("", options(nomem, nostack, preserves_flags))
     };
 }
+
+/// Gives `condition` a jump of its own. Merged with the next test, it would take two instructions more.
+#[inline(always)]
+pub fn apart(condition: bool) -> bool {
+    condition.then(branch).is_some()
+}
+
+/// The lesser of the two, with no branch. On x86-64 the compiler would make one where it finds a long chain
+/// of these, and even `select_unpredictable` does not stop it.
+#[inline(always)]
+#[allow(unused_mut)]
+pub fn lesser(mut a: i64, b: i64) -> i64 {
+    #[cfg(not(target_arch = "x86_64"))]
+    return a.min(b);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the assembly changes only that register and the flags.
+    unsafe {
+        core::arch::asm!("cmp {0}, {1}", "cmovg {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
+        a
+    }
+}

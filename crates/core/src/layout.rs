@@ -2,6 +2,7 @@
 
 use crate::cell::Cell;
 use crate::error::{Error::*, Result, ensure};
+use crate::hints::apart;
 
 /// The most that the rows and the columns of a map may add up to.
 pub const MAX_SIDES: usize = 1 << 31;
@@ -54,19 +55,16 @@ pub fn check<const N: usize>(
     strides: [isize; N],
 ) -> Result {
     // Most arrays pass this shorter test, which implies all the others.
-    const SHORT: u32 = usize::BITS / 4;
-    let (mut lens, mut far, mut low_bits, mut any_zero) = (0, 0, origin.addr(), false);
+    const SHORT: usize = 1 << (usize::BITS / 2 - 2);
+    let (mut largest, mut low_bits) = (0, origin.addr() | cell_size);
     for (len, stride) in shape.into_iter().zip(strides) {
-        lens |= len.wrapping_sub(1);
-        far |= stride as usize;
-        any_zero |= stride == 0;
+        largest |= len.wrapping_sub(1) | (stride as usize).wrapping_sub(1);
+        low_bits |= stride as usize;
     }
-    low_bits |= far;
-    let is_usual = (lens | far >> SHORT) >> SHORT == 0
-        && !any_zero
-        && !origin.is_null()
-        && cell_size.wrapping_sub(1) < 8
-        && (low_bits | cell_size) & (cell_size - 1) == 0;
+    let is_usual = apart(largest < SHORT)
+        && apart(!origin.is_null())
+        && apart(cell_size.wrapping_sub(1) < 8)
+        && low_bits & (cell_size - 1) == 0;
     if is_usual { Ok(()) } else { check_in_full(origin, cell_size, &{ shape }, &{ strides }) }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
+use crate::hints::apart;
 use crate::layout::{self, Layout};
 use core::{marker::PhantomData, ops::Range};
 
@@ -176,7 +177,7 @@ impl<'a> Map<'a> {
     /// Whether the cells are one run of memory, row after row.
     #[inline(always)]
     pub(crate) fn is_packed(&self) -> bool {
-        self.has_adjacent_cells()
+        apart(self.has_adjacent_cells())
             && self.layout.row_stride == self.layout.col_stride.wrapping_mul(self.cols as isize)
     }
 
@@ -191,7 +192,7 @@ impl<'a> Map<'a> {
     #[inline(always)]
     pub(crate) fn as_slice<T: Cell>(&self) -> Option<&'a [T]> {
         // SAFETY: the cells of a packed map are one run of memory.
-        (self.cell_size == size_of::<T>() && self.is_packed()).then(|| unsafe {
+        (apart(self.cell_size == size_of::<T>()) && self.is_packed()).then(|| unsafe {
             core::slice::from_raw_parts(self.layout.origin.cast(), self.rows * self.cols)
         })
     }

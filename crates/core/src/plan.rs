@@ -3,6 +3,7 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 use crate::arch::{Backend, Width};
+use crate::hints::apart;
 use crate::kernel::{narrow, simd::route, simd::vector::MAX_LANES, tile::Job, tile::Next};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map};
@@ -40,7 +41,10 @@ pub fn transposes_scalar_tile(map: &Map) -> bool {
 #[inline(always)]
 pub fn transposes_scalar_whole(map: &Map) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
-    (cols < rows) == (rows.min(cols) <= SCALAR_ROWS || rows.max(cols) <= SCALAR_SIDE)
+    match apart(cols < rows) {
+        true => rows <= SCALAR_SIDE || cols <= SCALAR_ROWS,
+        false => apart(cols > SCALAR_SIDE) && rows > SCALAR_ROWS,
+    }
 }
 
 /// As `is_column_major`, but the stride of a side of 1 means nothing.
@@ -52,6 +56,12 @@ pub fn transposes_batch(map: &Map) -> bool {
 
 /// The rows of a scalar pass. Four hide the latency of a step, and x86-64 has no registers for more.
 pub const SCALAR_ROWS: usize = 4;
+/// Those of a pass under rules that writes a table or a route's leaf. Three of its long steps need no ramps,
+/// which saves 9 KB in all. A leaf is as fast, and a table up to a seventh slower.
+pub const RULED_OUTPUT_ROWS: usize = 3;
+
+/// From this length on, a CPU overlaps too few of the lines of `narrow.rs` by itself.
+pub const HALVED_LINE: usize = 6;
 
 /// The longest edge that the scalar kernel keeps for a whole map.
 pub const SCALAR_SIDE: usize = 64;
@@ -73,7 +83,7 @@ pub fn fits_scalar_whole(area: &Area, rules: Rules) -> bool {
 #[inline(always)]
 pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
     let (rows, cols) = (area.map().rows(), area.map().cols());
-    (rows | cols) < SCALAR_SIDE && rows * cols < FEWEST_LANE_CELLS
+    apart((rows | cols) < SCALAR_SIDE) && apart(rows * cols < FEWEST_LANE_CELLS)
         || rows.min(cols) <= SCALAR_ROWS && fits_scalar_whole(area, rules)
 }
 
@@ -126,25 +136,25 @@ pub const fn direct(rows: usize, cols: usize) -> Direct {
     } else if cols <= 6 {
         Direct::ByRows
     } else if rows <= narrow::ROWS {
-        if rows <= 3 || (rows - 2) * cols < 52 { Direct::ByColumns } else { Direct::Single }
+        if rows <= 3 || (rows - 2) * cols < 72 { Direct::ByColumns } else { Direct::Single }
     } else if rows <= SINGLE_ROWS {
         match rows * cols {
-            ..96 => Direct::ByRows,
+            ..128 if cols <= narrow::COLS => Direct::ByRows,
             _ if collides(4 * cols, 2048) => Direct::Packed,
             _ => Direct::Single,
         }
-    } else if cols <= narrow::COLS && rows * (cols - 4) < 88 {
-        // A second strip would be mostly ramps.
+    } else if cols <= narrow::COLS && rows * cols <= 232 {
+        // Its strips would be mostly ramps.
         Direct::ByRows
     } else {
         Direct::Packed
     }
 }
 
-/// Whether a map may go to those kernels, if its cells are packed `i32`. They start no threads.
+/// Whether so many cells may be worth threads, which those kernels do not start.
 #[inline(always)]
-pub fn tries_direct(job: &Job, map: &Map) -> bool {
-    job.rules.is_plain() && (job.threads == 1 || map.len() < 2 * THREAD_CELLS)
+pub fn is_shared(job: &Job, cells: usize) -> bool {
+    cells >= 2 * THREAD_CELLS && job.threads > 1
 }
 
 /// Whether any other cells should be staged, all at once, for `packed.rs`.

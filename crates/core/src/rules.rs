@@ -92,6 +92,7 @@ impl Goal {
         Debt::of(self.exit_amount())
     }
 
+    /// A kernel that takes this spares the least HP a 64-bit constant in its caller.
     #[inline(always)]
     pub fn exit_amount(self) -> i64 {
         match self {

@@ -2,9 +2,8 @@
 //! `Rules::for_reach`, the last two give reach.
 
 use super::shortcut;
-use crate::arch::{Backend, Width};
+use crate::arch::Width;
 use crate::error::{Error, Result};
-use crate::hints::branch;
 use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{lean, narrow, scalar};
@@ -17,21 +16,21 @@ use core::mem::MaybeUninit;
 /// The debt of the top-left cell.
 #[inline(always)]
 pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Result<Debt> {
-    let area = &mut Area::new(*map);
     if LEAN {
-        return swept(job, area, goal.exit(), workspace);
+        return swept(job, &mut Area::new(*map), goal.exit(), workspace);
     }
-    // A tiny map of other cells would spend a twentieth of its time on the rest of this test.
-    let packed = (map.cell_size() == 4).then(branch).and_then(|()| map.as_slice());
-    if let Some(cells) = packed.filter(|_| job.rules.is_plain()) {
-        if let Some(debt) = in_registers(Packed { cells, rows: map.rows(), cols: map.cols(), goal })
-        {
+    // Each call below gets copies, so that no other path has to put them in memory.
+    if let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain()) {
+        let packed = Packed { cells, rows: map.rows(), cols: map.cols(), goal };
+        if let Some(debt) = in_registers(packed) {
             return Ok(debt);
+        } else if !plan::is_large_for_shortcut(map.rows(), map.cols()) {
+            return directly(&{ *job }, &Single(packed), workspace);
         }
-    } else if plan::prefers_scalar_whole(area, job.rules) {
-        return scalar::whole(job.rules, area, goal.exit());
+    } else if plan::prefers_scalar_whole(&Area::new(*map), job.rules) {
+        return scalar::whole(job.rules, &mut Area::new(*map), goal.exit());
     }
-    by_any_means(job, area, goal, workspace)
+    by_any_means(&{ *job }, &mut Area::new(*map), goal, workspace)
 }
 
 #[inline(never)]
@@ -47,35 +46,75 @@ fn by_any_means(
     {
         return Ok(debt);
     }
-    if !plan::tries_direct(job, area.map()) {
-        return larger(job, area, goal.exit(), false, workspace);
-    }
     area.transpose_if(plan::is_column_major(area.map()));
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
     let found = match map.as_slice() {
-        Some(cells) => direct(job.backend, &Single(Packed { cells, rows, cols, goal })),
+        _ if !job.rules.is_plain() => None,
+        Some(cells) => {
+            return directly(job, &Single(Packed { cells, rows, cols, goal }), workspace);
+        }
         None if plan::stages_for_direct(area) => job.backend.run(Width::Few, Staged(map, goal)),
         None => None,
     };
-    match found {
-        Some(debt) if debt.is_alive() => Ok(debt),
-        _ => larger(job, area, goal.exit(), found.is_some(), workspace),
+    or_else(found, |has_outgrown| larger(job, area, goal.exit(), has_outgrown, workspace))
+}
+
+/// `first` for packed cells under the plain rules, which it offers to the kernels with next to no set-up.
+#[inline(never)]
+fn directly(job: &Job, single: &Single, workspace: Option<Scratch>) -> Result<Debt> {
+    directly_inline(job, single, workspace)
+}
+
+#[inline(always)]
+fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Result<Debt> {
+    #[inline(never)]
+    fn as_any_map(
+        job: &Job,
+        &Packed { cells, rows, cols, goal }: &Packed,
+        has_outgrown: bool,
+        workspace: Option<Scratch>,
+    ) -> Result<Debt> {
+        let area = &mut Area::new(Map::new(cells, rows, cols)?);
+        larger(job, area, goal.exit(), has_outgrown, workspace)
     }
+    let (Packed { cells, rows, cols, goal }, backend) = (single.0, job.backend);
+    let found = match plan::direct(rows, cols) {
+        _ if plan::is_shared(job, cells.len()) => None,
+        Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
+        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
+        Direct::Single => backend.run(Width::Few, single),
+        Direct::Packed => {
+            plan::packed_width(backend, rows, cols).and_then(|width| backend.run(width, &single.0))
+        }
+    };
+    or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
+}
+
+/// What such a kernel has `found`, or else what the `others` find. They are told if it has found a dead debt,
+/// which is one that has outgrown its lanes.
+#[inline(always)]
+fn or_else(found: Option<Debt>, others: impl FnOnce(bool) -> Result<Debt>) -> Result<Debt> {
+    found.filter(|debt| debt.is_alive()).map_or_else(|| others(found.is_some()), Ok)
 }
 
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+    #[inline(never)]
+    fn turned(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+        area.transpose_if(plan::is_column_major(area.map()));
+        larger(job, area, exit, false, workspace)
+    }
     if LEAN {
         swept(job, area, exit, workspace)
     } else if plan::prefers_scalar_whole(area, job.rules) {
         scalar::whole(job.rules, area, exit)
     } else {
-        larger(job, area, exit, false, workspace)
+        turned(&{ *job }, area, exit, workspace)
     }
 }
 
-/// If it `has_outgrown` 32-bit lanes as a whole, they do not try it so again.
+/// The area is not column-major. If it `has_outgrown` 32-bit lanes as a whole, they do not try it so again.
 #[inline(never)]
 fn larger(
     job: &Job,
@@ -84,7 +123,6 @@ fn larger(
     has_outgrown: bool,
     workspace: Option<Scratch>,
 ) -> Result<Debt> {
-    area.transpose_if(plan::is_column_major(area.map()));
     if plan::is_one_tile(area, job.rules)
         && plan::tries_alone(area.map(), job.rules)
         && let Some(debt) = tile::alone(job, area, exit, has_outgrown)
@@ -121,6 +159,17 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
 /// `first` for packed cells under the plain rules, with the least time or code around the kernel.
 #[inline(always)]
 pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+    #[inline(never)]
+    fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
+        first(&Job::PLAIN, &Map::new(cells, rows, cols)?, Goal::Need, None)
+    }
+    #[inline(never)]
+    fn in_lanes(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
+        if plan::is_large_for_shortcut(rows, cols) {
+            return as_any_map(cells, rows, cols);
+        }
+        directly_inline(&Job::PLAIN, &Single(Packed { cells, rows, cols, goal: Goal::Need }), None)
+    }
     if LEAN {
         // The linker can drop every other kernel from a firmware that needs no more.
         let map = Map::new(cells, rows, cols)?;
@@ -136,11 +185,11 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
     // If the product wraps, the sides are too long for a direct kernel, and the others check them.
     let Some(cells) = T::as_i32(cells).filter(|cells| rows.wrapping_mul(cols) == cells.len())
     else {
-        return first(&Job::PLAIN, &Map::new(cells, rows, cols)?, Goal::Need, None);
+        return as_any_map(cells, rows, cols);
     };
     match in_registers(Packed { cells, rows, cols, goal: Goal::Need }) {
         Some(debt) => Ok(debt),
-        None => packed_debt(cells, rows, cols),
+        None => in_lanes(cells, rows, cols),
     }
 }
 
@@ -150,43 +199,6 @@ fn in_registers(Packed { cells, rows, cols, goal }: Packed) -> Option<Debt> {
     match plan::direct_if_small(rows, cols)? {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         _ => Some(narrow::debt_by_columns(cells, rows, goal)),
-    }
-}
-
-/// `first` for packed cells, with less before the kernel.
-#[inline(never)]
-fn packed_debt(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {
-    #[inline(never)]
-    fn as_any_map(
-        &Packed { cells, rows, cols, goal }: &Packed,
-        has_outgrown: bool,
-    ) -> Result<Debt> {
-        let map = Map::new(cells, rows, cols)?;
-        match plan::is_large_for_shortcut(rows, cols) {
-            true => by_any_means(&Job::PLAIN, &mut Area::new(map), goal, None),
-            false => larger(&Job::PLAIN, &mut Area::new(map), goal.exit(), has_outgrown, None),
-        }
-    }
-    let single = &Single(Packed { cells, rows, cols, goal: Goal::Need });
-    if plan::is_large_for_shortcut(rows, cols) {
-        return as_any_map(&single.0, false);
-    }
-    match direct(Backend::Auto, single) {
-        Some(debt) if debt.is_alive() => Ok(debt),
-        found => as_any_map(&single.0, found.is_some()),
-    }
-}
-
-/// The debt of the first cell, if a kernel with next to no set-up finds it. It is dead if it has
-/// outgrown their lanes.
-#[inline(always)]
-fn direct(backend: Backend, single: &Single) -> Option<Debt> {
-    let Packed { cells, rows, cols, goal } = single.0;
-    match plan::direct(rows, cols) {
-        Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
-        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
-        Direct::Single => backend.run(Width::Few, single),
-        Direct::Packed => backend.run(plan::packed_width(backend, rows, cols)?, &single.0),
     }
 }
 
@@ -228,7 +240,7 @@ pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         return Ok(());
     }
     if map.rows().min(map.cols()) > STACK_SCRATCH {
-        return table_over_last_row(job, &Area::new(*map), exit, table);
+        return table_over_last_row(&{ *job }, &Area::new(*map), exit, table);
     }
     let area = &mut Area::with_table(*map, table);
     area.reverse_if(job.rules.is_reach);

@@ -3,11 +3,12 @@
 //! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
 use super::step::{Needs, Plain, Seen, Step};
-use crate::{hints::opaque, rules::Debt, rules::Goal, workspace::Scratch};
-use core::mem::MaybeUninit;
+use crate::hints::{inlined, lesser, opaque, unrolled};
+use crate::{plan, rules::Debt, rules::Goal, workspace::Scratch};
+use core::ops::Range;
 
-/// The longest lines of `debt`, `debt_by_columns` and `table`.
-pub const COLS: usize = 10;
+/// The longest lines of `debt`, `debt_by_columns` and `table`. x86-64 has no registers for more.
+pub const COLS: usize = 11;
 pub const ROWS: usize = 8;
 pub const TABLE_COLS: usize = 8;
 
@@ -23,9 +24,10 @@ macro_rules! copy_for {
 #[inline(always)]
 pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
     fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
-        lines::<N>(Plain, Debt::of(exit), rows::<N>(cells), |_| {})
+        let rows = rows::<N>(cells).map(|row| move |col: usize, next| enter(Plain, next, row[col]));
+        lines::<N>(Debt::of(exit), rows)
     }
-    copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10)(
+    copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10 11)(
         cells,
         goal.exit_amount(),
     )
@@ -39,9 +41,9 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
         let columns = (0..cols).rev().map(|col| {
             let top = opaque(cells.as_ptr().wrapping_add(col));
             // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
-            move |row: usize| unsafe { top.add(row * cols).read() }
+            move |row: usize, next| enter(Plain, next, unsafe { top.add(row * cols).read() })
         });
-        lines::<N>(Plain, Debt::of(exit), columns, |_| {})
+        lines::<N>(Debt::of(exit), columns)
     }
     copy_for!(rows, debt: fn(&[i32], i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells, goal.exit_amount())
 }
@@ -50,44 +52,83 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
 #[inline(always)]
 pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     fn fill<const N: usize>(cells: &[i32], table: Scratch) {
-        let mut slots = table.as_chunks_mut::<N>().0.iter_mut();
-        lines::<N>(Needs, Debt(1), rows::<N>(cells), |needs| {
-            if let Some(slots) = slots.next_back() {
-                *slots = needs.map(|need| MaybeUninit::new(need.0));
-            }
+        let mut table = &mut table[..cells.len()];
+        let rows = rows::<N>(cells).map_while(|row| {
+            let slots;
+            (table, slots) = core::mem::take(&mut table).split_last_chunk_mut::<N>()?;
+            Some(move |col: usize, next| Debt(*slots[col].write(enter(Needs, next, row[col]).0)))
         });
+        lines::<N>(Debt(1), rows);
     }
     copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
 }
 
 /// From the bottom up, with no division to count them.
 #[inline(always)]
-fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = impl Fn(usize) -> i32> {
+fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = &[i32; N]> {
     core::iter::from_fn(move || {
         let row;
-        (cells, row) = cells.split_last_chunk::<N>()?;
-        Some(move |col: usize| row[col])
+        (cells, row) = cells.split_last_chunk()?;
+        Some(row)
     })
 }
 
-/// Takes lines of cells from the exit on, and gives `solved` the values of each. Returns that of the
-/// first cell.
+#[inline(always)]
+fn enter(step: impl Step, next: Debt, cell: i32) -> Debt {
+    step.enter(next, cell, &mut Seen::default())
+}
+
+/// Takes `lines` from the exit on, and returns the debt of the first cell. Given the lesser debt after its cell
+/// at an index, a line gives the debt of that cell.
 #[inline(always)]
 fn lines<const N: usize>(
-    step: impl Step,
     exit: Debt,
-    lines: impl Iterator<Item = impl Fn(usize) -> i32>,
-    mut solved: impl FnMut([Debt; N]),
+    mut lines: impl Iterator<Item = impl FnMut(usize, Debt) -> Debt>,
 ) -> Debt {
     let mut debts = [Debt::DEAD; N];
     debts[N - 1] = exit;
-    for line in lines {
-        let mut beside = debts[N - 1];
-        for (index, debt) in debts.iter_mut().enumerate().rev() {
-            beside = step.enter(beside.min(*debt), line(index), &mut Seen::default());
-            *debt = beside;
+    let next = |debts: &[Debt; N], index: usize| match debts.get(index + 1) {
+        Some(beside) => Debt(lesser(debts[index].0, beside.0)),
+        None => debts[index],
+    };
+    if N < plan::HALVED_LINE {
+        for mut line in lines {
+            backwards(0..N, inlined!(|index| debts[index] = line(index, next(&debts, index))));
         }
-        solved(debts);
+        return debts[0];
     }
+    // The first half of each line goes together with the second half of the next.
+    let (Some(mut behind), mut beside) = (lines.next(), exit) else { return Debt::DEAD };
+    backwards(
+        N / 2..N,
+        inlined!(|index| {
+            beside = behind(index, beside);
+            debts[index] = beside;
+        }),
+    );
+    for mut line in lines {
+        backwards(
+            N / 2..N,
+            inlined!(|index: usize| {
+                if let Some(index) = index.checked_sub(N.div_ceil(2)) {
+                    debts[index] = behind(index, next(&debts, index));
+                }
+                debts[index] = line(index, next(&debts, index));
+            }),
+        );
+        behind = line;
+    }
+    backwards(0..N / 2, inlined!(|index| debts[index] = behind(index, next(&debts, index))));
     debts[0]
+}
+
+/// Calls `work` for each of at most six `indices`, the last first, and is certain to be unrolled.
+#[inline(always)]
+fn backwards(indices: Range<usize>, mut work: impl FnMut(usize)) {
+    assert!(indices.len() <= 6);
+    unrolled!(2, |group: usize| unrolled!(3, |index: usize| {
+        if 3 * group + index < indices.len() {
+            work(indices.end - 1 - 3 * group - index);
+        }
+    }));
 }

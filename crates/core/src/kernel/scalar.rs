@@ -5,7 +5,7 @@
 use super::pass::{Edge, InArea, Nothing, Output, Rows, Table};
 use super::step::{Needs, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
-use crate::plan::{self, SCALAR_ROWS};
+use crate::plan::{self, RULED_OUTPUT_ROWS, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{edge_from, exit_edge};
 use crate::{area::Area, error::Result, map::Map};
@@ -14,13 +14,13 @@ use core::mem::MaybeUninit;
 /// Calls the copy of `$function` that writes no table, for the area's type of cell and the fewest rules
 /// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($function:ident($rules:expr, $area:expr $(, $argument:expr)*)) => {
+    ($function:ident $(<$rows:ident>)? ($rules:expr, $area:expr $(, $argument:expr)*)) => {
         with_cell_type!($area.map(), T => if $rules.is_plain() {
-            $function::<T, _, Nothing>(Plain, $area $(, $argument)*)
+            $function::<T, _, Nothing $(, $rows)?>(Plain, $area $(, $argument)*)
         } else if size_of::<T>() == 4 && !$rules.has_cap() {
-            $function::<T, _, Nothing>(Walled, $area $(, $argument)*)
+            $function::<T, _, Nothing $(, $rows)?>(Walled, $area $(, $argument)*)
         } else {
-            $function::<T, _, Nothing>(Ruled::new::<T>($rules), $area $(, $argument)*)
+            $function::<T, _, Nothing $(, $rows)?>(Ruled::new::<T>($rules), $area $(, $argument)*)
         })
     };
 }
@@ -32,9 +32,9 @@ pub fn tile(rules: Rules, area: &mut Area, bottom: &mut [Debt], right: &mut [Deb
     super::tests::count_scalar_cells(area.map().len());
 
     if area.has_table() {
-        return with_cell_type!(area.map(), T => between::<T, _, Table>(Ruled::new::<T>(rules), area, bottom, right));
+        return with_cell_type!(area.map(), T => between::<T, _, Table, RULED_OUTPUT_ROWS>(Ruled::new::<T>(rules), area, bottom, right));
     }
-    specialised!(between(rules, area, bottom, right))
+    specialised!(between<SCALAR_ROWS>(rules, area, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -48,18 +48,18 @@ pub fn ways(
     room: &mut [MaybeUninit<bool>],
 ) -> Result {
     #[inline(never)]
-    fn ways<T: Cell, S: Step>(
+    fn ways<T: Cell, S: Step, const N: usize>(
         step: S,
         map: &Map,
         transposed: bool,
         [bottom, right]: [&mut [Debt]; 2],
         room: &mut [MaybeUninit<bool>],
     ) -> Result {
-        passes(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
+        passes::<_, _, _, N>(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
     }
     with_cell_type!(map, T => match size_of::<T>() >= 4 && rules.is_plain() {
-        true => ways::<T, _>(Plain, map, transposed, edges, room),
-        false => ways::<T, _>(Ruled::new::<T>(rules), map, transposed, edges, room),
+        true => ways::<T, _, SCALAR_ROWS>(Plain, map, transposed, edges, room),
+        false => ways::<T, _, RULED_OUTPUT_ROWS>(Ruled::new::<T>(rules), map, transposed, edges, room),
     })
 }
 
@@ -115,18 +115,19 @@ fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> R
 }
 
 #[inline(never)]
-fn between<T: Cell, S: Step, O: InArea>(
+fn between<T: Cell, S: Step, O: InArea, const N: usize>(
     step: S,
     area: &mut Area,
     bottom: &mut [Debt],
     right: &mut [Debt],
 ) -> Result {
     let transpose = plan::transposes_scalar_tile(area.map());
-    passes(step, O::rows::<T>(area), transpose, bottom, right)
+    passes::<_, _, _, N>(step, O::rows::<T>(area), transpose, bottom, right)
 }
 
+/// Takes `N` rows at a time while it can.
 #[inline(always)]
-fn passes<T: Cell, S: Step, O: Output>(
+fn passes<T: Cell, S: Step, O: Output, const N: usize>(
     step: S,
     mut rows: Rows<T, O>,
     transpose: bool,
@@ -136,9 +137,9 @@ fn passes<T: Cell, S: Step, O: Output>(
     let (edge, side) = if transpose { (right, bottom) } else { (bottom, right) };
     rows.transpose_if(transpose);
     assert!(side.len() == rows.left() && edge.len() == rows.cols());
-    let grouped = if edge.len() < SCALAR_ROWS { 0 } else { side.len() / SCALAR_ROWS * SCALAR_ROWS };
+    let grouped = if edge.len() < N { 0 } else { side.len() / N * N };
     let (rest, groups) = side.split_at_mut(side.len() - grouped);
-    let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<SCALAR_ROWS>().0);
+    let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<N>().0);
     // SAFETY: the edge is as long as a row.
     unsafe {
         for debts in groups.iter_mut().rev() {

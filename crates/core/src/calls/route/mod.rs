@@ -16,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::kernel::tile::{Job, Next};
 use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
-use crate::rules::Debt;
+use crate::rules::{Debt, Goal};
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
 use crate::{arch::Width, area::Area, map::Map, sweep::sweep};
 use core::mem::MaybeUninit;
@@ -59,20 +59,30 @@ pub fn route(
         with_scratch(workspace, least, least, &mut |scratch| {
             bits::route(job.rules, map, moves, scratch)
         })
+    } else if short == 1 {
+        straight(&{ *job }, &{ *map }, moves, workspace)
     } else if plan::routes_from_registers(map)
         && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
     {
         Ok(by_table(cells, map.rows(), map.cols(), moves))
-    } else if short == 1 {
-        let debt = solve::debt(job, &mut Area::new(*map), Debt::ZERO, workspace)?;
-        let need = debt.amount().ok_or(Error::NoRoute)? + 1;
-        fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
-        Ok(need)
     } else if plan::prefers_whole_leaf(map) {
-        as_one_leaf(job, map, moves)
+        as_one_leaf(&{ *job }, &{ *map }, moves)
     } else {
-        in_scratch(job, map, moves, workspace)
+        in_scratch(&{ *job }, &{ *map }, moves, workspace)
     }
+}
+
+/// The only route of one row or one column.
+#[inline(never)]
+fn straight(
+    job: &Job,
+    map: &Map,
+    moves: &mut [MaybeUninit<u8>],
+    workspace: Option<Scratch>,
+) -> Result<i64> {
+    let need = solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1;
+    fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
+    Ok(need)
 }
 
 /// Walks through the table of a small, narrow map.
