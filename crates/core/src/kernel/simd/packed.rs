@@ -72,8 +72,7 @@ impl Task for &Packed<'_> {
             (rows >= height && (4..=PACKED_COLS).contains(&cols)).then_some(())?;
             let cells = cells.get(..rows.checked_mul(cols)?)?;
             plan::suits_packed(rows, cols, S::LANES).then_some(())?;
-            let looks_ahead = plan::prefetches_packed(rows, cols);
-            let mut strip = Strip { looks_ahead, ..Strip::new(simd, cells, cols, goal)? };
+            let mut strip = Strip::new(simd, cells, cols, goal)?;
 
             let mut room = Room::<{ 2 * EDGE_BYTES + PAGE }>::new();
             let room = room.slots::<S::Lane>().as_mut_ptr().cast::<S::Lane>();
@@ -91,14 +90,19 @@ impl Task for &Packed<'_> {
                 }
                 let mut solved = strip
                     .solve::<Plain<true>, 2, 2>(height, Ends { below: None, above: Some(edge) });
+                // A map of two strips does not wait for the loop's set-up.
+                if rows > height && plan::is_flat(rows - height, S::LANES) && solved.is_some() {
+                    return self.flat_top(simd, rows - height, edge);
+                }
+                strip.looks_ahead = plan::prefetches_packed(rows, cols);
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
                     if rows <= height {
-                        return Some(strip.first::<2>(&lanes, rows));
+                        return Some(strip.first(&lanes, strip.shape(rows, 2, 2)));
                     }
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
                     if plan::is_flat(rows, S::LANES) {
-                        return Some(strip.flat(rows, Some(edge)));
+                        return self.flat_top(simd, rows, edge);
                     }
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
                     if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
@@ -112,6 +116,27 @@ impl Task for &Packed<'_> {
                     solved = strip.solve::<Plain, 2, 2>(rows.min(height), ends(edge));
                 }
             }
+        })
+    }
+}
+
+impl Packed<'_> {
+    /// Solves the top `rows`, one to a lane. Inlined in the loop over the strips, this would spill its debts.
+    ///
+    /// # Safety
+    /// As for `Strip::solve`.
+    #[inline(always)]
+    unsafe fn flat_top<S: Simd>(
+        &self,
+        simd: S,
+        rows: usize,
+        below: *const S::Lane,
+    ) -> Option<Debt> {
+        run!(simd, {
+            let strip =
+                Strip::new(simd, self.cells.get(..rows * self.cols)?, self.cols, self.goal)?;
+            // SAFETY: as promised by the caller.
+            Some(unsafe { strip.flat(rows, Some(below)) })
         })
     }
 }
@@ -209,7 +234,7 @@ impl<S: Simd> Strip<S> {
     ) -> Debt {
         // SAFETY: as promised by the caller.
         match unsafe { self.solve::<K, D, W>(rows, Ends { below, above: None }) } {
-            Some(lanes) => self.first::<D>(&lanes, rows),
+            Some(lanes) => self.first(&lanes, self.shape(rows, D, W)),
             None => Debt::DEAD,
         }
     }
@@ -231,7 +256,7 @@ impl<S: Simd> Strip<S> {
 
     /// The debt of its first cell. Without the alarm, that is not dead.
     #[inline(always)]
-    fn first<const D: usize>(self, lanes: &Lanes<S>, rows: usize) -> Debt {
-        self.window.debt(lanes.first(self.shape(rows, D, D)))
+    fn first(self, lanes: &Lanes<S>, shape: Shape) -> Debt {
+        self.window.debt(lanes.first(shape))
     }
 }
