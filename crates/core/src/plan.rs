@@ -70,16 +70,24 @@ pub const SCALAR_SIDE: usize = 64;
 const FEWEST_LANE_CELLS: usize = 200;
 /// The same for 64-bit lanes.
 const FEWEST_WIDE_CELLS: usize = 600;
+/// The same where it `reaches_on_hp`.
+const FEWEST_REACH_CELLS: usize = 800;
 
-/// Whether `scalar::whole` can take the area. For a table under rules it keeps both edges.
+/// Whether `scalar::whole` can take the area. For most tables under rules it keeps both edges.
 #[inline(always)]
 pub fn fits_scalar_whole(area: &Area, rules: Rules) -> bool {
     let (rows, cols) = (area.map().rows(), area.map().cols());
-    let kept = if area.has_table() && !rules.is_plain() { rows.max(cols) } else { rows.min(cols) };
-    kept <= SCALAR_SIDE
+    let keeps_both = area.has_table() && !rules.is_plain() && !reaches_on_hp(area.map(), rules);
+    (if keeps_both { rows.max(cols) } else { rows.min(cols) }) <= SCALAR_SIDE
 }
 
-/// Whether it should, by a test that is cheap enough for the smallest maps.
+/// Whether it has a copy for this reach that takes half the time. To keep the library small, that is only for `i32`.
+#[inline(always)]
+pub fn reaches_on_hp(map: &Map, rules: Rules) -> bool {
+    rules == Rules::PLAIN.for_reach() && map.cell_size() == 4
+}
+
+/// Whether it should take the area, by a test that is cheap enough for the smallest maps.
 #[inline(always)]
 pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
     let (rows, cols) = (area.map().rows(), area.map().cols());
@@ -186,7 +194,7 @@ pub const WIDE_TILE_COLS: usize = 320;
 pub const CHUNK_BYTES: usize = 6144;
 /// The same with vectors of 64 bytes, whose own spills take the rest.
 pub const SMALL_CHUNK_BYTES: usize = 5120;
-/// The room for whole staged rows, where no sweep is on the stack: 32 rows of `NARROW_COLS`.
+/// The room for whole staged rows, where no sweep is on the stack.
 pub const STAGE_BYTES: usize = 8192;
 
 /// The rows of a shallow strip of `Width::Few`.
@@ -202,12 +210,14 @@ pub const PANEL_COLS: usize = 3072;
 pub const PACKED_COLS: usize = 896;
 /// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
 const TALL_PACKED_COLS: usize = 500;
-/// The widest map that `small::solve` takes with a table, in 64-bit lanes, or in place.
-pub const NARROW_COLS: usize = 64;
+/// The widest map that `small::solve` takes in any lanes.
+const NARROW_COLS: usize = 64;
 /// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
 pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
 /// The widest whose edge fits that room, if nothing is staged.
 const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
+/// A row of a trace is so much longer than one of the map, for the ramp and the short turn.
+const TRACE_MARGIN: usize = 16;
 
 #[inline(always)]
 fn is_long(map: &Map) -> bool {
@@ -218,7 +228,7 @@ fn is_long(map: &Map) -> bool {
 #[inline(always)]
 pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
     let map = area.map();
-    is_narrow(map) || fits_tile(map) || stages_whole_rows(area, rules, 8)
+    is_narrow(map) || fits_tile(map) || takes_whole_rows(area, rules, 8)
 }
 
 #[inline(always)]
@@ -235,26 +245,42 @@ pub fn tries_alone(map: &Map, rules: Rules) -> bool {
         cell != T::WALL.into() && cell.unsigned_abs() > 1 << 23
     }
     let is_at_risk = rules.walls && map.len() < FEWEST_WIDE_CELLS && !rules.has_cap();
-    !(is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
+    let is_outrun = reaches_on_hp(map, rules) && map.len() < FEWEST_REACH_CELLS;
+    !(is_outrun
+        || is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
 }
 
-/// Whether such a map goes to `small::solve` in so many lanes of so many bits. To keep the library
-/// small, that fills a table only with the lanes that `widths` picks first.
+/// Whether such a map goes to `small::solve` in so many lanes of so many bits.
 #[inline(always)]
 pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
-    match is_narrow(area.map()) {
-        true => !(area.has_table() && (lanes > 8 || bits > 32)),
-        false => bits == 32 && stages_whole_rows(area, rules, lanes),
-    }
+    (has_outputs(lanes, bits) || !area.has_table())
+        && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
 }
 
-/// Whether the cells must be staged, and a strip of so many lanes has room for whole rows. In chunks,
-/// the map would take up to twice as long.
+/// Whether that can fill a table or take notes. To keep the library small, only `Width::Few` has such copies.
 #[inline(always)]
-fn stages_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
-    let is_in_place =
-        rules.is_plain() && area.map().cell_size() == 4 && area.map().has_adjacent_cells();
-    area.map().cols() <= STAGED_COLS * 8 / lanes.max(8) && !area.has_table() && !is_in_place
+pub const fn has_outputs(lanes: usize, bits: u32) -> bool {
+    lanes <= 8 && bits == 32
+}
+
+/// Whether the map must be staged or traced, and a strip of so many lanes has room for whole rows. In chunks,
+/// it would take up to twice as long.
+#[inline(always)]
+fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
+    let (map, widest) = (area.map(), STAGED_COLS * 8 / lanes.max(8));
+    if !area.has_table() {
+        return map.cols() <= widest
+            && !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells());
+    }
+    // The trace shares the room with any staged cells.
+    let widest = if is_plain_and_packed(map, rules) { widest } else { widest / 2 };
+    map.cols() <= widest - TRACE_MARGIN && !streams_table(map, Next { map, cells: map.len() })
+}
+
+/// Whether any strip can read the map in place, ramps and all.
+#[inline(always)]
+fn is_plain_and_packed(map: &Map, rules: Rules) -> bool {
+    rules.is_plain() && map.as_slice::<i32>().is_some()
 }
 
 #[inline(always)]
@@ -279,7 +305,7 @@ pub fn lags_least(cols: usize) -> bool {
 /// The lanes for `Packed`, whose first strip is full, unless the map is better left to others.
 #[inline(always)]
 pub fn packed_width(backend: Backend, rows: usize, cols: usize) -> Option<Width> {
-    if rows < 32 || cols < 16 {
+    if rows < 2 * MAX_LANES || !fills_many(rows, cols) {
         return Some(Width::Few);
     }
     // On AMD's cores, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
@@ -333,15 +359,16 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     if !suits_lanes(area, job.rules) {
         return [None, None];
     }
-    // Idle lanes are traced too, and a trace of whole rows must fit `STAGE_BYTES`.
-    let traces_rows = area.has_table() && is_narrow(map);
     // Eight lanes on whole rows are faster than sixteen on chunks.
-    let stages_rows = is_whole && stages_whole_rows(area, job.rules, 8);
-    let narrow = if !fills_many(rows, cols) || traces_rows || stages_rows && cols > STAGED_COLS / 2
-    {
+    let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
+    let only_few_do = match area.has_table() {
+        true => takes_rows || is_narrow(map),
+        false => takes_rows && cols > STAGED_COLS / 2,
+    };
+    let narrow = if !fills_many(rows, cols) || only_few_do {
         Width::Few
     // In chunks of so few columns, ramps are nearly half of the work under any rules.
-    } else if job.rules.is_plain() || !stages_rows && (NARROW_COLS + 1..=96).contains(&cols) {
+    } else if job.rules.is_plain() || !takes_rows && (NARROW_COLS + 1..=96).contains(&cols) {
         plain_width(job.backend)
     } else {
         Width::Many
@@ -442,9 +469,9 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
 #[inline(always)]
 pub fn tries_panels(job: &Job, area: &Area) -> bool {
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
-    let is_plain = job.rules.is_plain() && !area.has_table() && map.as_slice::<i32>().is_some();
     // Up to this width, the last panel is not much narrower than the others.
-    if !is_plain
+    if !is_plain_and_packed(map, job.rules)
+        || area.has_table()
         || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
         || !suits_lanes(area, job.rules)
     {
@@ -589,8 +616,10 @@ pub fn last_corner(map: &Map) -> usize {
 /// on average hardly ever get there, and those that lose are there within a few rows.
 #[inline(always)]
 pub fn hopeless_debt(map: &Map) -> Debt {
+    // Known to the compiler, the count would cost 2 KB of unrolled loops.
+    let count = core::hint::black_box(16);
     let best = with_cell_type!(map, T => {
-        map.row_backwards::<T>(map.rows() - 1).take(16).fold(0, |best, cell| Into::<i64>::into(cell).max(best))
+        map.row_backwards::<T>(map.rows() - 1).take(count).fold(0, |best, cell| Into::<i64>::into(cell).max(best))
     });
     Debt::of(16 * best.min(i32::MAX.into()))
 }
@@ -677,8 +706,7 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    let is_in_place = rules.is_plain() && map.as_slice::<i32>().is_some();
-    (cols <= if is_in_place { UNSTAGED_COLS } else { STAGED_COLS }
+    (cols <= if is_plain_and_packed(map, rules) { UNSTAGED_COLS } else { STAGED_COLS }
         && suits_lanes(&Area::new(*map), rules)
         && !is_column_major(map))
     .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))

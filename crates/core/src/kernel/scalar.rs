@@ -3,7 +3,7 @@
 //! Each call here picks the copy of `pass.rs` for its type of cell, its rules and its output.
 
 use super::pass::{Edge, InArea, Nothing, Output, Rows, Table};
-use super::step::{Needs, Plain, Ruled, Step, Walled};
+use super::step::{Hp, Needs, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
 use crate::plan::{self, RULED_OUTPUT_ROWS, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
@@ -75,6 +75,9 @@ pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
     } else if rules.is_plain() && exit == Debt::ZERO {
         let need = with_cell_type!(area.map(), T => alone::<T, _, Table>(Needs, area, Debt(1)))?;
         Ok(Debt::of(need.0 - 1))
+    } else if plan::reaches_on_hp(area.map(), rules) {
+        let first = alone::<i32, _, Table>(Hp, area, Debt(-rules.scale().of(exit)))?;
+        Ok(rules.debt(Hp.value(first)))
     } else {
         as_one_tile(rules, area, exit)
     }

@@ -66,6 +66,24 @@ impl Step for Needs {
     }
 }
 
+/// Reach with no rules, on HP negated in place of debts, so that the lesser is still the better.
+#[derive(Clone, Copy)]
+pub struct Hp;
+
+impl Step for Hp {
+    #[inline(always)]
+    fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
+        let debt = Debt(next.0.wrapping_sub(cell.into()));
+        seen.note::<T>(cell.into());
+        select_unpredictable(debt.is_alive(), debt, Debt::DEAD)
+    }
+
+    #[inline(always)]
+    fn value(self, debt: Debt) -> i64 {
+        debt.0.wrapping_neg().max(0)
+    }
+}
+
 /// Walls, and no cap.
 #[derive(Clone, Copy)]
 pub struct Walled;

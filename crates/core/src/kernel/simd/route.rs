@@ -10,7 +10,7 @@ use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, fill, slots_in};
-use crate::{arch::Task, area::Area, map::Map};
+use crate::{arch::Task, area::Area, map::Map, plan};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The words of a map, in strips of this `height`.
@@ -34,7 +34,7 @@ impl Task for Route<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        (S::Lane::BITS == 32 && S::LANES <= 8).then_some(())?;
+        plan::has_outputs(S::LANES, S::Lane::BITS).then_some(())?;
         let Self { rules, map, moves, scratch } = self;
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
         let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;

@@ -45,8 +45,7 @@ fn strips<S: Simd>(
     exit: Debt,
     mut downs: &mut [i16],
 ) -> Option<Debt> {
-    // To keep the library small, only `Width::Few` has copies for a table or for notes.
-    let has_outputs = S::LANES <= 8 && S::Lane::BITS == 32;
+    let has_outputs = plan::has_outputs(S::LANES, S::Lane::BITS);
     (has_outputs || !area.has_table() && downs.is_empty()).then_some(())?;
     let (is_traced, is_plain) =
         (has_outputs && area.has_table(), S::Lane::BITS == 32 && !window.ruled);
@@ -54,13 +53,13 @@ fn strips<S: Simd>(
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
     assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
 
-    // The edge of a wider map has all the room. Without a trace, staged cells have all the rest.
+    // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
     let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
     let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
     let (edge, room) =
         room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
     let (trace, staged) =
-        room.split_at_mut_checked(if is_traced { lanes_in(STAGE_BYTES) } else { 0 })?;
+        room.split_at_mut(if is_traced { room.len() >> u32::from(cells.is_empty()) } else { 0 });
     let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
     let mut beside = window.lane(exit);
     let is_large = plan::prefetches_narrow(area.map());
