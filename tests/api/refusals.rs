@@ -268,7 +268,12 @@ fn every_status_has_its_own_message() {
 
 #[test]
 fn auto_names_the_best_back_end_present() {
-    let best = crate::grid::backends().last().unwrap().backend as usize;
+    let mut best = crate::grid::backends().last().unwrap().backend as usize;
+    // On Zen 4, AVX2 is the faster.
+    let cpu = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    if cpu.contains("AuthenticAMD\ncpu family\t: 25\n") {
+        best = best.min(2);
+    }
     assert_eq!(
         unsafe { CStr::from_ptr(dungeon_backend_name()) },
         [c"scalar", c"avx2", c"avx512", c"neon"][best - 1]

@@ -43,8 +43,9 @@ int main(int argc, char **argv) {
 
   if (argc == 1) {
     check_stack();
-    if (!strcmp(dungeon_backend_name(), "avx512"))
-      chosen_backend = DUNGEON_BACKEND_AVX512, check_stack();
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512f")) chosen_backend = DUNGEON_BACKEND_AVX512, check_stack();
+#endif
   }
   puts("hosts passed");
   return 0;

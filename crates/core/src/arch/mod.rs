@@ -90,6 +90,11 @@ pub trait Task {
 /// Proof that the CPU has a back end.
 trait InstructionSet: Sized {
     fn detect() -> Option<Self>;
+    /// The same, unless the next back end is faster on this CPU.
+    #[inline(always)]
+    fn detect_for_auto() -> Option<Self> {
+        Self::detect()
+    }
     /// Runs `task`, if there are any vectors.
     fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output>;
 }
@@ -144,12 +149,27 @@ macro_rules! backends {
                 }
             }
 
+            /// The back end that `Auto` picks here.
+            pub fn best() -> Self {
+                $(
+                    #[cfg($built)]
+                    if $module::$proof::detect_for_auto().is_some() {
+                        return Self::$variant;
+                    }
+                )*
+                Self::Scalar
+            }
+
             /// Runs `task`, if the back end has such vectors.
             #[inline(always)]
             pub(crate) fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output> {
                 $(
                     #[cfg($built)]
-                    if matches!(self, Self::Auto | Self::$variant) && let Some(proof) = $module::$proof::detect() {
+                    if let Some(proof) = match self {
+                        Self::Auto => $module::$proof::detect_for_auto(),
+                        Self::$variant => $module::$proof::detect(),
+                        _ => None,
+                    } {
                         return InstructionSet::run(proof, width, task);
                     }
                 )*
@@ -165,11 +185,6 @@ macro_rules! backends {
 include!("../lists/backends.rs");
 
 impl Backend {
-    /// The back end that `Auto` picks here.
-    pub fn best() -> Self {
-        Self::ALL.iter().copied().find(|backend| backend.is_available()).unwrap_or(Self::Scalar)
-    }
-
     /// Only `Auto` is tuned by the CPU's maker, so that a back end that is asked for runs the same code on
     /// every CPU.
     #[inline(always)]
