@@ -2,9 +2,11 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
-use crate::arch::{Backend, Width};
+use crate::arch::{Backend, Width, prefers_far_prefetch};
 use crate::hints::apart;
-use crate::kernel::{narrow, simd::route, simd::vector::MAX_LANES, tile::Job, tile::Next};
+use crate::kernel::{
+    narrow, simd::route, simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next,
+};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map};
 
@@ -253,13 +255,14 @@ pub fn tries_alone(map: &Map, rules: Rules) -> bool {
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits.
 #[inline(always)]
 pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
-    (has_outputs(lanes, bits) || !area.has_table())
+    (has_all_copies(lanes, bits) || !area.has_table())
         && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
 }
 
-/// Whether that can fill a table or take notes. To keep the library small, only `Width::Few` has such copies.
+/// Whether that can fill a table, take notes, or use a plain window. To keep the library small, only `Width::Few`
+/// has such copies.
 #[inline(always)]
-pub const fn has_outputs(lanes: usize, bits: u32) -> bool {
+pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
 }
 
@@ -274,7 +277,8 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     }
     // The trace shares the room with any staged cells.
     let widest = if is_plain_and_packed(map, rules) { widest } else { widest / 2 };
-    map.cols() <= widest - TRACE_MARGIN && !streams_table(map, Next { map, cells: map.len() })
+    map.cols() <= widest - TRACE_MARGIN
+        && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
 }
 
 /// Whether any strip can read the map in place, ramps and all.
@@ -302,35 +306,57 @@ pub fn lags_least(cols: usize) -> bool {
     cols < 20
 }
 
-/// The lanes for `Packed`, whose first strip is full, unless the map is better left to others.
+/// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of
+/// sixteen lanes made it slower on every CPU that was timed.
 #[inline(always)]
-pub fn packed_width(backend: Backend, rows: usize, cols: usize) -> Option<Width> {
-    if rows < 2 * MAX_LANES || !fills_many(rows, cols) {
-        return Some(Width::Few);
+pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
+    #[inline(never)]
+    fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
+        let cells = rows.saturating_mul(cols);
+        // Up to Zen 3, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
+        // is up to a half faster than a sweep. On Zen 4 it is twice as fast.
+        let is_near = rows < 2 * MAX_LANES || cols <= SELF_FETCHING_COLS || cells <= 2 * L3_CELLS;
+        let is_fed = is_near || backend.is_auto_on_intel_avx512() || prefers_far_prefetch();
+        // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
+        // have steps of two cycles, which only they hide.
+        let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
+        let has_eight = backend.lanes(width) == 8;
+        is_fed
+            && match cols {
+                ..=256 => {
+                    cols <= SHALLOW_COLS
+                        || has_eight
+                        || rows <= 48
+                        || prefetches_packed(cells, cols)
+                }
+                257..=TALL_PACKED_COLS => has_eight,
+                _ => has_eight && rows <= TILE_ROWS && !collides(4 * cols, 2048),
+            }
     }
-    // On AMD's cores, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
-    // is up to a half faster than a sweep.
-    let is_near = cols <= SELF_FETCHING_COLS || rows.saturating_mul(cols) <= 2 * L3_CELLS;
-    (is_near || backend.is_auto_on_intel_avx512()).then(|| plain_width(backend))
+    cols <= SHALLOW_COLS && rows <= 2 * L3_CELLS / SHALLOW_COLS || suits_large(backend, rows, cols)
 }
 
-/// Whether packed `i32` cells under the plain rules go to `Packed`, in so many lanes.
-#[inline(always)]
-pub fn suits_packed(rows: usize, cols: usize, lanes: usize) -> bool {
-    // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
-    // have steps of two cycles, which only they hide.
-    match cols {
-        ..=144 => true,
-        145..=256 => lanes == 8 || rows <= 48 || prefetches_packed(rows, cols),
-        257..=TALL_PACKED_COLS => lanes == 8,
-        _ => lanes == 8 && rows <= TILE_ROWS && !collides(4 * cols, 2048),
-    }
-}
+/// Up to this width, shallow strips are the faster with any vectors.
+const SHALLOW_COLS: usize = 144;
 
 /// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
 #[inline(always)]
-pub fn prefetches_packed(rows: usize, cols: usize) -> bool {
-    rows * cols > L2_BYTES / 12 && cols <= TALL_PACKED_COLS
+fn prefetches_packed(cells: usize, cols: usize) -> bool {
+    cells > L2_BYTES / 12 && cols <= TALL_PACKED_COLS
+}
+
+/// How many bytes ahead of a strip of this `height` it should then ask, or else 0.
+#[inline(always)]
+pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
+    if !prefetches_packed(rows * cols, cols) {
+        0
+    } else if !prefers_far_prefetch() {
+        4 * height * cols
+    } else if cols > SELF_FETCHING_COLS {
+        4 * height * cols + FAR_BYTES
+    } else {
+        0
+    }
 }
 
 /// Rows this short are read so nearly in order that the hardware prefetches them.
@@ -343,12 +369,13 @@ fn fills_many(rows: usize, cols: usize) -> bool {
     rows > 16 && cols >= 16
 }
 
-/// The lanes for a map that fills many, under the plain rules. Intel's cores have three ports for 256-bit
-/// vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of other
-/// rules repay the ramps and the many rows of sixteen lanes.
+/// The lanes for a map of so many `cells` that fills many, under the plain rules. Intel's cores have three ports
+/// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of
+/// other rules repay the ramps and the many rows of sixteen lanes. From memory, so many rows are slower on AMD's too.
 #[inline(always)]
-pub fn plain_width(backend: Backend) -> Width {
-    if backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
+pub fn plain_width(backend: Backend, cells: usize) -> Width {
+    let is_far = backend == Backend::Auto && cells > L3_CELLS;
+    if is_far || backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
 }
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
@@ -361,7 +388,7 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     }
     // Eight lanes on whole rows are faster than sixteen on chunks.
     let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
-    let only_few_do = match area.has_table() {
+    let only_few_do = match area.has_table() || Window::<i32>::can_be_plain(job.rules) {
         true => takes_rows || is_narrow(map),
         false => takes_rows && cols > STAGED_COLS / 2,
     };
@@ -369,7 +396,7 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
         Width::Few
     // In chunks of so few columns, ramps are nearly half of the work under any rules.
     } else if job.rules.is_plain() || !takes_rows && (NARROW_COLS + 1..=96).contains(&cols) {
-        plain_width(job.backend)
+        plain_width(job.backend, map.len())
     } else {
         Width::Many
     };
@@ -451,6 +478,17 @@ pub fn prefetches(map: &Map) -> bool {
     map.len().saturating_mul(map.cell_size()) > L2_BYTES
 }
 
+/// A prefetch into the L2 cache must come so much earlier, or it only disturbs the hardware's own.
+pub const FAR_BYTES: usize = 8192;
+
+/// Whether to use those. On Zen 4 they read a packed map up to twice as fast. They are slower on pieces of rows,
+/// on cells that are small, and on rows that are long enough for the hardware.
+#[inline(never)]
+pub fn prefetches_far(tile: &Map) -> bool {
+    let is_long = tile.cols() > 2048 && !(tile.cols() <= 4096 && lags_far(tile));
+    prefers_far_prefetch() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
+}
+
 /// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.
 #[inline(always)]
 pub fn streams_table(tile: &Map, next: Next) -> bool {
@@ -462,7 +500,7 @@ pub fn streams_table(tile: &Map, next: Next) -> bool {
 /// that may not all be there, they need long rows.
 #[inline(always)]
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
-    lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768)
+    lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768 && !prefetches_far(tile))
 }
 
 /// Whether to try a map in panels.
@@ -480,9 +518,11 @@ pub fn tries_panels(job: &Job, area: &Area) -> bool {
     // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
     let crew = job.threads.min(map.len() / THREAD_CELLS);
     let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
-    // Panels ask for nothing ahead.
-    let lanes = job.backend.lanes(plain_width(job.backend));
-    let is_fed = !prefetches(map) || streams(map, lanes, Next { map, cells: map.len() });
+    // Only a panel that is the whole map gains by asking ahead.
+    let lanes = job.backend.lanes(plain_width(job.backend, map.len()));
+    let is_fed = !prefetches(map)
+        || prefetches_far(map)
+        || streams(map, lanes, Next { map, cells: map.len() });
     lanes > 0 && (crew <= 1 || is_shared) && is_fed
 }
 

@@ -58,6 +58,12 @@ pub fn is_intel() -> bool {
     kind() == INTEL
 }
 
+/// Whether it has AVX-512 and is AMD's, and so is a Zen 4 or later.
+#[inline(always)]
+pub fn is_amd() -> bool {
+    matches!(kind(), HALVED | OTHER)
+}
+
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 #[derive(Clone, Copy)]

@@ -55,6 +55,7 @@ macro_rules! x86_methods {
         intrinsics! {
             fn end_stream() -> () { _mm_sfence() }
             fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+            fn prefetch_far(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         }
     };
 }
@@ -184,8 +185,17 @@ macro_rules! backends {
 }
 include!("../lists/backends.rs");
 
+/// Whether `Simd::prefetch_far` is known to keep memory busier than `Simd::prefetch`. Up to Zen 3 they are the same.
+#[inline(always)]
+pub fn prefers_far_prefetch() -> bool {
+    #[cfg(target_feature = "sse2")]
+    return avx512::is_amd();
+    #[cfg(not(target_feature = "sse2"))]
+    false
+}
+
 impl Backend {
-    /// Only `Auto` is tuned by the CPU's maker, so that a back end that is asked for runs the same code on
+    /// Only `Auto` picks its lanes by the CPU's maker, so that a back end that is asked for has the same ones on
     /// every CPU.
     #[inline(always)]
     pub(crate) fn is_auto_on_intel_avx512(self) -> bool {

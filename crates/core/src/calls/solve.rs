@@ -83,9 +83,10 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
         Direct::Single => backend.run(Width::Few, single),
-        Direct::Packed => {
-            plan::packed_width(backend, rows, cols).and_then(|width| backend.run(width, &single.0))
+        Direct::Packed if plan::suits_packed(backend, rows, cols) => {
+            backend.run(Width::Few, &single.0)
         }
+        Direct::Packed => None,
     };
     or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
 }

@@ -183,9 +183,9 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
         let exact = scalar::whole(Rules::PLAIN, &mut Area::new(*map), goal.exit()).ok();
         let wide: Vec<i64> = cells.iter().map(|&cell| cell.into()).collect();
         for backend in simd_backends() {
-            let debt = match rows < 2 * backend.lanes(Width::Many) {
-                true => backend.run(Width::Many, single),
-                false => backend.run(Width::Many, &single.0),
+            let debt = match rows < 2 * backend.lanes(Width::Few) {
+                true => backend.run(Width::Few, single),
+                false => backend.run(Width::Few, &single.0),
             };
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
             if rows * cols <= plan::STAGE_BYTES / 4 {

@@ -29,4 +29,4 @@ mod strip;
 mod strips;
 pub mod tile;
 pub mod vector;
-mod window;
+pub mod window;

@@ -1,6 +1,6 @@
 //! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
 
-use super::prefetch::Prefetch;
+use super::prefetch::{Prefetch, Stream};
 use super::source::Source;
 use super::stage::{Columns, stage};
 use super::step::{Floorless, Plain, Step};
@@ -71,7 +71,6 @@ impl Task for &Packed<'_> {
             let (Packed { cells, mut rows, cols, goal }, height) = (*self, 2 * S::LANES);
             (rows >= height && (4..=PACKED_COLS).contains(&cols)).then_some(())?;
             let cells = cells.get(..rows.checked_mul(cols)?)?;
-            plan::suits_packed(rows, cols, S::LANES).then_some(())?;
             let mut strip = Strip::new(simd, cells, cols, goal)?;
 
             let mut room = Room::<{ 2 * EDGE_BYTES + PAGE }>::new();
@@ -94,7 +93,7 @@ impl Task for &Packed<'_> {
                 if rows > height && plan::is_flat(rows - height, S::LANES) && solved.is_some() {
                     return self.flat_top(simd, rows - height, edge);
                 }
-                strip.looks_ahead = plan::prefetches_packed(rows, cols);
+                strip.lead = plan::packed_lead(rows, cols, height);
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
                     if rows <= height {
@@ -176,8 +175,8 @@ struct Strip<S: Simd> {
     /// The end of its bottom row.
     end: *const i32,
     cols: usize,
-    /// Whether to ask for the strip above, at the pace of the turns.
-    looks_ahead: bool,
+    /// How many bytes ahead to prefetch at the pace of the turns, or 0 for not at all.
+    lead: usize,
 }
 
 impl<S: Simd> Strip<S> {
@@ -185,7 +184,7 @@ impl<S: Simd> Strip<S> {
     #[inline(always)]
     fn new(simd: S, cells: &[i32], cols: usize, goal: Goal) -> Option<Self> {
         let ((window, exit), end) = (window(goal)?, cells.as_ptr_range().end);
-        Some(Self { simd, window, exit, end, cols, looks_ahead: false })
+        Some(Self { simd, window, exit, end, cols, lead: 0 })
     }
 
     #[inline(always)]
@@ -208,12 +207,9 @@ impl<S: Simd> Strip<S> {
         let beside = if ends.below.is_none() { self.exit } else { window.dead() };
         source.packed(simd, shape);
         source.end_at(self.end, self.cols);
-        let mut ahead = self.end.wrapping_sub(rows * self.cols);
-        let before = inlined!(|| if self.looks_ahead {
-            for _ in 0..S::LANES / 2 {
-                ahead = ahead.wrapping_byte_sub(64);
-                simd.prefetch(ahead.cast());
-            }
+        let mut ahead = Stream::new(self.end, self.lead);
+        let before = inlined!(|| if self.lead > 0 {
+            ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())
         });
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, W>::new(simd, window, shape, lanes, ends);

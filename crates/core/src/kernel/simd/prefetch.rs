@@ -4,7 +4,7 @@
 //! rows at a time, and at an even pace.
 
 use super::vector::Simd;
-use crate::{map::Map, plan};
+use crate::{hints::inlined, map::Map, plan};
 use core::ops::Range;
 
 const LINE: isize = 64;
@@ -24,6 +24,7 @@ pub struct Prefetch {
     row_stride: isize,
     /// The rows that each stream has left, the current one included.
     rows: usize,
+    is_far: bool,
 }
 
 impl Prefetch {
@@ -35,24 +36,27 @@ impl Prefetch {
         row_len: 0,
         row_stride: 0,
         rows: 0,
+        is_far: false,
     };
 
     /// Chooses what to prefetch during these `rows` of `tile`, a strip of so many `ticks`. Strips are at most
     /// `height` high, and `next` follows the tile.
     #[inline(never)]
     pub fn aim(&mut self, tile: &Map, rows: Range<usize>, next: &Map, height: usize, ticks: usize) {
+        let is_far = plan::prefetches_far(tile);
+        let lead = if is_far { plan::FAR_BYTES / (tile.cols() * tile.cell_size()) } else { 0 };
         // What to take the last rows of, how many of them, and during how many strips.
         let (map, end, height, strips) = match plan::prefetches_by_tiles(tile) {
             true if rows.end < tile.rows() => return,
             true => (next, next.rows(), rows.end, rows.end.div_ceil(rows.len())),
-            false if rows.start > 0 => (tile, rows.start, height, 1),
+            false if rows.start > lead => (tile, rows.start - lead, height, 1),
             false => (next, next.rows(), height, 1),
         };
         let ahead = map.cut(
             end.saturating_sub(height)..end,
             map.cols().saturating_sub(tile.cols())..map.cols(),
         );
-        *self = Self::over(&ahead, ticks * strips);
+        *self = Self { is_far, ..Self::over(&ahead, ticks * strips) };
     }
 
     /// Prefetches `map` within about so many `ticks`.
@@ -82,8 +86,11 @@ impl Prefetch {
         self.overdue += self.rate;
         let above = |rows: usize| self.row_stride.wrapping_mul(-(rows as isize));
         while self.overdue > 0 {
-            for stream in 0..STREAMS {
-                simd.prefetch(self.row_end.wrapping_offset(above(stream).wrapping_sub(self.done)));
+            let lines = (0..STREAMS)
+                .map(|stream| self.row_end.wrapping_offset(above(stream).wrapping_sub(self.done)));
+            match self.is_far {
+                true => lines.for_each(inlined!(|line| simd.prefetch_far(line))),
+                false => lines.for_each(inlined!(|line| simd.prefetch(line))),
             }
             (self.overdue, self.done) = (self.overdue - LINE, self.done + LINE);
             if self.done >= self.row_len {
@@ -93,6 +100,27 @@ impl Prefetch {
                     (self.rate, self.overdue) = (0, 0);
                 }
             }
+        }
+    }
+}
+
+/// The same down one run of memory, with next to no set-up.
+#[derive(Clone, Copy)]
+pub struct Stream(*const u8);
+
+impl Stream {
+    /// It begins so many bytes `ahead` of `end`.
+    #[inline(always)]
+    pub fn new<T>(end: *const T, ahead: usize) -> Self {
+        Self(end.cast::<u8>().wrapping_sub(ahead))
+    }
+
+    /// Asks for so many `bytes`, which are whole lines.
+    #[inline(always)]
+    pub fn tick(&mut self, simd: impl Simd, bytes: usize) {
+        for _ in 0..bytes / LINE as usize {
+            self.0 = self.0.wrapping_offset(-LINE);
+            simd.prefetch_far(self.0);
         }
     }
 }

@@ -34,7 +34,7 @@ impl Task for Route<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        plan::has_outputs(S::LANES, S::Lane::BITS).then_some(())?;
+        plan::has_all_copies(S::LANES, S::Lane::BITS).then_some(())?;
         let Self { rules, map, moves, scratch } = self;
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
         let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;

@@ -4,7 +4,7 @@
 //! 16 x 16 those decisions would be a third of the work.
 
 use super::edge::{Edge, MARGIN_BYTES};
-use super::prefetch::Prefetch;
+use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
@@ -45,10 +45,9 @@ fn strips<S: Simd>(
     exit: Debt,
     mut downs: &mut [i16],
 ) -> Option<Debt> {
-    let has_outputs = plan::has_outputs(S::LANES, S::Lane::BITS);
-    (has_outputs || !area.has_table() && downs.is_empty()).then_some(())?;
-    let (is_traced, is_plain) =
-        (has_outputs && area.has_table(), S::Lane::BITS == 32 && !window.ruled);
+    let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
+    (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
+    let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
     let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
     let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
     assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
@@ -63,6 +62,9 @@ fn strips<S: Simd>(
     let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
     let mut beside = window.lane(exit);
     let is_large = plan::prefetches_narrow(area.map());
+    let far_table = area
+        .table()
+        .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
     let (mut source, mut shape) =
         (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
     source.packed(simd, shape);
@@ -85,7 +87,8 @@ fn strips<S: Simd>(
         source.end_at(strip.as_ptr_range().end, cols);
         let columns = shape.all_columns();
         let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
-        let words = downs.split_off_mut(..cols + height).filter(|_| has_outputs);
+        let words = downs.split_off_mut(..cols + height).filter(|_| has_all);
+        let mut ahead = far_table.map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES));
         macro_rules! take {
             ($step:ty, $traced:literal $(, $words:ident)?) => {{
                 let lanes = Lanes::idle(simd, window, beside);
@@ -94,8 +97,14 @@ fn strips<S: Simd>(
                     Turns::<S, $step, $traced, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
                 turns.trace = Trace::new(trace, &columns);
                 $(turns.downs = $words.as_mut_ptr().wrapping_add(height).cast();)?
+                let before = inlined!(|| {
+                    prefetch.tick(simd);
+                    if $traced && let Some(ahead) = &mut ahead {
+                        ahead.tick(simd, height * size_of::<[i64; 4]>());
+                    }
+                });
                 // SAFETY: the source serves every turn, and the trace and the words have room for them.
-                unsafe { turns.take_all(&source, inlined!(|| prefetch.tick(simd))) };
+                unsafe { turns.take_all(&source, before) };
                 turns.lanes
             }};
         }
@@ -115,7 +124,8 @@ fn strips<S: Simd>(
             // SAFETY: the turns have filled these rows.
             let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
             edge.take_top(shape, trace, &columns);
-            let stores = if is_large { Stores::Prefetched } else { Stores::Plain };
+            let stores =
+                if is_large && far_table.is_none() { Stores::Prefetched } else { Stores::Plain };
             record(simd, window, area, rows.clone(), trace, &columns, stores);
         }
         if rows.start == 0 {

@@ -89,6 +89,11 @@ pub unsafe trait Simd: Copy {
 
     /// Asks for the cache line at `address`, which need not be valid.
     fn prefetch(self, address: *const u8);
+    /// The same, but no nearer than the L2 cache.
+    #[inline(always)]
+    fn prefetch_far(self, address: *const u8) {
+        self.prefetch(address);
+    }
 
     /// `shift_in` for four vectors, with the values of `quad` from the last to the first.
     #[inline(always)]

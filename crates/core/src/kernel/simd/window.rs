@@ -70,6 +70,13 @@ impl<L: Lane> Window<L> {
     pub const WALL: i64 = -Self::SPAN - 1;
     const PLAIN_TOP: i64 = i32::MAX as i64;
 
+    /// Whether `new` ever gives a plain window under these rules. Reach is faster in a ruled one, as only that has a
+    /// mirrored step.
+    #[inline(always)]
+    pub fn can_be_plain(rules: Rules) -> bool {
+        L::BITS == 32 && !rules.walls && !rules.is_reach && rules.cap() >= Debt::of(Self::PLAIN_TOP)
+    }
+
     /// A window for a tile whose routes have at most `steps` cells, if there is one.
     #[inline(always)]
     pub fn new(rules: Rules, spread: Spread, steps: usize) -> Option<Self> {
@@ -86,8 +93,7 @@ impl<L: Lane> Window<L> {
             lane: PhantomData,
         };
 
-        // Reach is faster in a ruled window, as only that has a mirrored step.
-        if L::BITS == 32 && !rules.walls && !rules.is_reach && spread.corner.is_alive() {
+        if Self::can_be_plain(rules) && spread.corner.is_alive() {
             let base = (amount(spread.corner) - (1 << 30)).max(0);
             if cap - base >= Self::PLAIN_TOP {
                 return (low >= base)
