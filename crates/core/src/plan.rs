@@ -2,7 +2,7 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
-use crate::arch::{Backend, Width, prefers_far_prefetch};
+use crate::arch::{Backend, Width, is_recent_amd};
 use crate::hints::apart;
 use crate::kernel::{
     narrow, simd::route, simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next,
@@ -316,7 +316,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         // Up to Zen 3, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
         // is up to a half faster than a sweep. On Zen 4 it is twice as fast.
         let is_near = rows < 2 * MAX_LANES || cols <= SELF_FETCHING_COLS || cells <= 2 * L3_CELLS;
-        let is_fed = is_near || backend.is_auto_on_intel_avx512() || prefers_far_prefetch();
+        let is_fed = is_near || backend.is_auto_on_intel_avx512() || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
         // have steps of two cycles, which only they hide.
         let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
@@ -350,7 +350,7 @@ fn prefetches_packed(cells: usize, cols: usize) -> bool {
 pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
     if !prefetches_packed(rows * cols, cols) {
         0
-    } else if !prefers_far_prefetch() {
+    } else if !is_recent_amd() {
         4 * height * cols
     } else if cols > SELF_FETCHING_COLS {
         4 * height * cols + FAR_BYTES
@@ -486,7 +486,7 @@ pub const FAR_BYTES: usize = 8192;
 #[inline(never)]
 pub fn prefetches_far(tile: &Map) -> bool {
     let is_long = tile.cols() > 2048 && !(tile.cols() <= 4096 && lags_far(tile));
-    prefers_far_prefetch() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
+    is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
 }
 
 /// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.

@@ -185,9 +185,9 @@ macro_rules! backends {
 }
 include!("../lists/backends.rs");
 
-/// Whether `Simd::prefetch_far` is known to keep memory busier than `Simd::prefetch`. Up to Zen 3 they are the same.
+/// Whether the CPU is a Zen 4 or later.
 #[inline(always)]
-pub fn prefers_far_prefetch() -> bool {
+pub fn is_recent_amd() -> bool {
     #[cfg(target_feature = "sse2")]
     return avx512::is_amd();
     #[cfg(not(target_feature = "sse2"))]
