@@ -441,9 +441,10 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
     let collides = in_place && collides(map.layout().row_stride.unsigned_abs(), 2048);
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
     !collides
-        && next.is_none_or(|next| {
-            lanes < 16
-                && !(lanes > 4 && in_place && next.cells > L3_CELLS && streams(map, lanes, next))
+        && next.is_none_or(|next| match lanes {
+            ..=4 => true,
+            16 => streams(map, lanes, next),
+            _ => !(in_place && next.cells > L3_CELLS && streams(map, lanes, next)),
         })
 }
 
@@ -496,11 +497,14 @@ pub fn streams_table(tile: &Map, next: Next) -> bool {
 }
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
-/// Up to eight keep up with the L3 cache by themselves, and asking ahead slows them by a fifth. On a map
-/// that may not all be there, they need long rows.
+/// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
+/// fifth. On a map that may not all be there, they must be few, and need long rows.
 #[inline(always)]
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
-    lanes < 16 && (next.cells <= L3_CELLS / 2 || tile.cols() >= 768 && !prefetches_far(tile))
+    match next.cells <= L3_CELLS / 2 {
+        true => lanes < 16 || is_recent_amd(),
+        false => lanes < 16 && tile.cols() >= 768 && !prefetches_far(tile),
+    }
 }
 
 /// Whether to try a map in panels.
