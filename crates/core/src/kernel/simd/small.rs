@@ -8,8 +8,8 @@ use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Noting, Plain, Ruled};
-use super::strip::{Trace, Turns};
+use super::step::{Noting, Plain, Ruled, Step};
+use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
@@ -32,109 +32,147 @@ pub fn solve<S: Simd>(
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    downs: &mut [i16],
-) -> Option<Debt> {
-    run!(simd, strips(simd, window, area, exit, downs))
-}
-
-#[inline(always)]
-fn strips<S: Simd>(
-    simd: S,
-    window: &Window<S::Lane>,
-    area: &mut Area,
-    exit: Debt,
     mut downs: &mut [i16],
 ) -> Option<Debt> {
-    let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
-    (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
-    let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
-    let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
-    let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
-    assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
+    run!(simd, {
+        let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
+        (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
+        let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
+        let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
+        let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
+        assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
 
-    // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
-    let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
-    let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
-    let (edge, room) =
-        room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
-    let (trace, staged) =
-        room.split_at_mut(if is_traced { room.len() >> u32::from(cells.is_empty()) } else { 0 });
-    let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
-    let mut beside = window.lane(exit);
-    let is_large = plan::prefetches_narrow(area.map());
-    let far_table = area
-        .table()
-        .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
-    let (mut source, mut shape) =
-        (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
-    source.packed(simd, shape);
-    loop {
-        let rows = end - shape.rows..end;
-        let mut prefetch = Prefetch::NOTHING;
-        if is_large && rows.start > 0 {
-            prefetch.aim(area.map(), rows.clone(), area.map(), height, (cols + height) / 4 - 1);
+        // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
+        let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
+        let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
+        let (edge, room) =
+            room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
+        let (trace, staged) = room.split_at_mut(if is_traced {
+            room.len() >> u32::from(cells.is_empty())
+        } else {
+            0
+        });
+        let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
+        let mut beside = window.lane(exit);
+        let is_large = plan::prefetches_narrow(area.map());
+        let far_table = area
+            .table()
+            .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
+        let (mut source, mut shape) =
+            (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
+        source.packed(simd, shape);
+        loop {
+            let rows = end - shape.rows..end;
+            let mut prefetch = Prefetch::NOTHING;
+            if is_large && rows.start > 0 {
+                prefetch.aim(area.map(), rows.clone(), area.map(), height, (cols + height) / 4 - 1);
+            }
+            if cells.is_empty() {
+                // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
+                let strips =
+                    if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
+                let most = height * strips.max(1) as usize;
+                let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
+                let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
+                cells = stage(simd, window, &map, &columns, staged, prefetch)?;
+            }
+            let strip;
+            (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
+            source.end_at(strip.as_ptr_range().end, cols);
+            let columns = shape.all_columns();
+            let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
+            let words = downs.split_off_mut(..cols + height).filter(|_| has_all);
+            let strip = Strip {
+                simd,
+                window,
+                shape,
+                source: &source,
+                beside,
+                ends: edge.ends(shape),
+                trace: Trace::new(trace, &columns),
+                cells_ahead: prefetch,
+                table_ahead: far_table
+                    .map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES)),
+            };
+            // SAFETY: the source serves every turn, and the trace and the words have room for them.
+            let lanes = unsafe {
+                match (is_plain, words) {
+                    (true, _) if is_traced => strip.take::<Plain, true>(&mut []),
+                    (false, _) if is_traced => strip.take::<Ruled, true>(&mut []),
+                    (true, Some(words)) => strip.take::<Noting<Plain>, false>(words),
+                    (false, Some(words)) => strip.take::<Noting<Ruled>, false>(words),
+                    (true, None) => strip.take::<Plain, false>(&mut []),
+                    (false, None) => strip.take::<Ruled, false>(&mut []),
+                }
+            };
+            if is_plain && lanes.is_alarm(simd, window, shape) {
+                return None;
+            }
+            let first = lanes.first(shape);
+            if is_traced {
+                // SAFETY: the turns have filled these rows.
+                let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
+                edge.take_top(shape, trace, &columns);
+                let stores = if is_large && far_table.is_none() {
+                    Stores::Prefetched
+                } else {
+                    Stores::Plain
+                };
+                record(simd, window, area, rows.clone(), trace, &columns, stores);
+            }
+            if rows.start == 0 {
+                return Some(window.debt(first));
+            }
+            (end, beside) = (rows.start, window.dead());
+            if end < height {
+                shape.rows = end;
+                source.packed(simd, shape);
+            }
         }
-        if cells.is_empty() {
-            // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
-            let strips = if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
-            let most = height * strips.max(1) as usize;
-            let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
-            let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
-            cells = stage(simd, window, &map, &columns, staged, prefetch)?;
-        }
-        let strip;
-        (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
-        source.end_at(strip.as_ptr_range().end, cols);
-        let columns = shape.all_columns();
-        let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
-        let words = downs.split_off_mut(..cols + height).filter(|_| has_all);
-        let mut ahead = far_table.map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES));
-        macro_rules! take {
-            ($step:ty, $traced:literal $(, $words:ident)?) => {{
-                let lanes = Lanes::idle(simd, window, beside);
-                let ends = edge.ends(shape);
-                let mut turns =
-                    Turns::<S, $step, $traced, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
-                turns.trace = Trace::new(trace, &columns);
-                $(turns.downs = $words.as_mut_ptr().wrapping_add(height).cast();)?
-                let before = inlined!(|| {
-                    prefetch.tick(simd);
-                    if $traced && let Some(ahead) = &mut ahead {
-                        ahead.tick(simd, height * size_of::<[i64; 4]>());
-                    }
-                });
-                // SAFETY: the source serves every turn, and the trace and the words have room for them.
-                unsafe { turns.take_all(&source, before) };
-                turns.lanes
-            }};
-        }
-        let lanes = match (is_plain, words) {
-            (true, _) if is_traced => take!(Plain, true),
-            (false, _) if is_traced => take!(Ruled, true),
-            (true, Some(words)) => take!(Noting<Plain>, false, words),
-            (false, Some(words)) => take!(Noting<Ruled>, false, words),
-            (true, None) => take!(Plain, false),
-            (false, None) => take!(Ruled, false),
-        };
-        if is_plain && lanes.is_alarm(simd, window, shape) {
-            return None;
-        }
-        let first = lanes.first(shape);
-        if is_traced {
-            // SAFETY: the turns have filled these rows.
-            let trace = unsafe { assume_init(&trace[..shape.rows * columns.width]) };
-            edge.take_top(shape, trace, &columns);
-            let stores =
-                if is_large && far_table.is_none() { Stores::Prefetched } else { Stores::Plain };
-            record(simd, window, area, rows.clone(), trace, &columns, stores);
-        }
-        if rows.start == 0 {
-            return Some(window.debt(first));
-        }
-        (end, beside) = (rows.start, window.dead());
-        if end < height {
-            shape.rows = end;
-            source.packed(simd, shape);
-        }
+    })
+}
+
+/// What every copy of the kernel is given.
+struct Strip<'a, S: Simd> {
+    simd: S,
+    window: &'a Window<S::Lane>,
+    shape: Shape,
+    source: &'a Source<S>,
+    /// The lane right of the bottom row.
+    beside: S::Lane,
+    ends: Ends<S::Lane>,
+    trace: Trace<S::Lane>,
+    cells_ahead: Prefetch,
+    table_ahead: Option<Stream>,
+}
+
+impl<S: Simd> Strip<'_, S> {
+    /// # Safety
+    /// As for `Turns::take_all`. If the step takes notes, these are the strip's `words`.
+    #[inline(always)]
+    unsafe fn take<K: Step, const TRACED: bool>(self, words: &mut [i16]) -> Lanes<S> {
+        let Self {
+            simd,
+            window,
+            shape,
+            source,
+            beside,
+            ends,
+            trace,
+            mut cells_ahead,
+            mut table_ahead,
+        } = self;
+        let (lanes, height) = (Lanes::idle(simd, window, beside), DEPTH * S::LANES);
+        let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
+        (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());
+        let before = inlined!(|| {
+            cells_ahead.tick(simd);
+            if TRACED && let Some(stream) = &mut table_ahead {
+                stream.tick(simd, height * size_of::<[i64; 4]>());
+            }
+        });
+        // SAFETY: as promised by the caller.
+        unsafe { turns.take_all(source, before) };
+        turns.lanes
     }
 }
