@@ -108,6 +108,23 @@ fn shapes_around_the_tile_sizes() {
     }
 }
 
+/// A trace has whole rows up to 240 cells long, or up to 112 beside staged cells. The table of a column-major
+/// map is written four rows at a time.
+#[test]
+fn tables_around_the_room_for_whole_rows() {
+    let (rng, backends) = (&mut Rng::with_seed(54), backends());
+    for long in [111, 112, 113, 239, 240, 241] {
+        for (short, cell_size) in [(16, 4), (17, 2), (18, 8), (35, 4), (70, 1), (259, 4)] {
+            let by_rows = level(rng, short, long, cell_size);
+            Grid::new(from_ref(&by_rows), cell_size, [0, long as isize, 1])
+                .check(&by_rows, &backends);
+            let by_cols = level(rng, long, short, cell_size);
+            Grid::new(from_ref(&by_cols), cell_size, [0, 1, long as isize])
+                .check(&by_cols, &backends);
+        }
+    }
+}
+
 #[test]
 fn rows_a_power_of_two_apart() {
     let rng = &mut Rng::with_seed(4);
@@ -199,6 +216,17 @@ fn caps_about_the_top_of_a_wide_window() {
             let top = grid.band(options, 0..40, edge.clone()).unwrap();
             assert!(top == level.table_above(edge)[..90], "{max_hp}");
         }
+    }
+}
+
+/// On some CPUs, each of these has its own way of asking for memory ahead.
+#[test]
+fn tall_maps_too_large_for_the_cache() {
+    let (rng, options) = (&mut Rng::with_seed(55), [Default::default()]);
+    for (rows, cols) in [(70_001, 20), (7001, 200), (2101, 700)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
+        let level = plain(rows, &cells);
+        Grid::packed(&level).check(&level, &options);
     }
 }
 

@@ -98,7 +98,9 @@ fn bands_cut_anywhere_equal_the_whole_for_any_entrances() {
 fn no_potion_raises_the_dead() {
     let (rng, backends) = (&mut Rng::with_seed(73), backends());
     for case in 0..500 {
-        let (rows, cols) = (rng.usize(5..80), rng.usize(65..140));
+        let (rows, cols) =
+            [(rng.usize(5..80), rng.usize(65..140)), (rng.usize(1..28), rng.usize(1..28))]
+                [usize::from(case % 5 == 0)];
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-9..=3)).collect();
         // From a size on, these overflow a lane at once or along a route.
         let size = (1i64 << rng.u32(16..=31)) - rng.i64(0..2);
@@ -119,12 +121,14 @@ fn no_potion_raises_the_dead() {
 
 #[test]
 fn the_most_hp_stays_exact_and_is_then_too_much_to_pass_on() {
-    let grid = Grid::packed(&plain(20, &[i32::MAX; 20 * 40]));
-    for options in &backends() {
-        let hp = grid.reach(options, 1 << 62).unwrap();
-        assert_eq!(hp[20 * 40 - 1], (1 << 62) + 59 * i64::from(i32::MAX));
-        let refused = grid.reach_band(options, 0..20, hp[19 * 40..].to_vec());
-        assert_eq!(refused, Err(DUNGEON_ERR_INVALID_ARGUMENT));
+    for (rows, cols) in [(3, 3), (2, 500), (20, 40)] {
+        let grid = Grid::packed(&plain(rows, &vec![i32::MAX; rows * cols]));
+        for options in &backends() {
+            let (hp, steps) = (grid.reach(options, 1 << 62).unwrap(), (rows + cols - 1) as i64);
+            assert_eq!(hp[rows * cols - 1], (1 << 62) + steps * i64::from(i32::MAX));
+            let refused = grid.reach_band(options, 0..rows, hp[(rows - 1) * cols..].to_vec());
+            assert_eq!(refused, Err(DUNGEON_ERR_INVALID_ARGUMENT));
+        }
     }
 }
 

@@ -73,7 +73,7 @@ const FEWEST_LANE_CELLS: usize = 200;
 /// The same for 64-bit lanes.
 const FEWEST_WIDE_CELLS: usize = 600;
 /// The same where it `reaches_on_hp`.
-const FEWEST_REACH_CELLS: usize = 800;
+const FEWEST_REACH_CELLS: usize = 500;
 
 /// Whether `scalar::whole` can take the area. For most tables under rules it keeps both edges.
 #[inline(always)]
@@ -238,8 +238,9 @@ pub fn fits_tile(map: &Map) -> bool {
     map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
 }
 
-/// Whether lanes should try a whole map that `is_one_tile`. With walls and no cap, 32-bit ones take cells of
-/// only a few million. Where the scalar kernel is next, their refusal would add up to a third to its time.
+/// Whether lanes should try a whole map that `is_one_tile`. On a small one, `step::Hp` outruns them. With walls and
+/// no cap, 32-bit lanes take cells of only a few million. Where the scalar kernel is next, their refusal would add up
+/// to a third to its time.
 #[inline(always)]
 pub fn tries_alone(map: &Map, rules: Rules) -> bool {
     fn is_large<T: Cell>(cell: T) -> bool {
