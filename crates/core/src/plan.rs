@@ -243,9 +243,11 @@ pub fn fits_tile(map: &Map) -> bool {
 /// to a third to its time.
 #[inline(always)]
 pub fn tries_alone(map: &Map, rules: Rules) -> bool {
+    /// About what such a window takes on these maps. Finding the exact limit would cost more than it saves.
+    const LARGEST: u64 = 1 << 23;
     fn is_large<T: Cell>(cell: T) -> bool {
         let cell: i64 = cell.into();
-        cell != T::WALL.into() && cell.unsigned_abs() > 1 << 23
+        cell != T::WALL.into() && cell.unsigned_abs() > LARGEST
     }
     let is_at_risk = rules.walls && map.len() < FEWEST_WIDE_CELLS && !rules.has_cap();
     let is_outrun = reaches_on_hp(map, rules) && map.len() < FEWEST_REACH_CELLS;
@@ -308,7 +310,7 @@ pub fn lags_least(cols: usize) -> bool {
 }
 
 /// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of
-/// sixteen lanes made it slower on every CPU that was timed.
+/// sixteen lanes made it slower on every CPU that was timed. The sides may be any numbers.
 #[inline(always)]
 pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
     #[inline(never)]
@@ -322,17 +324,13 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         // have steps of two cycles, which only they hide.
         let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
         let has_eight = backend.lanes(width) == 8;
-        is_fed
-            && match cols {
-                ..=256 => {
-                    cols <= SHALLOW_COLS
-                        || has_eight
-                        || rows <= 48
-                        || prefetches_packed(cells, cols)
-                }
-                257..=TALL_PACKED_COLS => has_eight,
-                _ => has_eight && rows <= TILE_ROWS && !collides(4 * cols, 2048),
-            }
+        let repays = match cols {
+            ..=SHALLOW_COLS => true,
+            _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
+            _ if cols <= TALL_PACKED_COLS => has_eight,
+            _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS && !collides(4 * cols, 2048),
+        };
+        is_fed && repays
     }
     cols <= SHALLOW_COLS && rows <= 2 * L3_CELLS / SHALLOW_COLS || suits_large(backend, rows, cols)
 }

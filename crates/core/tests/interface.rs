@@ -46,7 +46,7 @@ fn a_shape_must_fit_its_slice_exactly() {
         assert_eq!(min_hp(&CELLS, rows, cols), Err(Error::WrongShape));
         assert_eq!(Batch::new(&CELLS, rows, cols).err(), Some(Error::WrongShape));
     }
-    for (rows, cols) in [(0, 0), (0, 3), (3, 0)] {
+    for (rows, cols) in [(0, 0), (0, 3), (3, 0), (0, usize::MAX), (usize::MAX, 0)] {
         assert_eq!(min_hp(&[0i32; 0], rows, cols), Err(Error::Empty));
         assert_eq!(Batch::new(&CELLS, rows, cols).err(), Some(Error::Empty));
     }
