@@ -1,0 +1,114 @@
+//! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
+
+use super::{STRETCH_COLS, TALL_PACKED_COLS, TILE_ROWS};
+use crate::{arch::is_recent_amd, kernel::tile::Next, map::Map};
+
+/// No larger map is expected to be in the L2 cache.
+const L2_BYTES: usize = 1 << 20;
+/// Nor one of more `i32` in the L3 cache, which other programs share.
+pub const L3_CELLS: usize = 5 << 19;
+
+/// Rows this short are read so nearly in order that the hardware prefetches them.
+pub const SELF_FETCHING_COLS: usize = 16;
+
+/// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
+/// which repeat every 4 KiB and may have only 8 ways.
+#[inline(always)]
+pub const fn collides(stride: usize, bytes: usize) -> bool {
+    stride > 2000 && (stride + 8) % bytes <= 16
+}
+
+/// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
+#[inline(always)]
+pub fn lags_far(map: &Map) -> bool {
+    collides(map.layout().row_stride.unsigned_abs(), 4096)
+}
+
+/// Whether each of so many lanes should take four rows, and not two. That halves the moves between
+/// lanes.
+#[inline(always)]
+pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
+    // Four lanes at a time are in one set.
+    let collides = in_place && collides(map.layout().row_stride.unsigned_abs(), 2048);
+    // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
+    !collides
+        && next.is_none_or(|next| match lanes {
+            ..=4 => true,
+            16 => streams(map, lanes, next),
+            _ => !(in_place && next.cells > L3_CELLS && streams(map, lanes, next)),
+        })
+}
+
+/// Whether to try the floorless step. Between stretches the rows' streams stop. If they are long and come
+/// from memory, that costs more than the step gains.
+#[inline(always)]
+pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
+    map.cols() <= 2 * STRETCH_COLS || next.is_none_or(|next| next.cells <= 2 * L3_CELLS)
+}
+
+/// Whether a sweep should offer its tiles the next one to prefetch.
+#[inline(always)]
+pub fn prefetches(map: &Map) -> bool {
+    map.len().saturating_mul(map.cell_size()) > L2_BYTES
+}
+
+/// A prefetch into the L2 cache must come so much earlier, or it only disturbs the hardware's own.
+pub const FAR_BYTES: usize = 8192;
+
+/// Whether to use such prefetches. On Zen 4 they read a packed map up to twice as fast. They are slower on pieces of rows,
+/// on cells that are small, and on rows that are long enough for the hardware.
+#[inline(never)]
+pub fn prefetches_far(tile: &Map) -> bool {
+    let is_long = tile.cols() > 2048 && !(tile.cols() <= 4096 && lags_far(tile));
+    is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
+}
+
+/// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
+/// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
+/// fifth. On a map that may not all be there, they must be few, and need long rows.
+#[inline(always)]
+pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
+    match next.cells <= L3_CELLS / 2 {
+        true => lanes < 16 || is_recent_amd(),
+        false => lanes < 16 && tile.cols() >= 768 && !prefetches_far(tile),
+    }
+}
+
+/// Whether to prefetch the next tile during this one, and not each strip during the one before. That
+/// keeps memory busy during a short last strip, but two tiles must fit the L2 cache.
+#[inline(always)]
+pub fn prefetches_by_tiles(tile: &Map) -> bool {
+    tile.len() * tile.cell_size() <= 208 << 10
+}
+
+/// Whether `small::solve` should prefetch.
+#[inline(always)]
+pub fn prefetches_narrow(map: &Map) -> bool {
+    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && prefetches(map)
+}
+
+/// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
+#[inline(always)]
+pub fn prefetches_packed(cells: usize, cols: usize) -> bool {
+    cells > L2_BYTES / 12 && cols <= TALL_PACKED_COLS
+}
+
+/// How many bytes ahead of a strip of this `height` it should then ask, or else 0.
+#[inline(always)]
+pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
+    if !prefetches_packed(rows * cols, cols) {
+        0
+    } else if !is_recent_amd() {
+        4 * height * cols
+    } else if cols > SELF_FETCHING_COLS {
+        4 * height * cols + FAR_BYTES
+    } else {
+        0
+    }
+}
+
+/// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.
+#[inline(always)]
+pub fn streams_table(tile: &Map, next: Next) -> bool {
+    next.cells > L3_CELLS / 2 && tile.cols() >= 140
+}
