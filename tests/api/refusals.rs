@@ -266,14 +266,28 @@ fn every_status_has_its_own_message() {
     assert_eq!([text(-1), text(i32::MAX), text(i32::MIN)], [text(11); 3]);
 }
 
+/// Asks the CPU itself, as under an emulator the operating system may describe the host's.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fn is_zen_3_or_4() -> bool {
+    #[cfg(target_arch = "x86")]
+    use std::arch::x86::__cpuid;
+    #[cfg(target_arch = "x86_64")]
+    use std::arch::x86_64::__cpuid;
+    #[allow(unused_unsafe)]
+    let (maker, signature) = unsafe { (__cpuid(0).ebx, __cpuid(1).eax) };
+    maker.to_le_bytes() == *b"Auth" && signature & 0xFF0_0F00 == 0xA0_0F00
+}
+
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+fn is_zen_3_or_4() -> bool {
+    false
+}
+
 #[test]
 fn auto_names_the_best_back_end_present() {
-    let mut best = crate::grid::backends().last().unwrap().backend as usize;
+    let widest = crate::grid::backends().last().unwrap().backend as usize;
     // On Zen 4, AVX2 is the faster.
-    let cpu = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    if cpu.contains("AuthenticAMD\ncpu family\t: 25\n") {
-        best = best.min(2);
-    }
+    let best = if is_zen_3_or_4() { widest.min(2) } else { widest };
     assert_eq!(
         unsafe { CStr::from_ptr(dungeon_backend_name()) },
         [c"scalar", c"avx2", c"avx512", c"neon"][best - 1]

@@ -43,7 +43,7 @@ int main(int argc, char **argv) {
 
   if (argc == 1) {
     check_stack();
-#ifdef __x86_64__
+#if defined(__x86_64__) || defined(__i386__)
     if (__builtin_cpu_supports("avx512f")) chosen_backend = DUNGEON_BACKEND_AVX512, check_stack();
 #endif
   }
