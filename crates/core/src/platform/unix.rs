@@ -43,6 +43,7 @@ fn read(path: &core::ffi::CStr, buffer: &mut [u8]) -> Option<usize> {
     }
 }
 
+#[inline(never)]
 fn allowed_cpus() -> usize {
     #[cfg(target_os = "linux")]
     // SAFETY: the set is plain bits, and its true size is passed.

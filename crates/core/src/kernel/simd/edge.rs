@@ -69,6 +69,14 @@ impl<'a, L: Lane> Edge<'a, L> {
         unsafe { core::slice::from_raw_parts_mut(self.start, self.cols) }
     }
 
+    /// # Safety
+    /// Only initialised lanes are written through the result.
+    #[inline(always)]
+    pub unsafe fn slots(&mut self) -> &mut [MaybeUninit<L>] {
+        // SAFETY: the room is ours, and the caller keeps it initialised.
+        unsafe { core::slice::from_raw_parts_mut(self.start.cast(), self.cols) }
+    }
+
     /// For a strip of this shape, which replaces it.
     #[inline(always)]
     pub fn ends(&mut self, shape: Shape) -> Ends<L> {

@@ -30,8 +30,8 @@ impl<S: Simd> Source<S> {
     /// its rows are in order. If the cells run backwards, it serves only a mirrored step.
     #[inline(always)]
     pub fn in_place(&mut self, simd: S, shape: Shape, map: &Map, end: usize) {
-        let step = simd.constant(map.layout().col_stride as i64 >> 2);
-        self.point(simd, shape, map.layout().row_stride >> 2, inlined!(|lag| simd.mul(lag, step)));
+        let layout = map.layout();
+        self.point_at(simd, shape, [layout.row_stride >> 2, layout.col_stride >> 2], 0, 0);
         self.move_to(map, end);
     }
 
@@ -56,16 +56,30 @@ impl<S: Simd> Source<S> {
     /// For a staged copy of `columns`. It serves the turns that lie in them.
     #[inline(always)]
     pub fn staged(&mut self, simd: S, shape: Shape, staged: &[i32], columns: &Columns) {
-        self.point(
-            simd,
-            shape,
-            columns.width as isize,
-            inlined!(|lag| {
-                let start = simd.sub(lag, simd.constant(-columns.first as i64));
-                simd.sub(lag, simd.clamp(start, 0, (shape.cols - columns.width) as i64))
-            }),
-        );
+        let last_start = shape.cols - columns.width;
+        self.point_at(simd, shape, [columns.width as isize, 1], columns.first, last_start);
         self.origin = staged.as_ptr().wrapping_add((shape.rows - 1) * columns.width);
+    }
+
+    /// `point`, in one copy for all callers. Rows and columns are these `steps` apart, in cells. Lane 0's rows are stored
+    /// from the column `first` on, and each other's from as much later as it trails, but within `0..=last_start`.
+    #[inline(always)]
+    fn point_at(
+        &mut self,
+        simd: S,
+        shape: Shape,
+        steps: [isize; 2],
+        first: isize,
+        last_start: usize,
+    ) {
+        run!(simd, {
+            let along = inlined!(|lag| {
+                let start =
+                    simd.clamp(simd.sub(lag, simd.constant(-first as i64)), 0, last_start as i64);
+                simd.sub(simd.mul(lag, simd.constant(steps[1] as i64)), start)
+            });
+            self.point(simd, shape, steps[0], along)
+        })
     }
 
     /// `along` gives the offset within its row of a lane that trails so far.

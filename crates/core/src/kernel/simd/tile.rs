@@ -4,14 +4,16 @@ use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use super::{edge::Edge, edge::MARGIN_BYTES, small, strips::Strips};
 
+use crate::hints::inlined;
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::{
     arch::Task,
     area::Area,
     kernel::tile::{Edges, Next},
-    workspace::fill,
+    workspace::init,
 };
+use core::mem::MaybeUninit;
 
 /// For a side, and then an edge with its margins.
 type EdgeRoom = Room<{ 4 * (TILE_ROWS + TILE_COLS) + 2 * MARGIN_BYTES }>;
@@ -42,9 +44,9 @@ impl Task for Between<'_, '_, '_> {
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(TILE_ROWS);
             let mut edge = Edge::dead(simd, window, cols, Edge::<S::Lane>::MARGIN, room)?;
-            let side = fill(&mut side[..right.len()], window.dead());
-            to_lanes(simd, window, bottom, edge.lanes());
-            to_lanes(simd, window, right, side);
+            // SAFETY: only lanes are written.
+            to_lanes(simd, window, bottom, unsafe { edge.slots() });
+            let side = to_lanes(simd, window, right, &mut side[..right.len()]);
             Strips {
                 simd,
                 window,
@@ -63,12 +65,15 @@ impl Task for Between<'_, '_, '_> {
 }
 
 #[inline(always)]
-fn to_lanes<S: Simd>(simd: S, window: &Window<S::Lane>, debts: &[Debt], lanes: &mut [S::Lane]) {
+fn to_lanes<'a, S: Simd>(
+    simd: S,
+    window: &Window<S::Lane>,
+    debts: &[Debt],
+    slots: &'a mut [MaybeUninit<S::Lane>],
+) -> &'a mut [S::Lane] {
     run!(simd, {
         let window = *window;
-        for (lane, &debt) in lanes.iter_mut().zip(debts) {
-            *lane = window.lane(debt);
-        }
+        init(slots, debts.iter().map(inlined!(|&debt| window.lane(debt))))
     })
 }
 
