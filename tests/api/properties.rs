@@ -125,6 +125,26 @@ fn tables_around_the_room_for_whole_rows() {
     }
 }
 
+/// Among zeros, a cell of `-cost` needs `cost + 1`, and so do the cells that cannot avoid it.
+#[test]
+fn tables_with_one_cell_at_the_limits_of_32_bits() {
+    let backends = backends();
+    for (rows, cols) in [(17, 24), (19, 25), (14, 31)] {
+        for at in 0..rows * cols {
+            for cell in [i32::MIN, -i32::MAX, 1 - i32::MAX, i32::MAX - 1, i32::MAX] {
+                let mut cells = vec![0; rows * cols];
+                cells[at] = cell;
+                let level = plain(rows, &cells);
+                let (grid, table) = (Grid::packed(&level), level.table());
+                assert_eq!(table[at], (1 - i64::from(cell)).max(1));
+                for options in &backends {
+                    assert!(grid.table(options).unwrap() == table, "{cell} at {at} of {cols}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn rows_a_power_of_two_apart() {
     let rng = &mut Rng::with_seed(4);
@@ -238,6 +258,8 @@ fn maps_too_large_for_the_cache() {
     let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
     let level = plain(rows, &cells);
     Grid::packed(&level).check(&level, &options);
+    let narrow = Grid::new(from_ref(&level), 2, [0, cols as isize, 1]);
+    assert!(narrow.table(&options[0]).unwrap() == level.table());
 
     // A debt beyond 32 bits near the top ends that attempt late.
     cells[3 * cols..4 * cols].fill(-i32::MAX);

@@ -2,7 +2,7 @@
 
 use super::{InstructionSet, Task, Width};
 use crate::cell::Cell;
-use crate::hints::{four, inlined};
+use crate::hints::{four, inlined, unrolled};
 use crate::kernel::simd::vector::{Quad, Simd};
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
@@ -108,6 +108,16 @@ unsafe impl Simd for Avx2 {
                 let carry = _mm256_inserti128_si256::<1>(firsts[j], _mm256_castsi256_si128(a[j]));
                 _mm256_alignr_epi8::<12>(a[j], opaque(carry))
             }))
+        }
+        // Two lanes at a time are transposed as one, and parting them widens them.
+        fn scatter(vectors: [__m256i; 4], quad: impl Fn(usize, [i64; 4])) -> () {
+            let pairs = Wide(()).transpose(vectors);
+            unrolled!(4, |pair: usize| {
+                let both = opaque(pairs[pair]);
+                let even = _mm256_blend_epi32::<0xAA>(both, _mm256_setzero_si256());
+                quad(2 * pair, transmute::<__m256i, [i64; 4]>(even));
+                quad(2 * pair + 1, transmute::<__m256i, [i64; 4]>(_mm256_srli_epi64::<32>(both)));
+            });
         }
         fn transpose(rows: [__m256i; 4]) -> [__m256i; 4] {
             let [a, b, c, d] = rows;

@@ -5,6 +5,7 @@ use super::shortcut;
 use crate::arch::Width;
 use crate::error::{Error, Result};
 use crate::kernel::simd::packed::{Packed, Single, Staged};
+use crate::kernel::simd::table::Table;
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
@@ -240,12 +241,24 @@ pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         narrow::table(cells, cols, table);
         return Ok(());
     }
+    if job.rules.is_plain()
+        && plan::suits_table_in_lanes(map)
+        && table_in_lanes(&{ *job }, &{ *map }, table).is_some()
+    {
+        return Ok(());
+    }
     if map.rows().min(map.cols()) > STACK_SCRATCH {
         return table_over_last_row(&{ *job }, &Area::new(*map), exit, table);
     }
     let area = &mut Area::with_table(*map, table);
     area.reverse_if(job.rules.is_reach);
     debt(job, area, exit, None).map(drop)
+}
+
+#[inline(never)]
+fn table_in_lanes(job: &Job, map: &Map, table: Scratch) -> Option<()> {
+    let cells = map.as_slice().filter(|_| !plan::leaves_table_to_sweep(job, map))?;
+    job.backend.run(Width::Few, Table { cells, rows: map.rows(), cols: map.cols(), table })
 }
 
 /// The row of the table that is solved last holds the sweep's edge while the rest is filled.

@@ -2,7 +2,7 @@
 //! leaves the lanes.
 
 use super::simd::packed::{Packed, Single, Staged};
-use super::simd::route::Route;
+use super::simd::{route::Route, table::Table};
 use super::{scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
@@ -166,6 +166,28 @@ fn exact_debt(map: &Map) -> Option<Debt> {
     Some(Debt::of(
         solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
     ))
+}
+
+/// Every length of the last turn, and every count of rows that strips leave over. A public call would hide a
+/// needless alarm.
+#[test]
+fn lanes_write_the_table_of_an_ordinary_map_by_themselves() {
+    let rng = &mut Rng::with_seed(49);
+    let small = (9..=26).flat_map(|rows| (18..=29).map(move |cols| (rows, cols)));
+    for (rows, cols) in small.chain([(70, 128), (35, 129), (300, 301), (12, 5000)]) {
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-90_000, 90_000)]).unwrap();
+        let cells: &[_] = &(0..rows * cols).map(|_| rng.i32(low..=high)).collect::<Vec<_>>();
+        let (map, inside) = (&Map::new(cells, rows, cols).unwrap(), 8..8 + rows * cols);
+        let mut expected = vec![-7; rows * cols + 16];
+        solver(Options::new(), Backend::Scalar).table(map, &mut expected[inside.clone()]).unwrap();
+        for backend in simd_backends().filter(|&backend| backend != Backend::Neon) {
+            let mut found = vec![-7; expected.len()];
+            // SAFETY: only needs are written.
+            let table = unsafe { writable(&mut found[inside.clone()]) };
+            let is_solved = backend.run(Width::Few, Table { cells, rows, cols, table }).is_some();
+            assert!(is_solved && found == expected, "{rows} x {cols} on {backend:?}");
+        }
+    }
 }
 
 /// A public call would hide a needless alarm by solving the map again.

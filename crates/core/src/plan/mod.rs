@@ -3,8 +3,10 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 mod memory;
+mod table;
 
 pub use memory::*;
+pub use table::*;
 
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::hints::apart;

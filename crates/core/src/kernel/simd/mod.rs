@@ -27,6 +27,7 @@ mod stage;
 mod step;
 mod strip;
 mod strips;
+pub mod table;
 pub mod tile;
 pub mod vector;
 pub mod window;

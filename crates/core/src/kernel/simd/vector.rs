@@ -38,7 +38,8 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four`, `gather` and the two for streams are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four`, `gather`,
+/// `scatter` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -168,6 +169,17 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn gather(self, quad: impl Fn(usize) -> [i32; 4]) -> [Self::V; 4] {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
+    }
+
+    /// Gives `quad` each lane `l` and its four values, widened. It need be right only if none is negative.
+    #[inline(always)]
+    fn scatter(self, vectors: [Self::V; 4], quad: impl Fn(usize, [i64; 4])) {
+        for lane in 0..Self::LANES {
+            quad(
+                lane,
+                four(inlined!(|i: usize| Self::lanes(&vectors)[i * Self::LANES + lane].into())),
+            );
+        }
     }
 
     /// The lanes of `vectors`, one vector after another.

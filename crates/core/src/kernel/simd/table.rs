@@ -1,0 +1,212 @@
+//! The table of a whole map of packed `i32` cells under the plain rules, written straight from the lanes.
+//!
+//! That is up to twice as fast as the trace of `strip.rs`, which stores each value twice. The turns are the
+//! same as there, with one row to a lane, but the map and the table are each taken as one run of memory:
+//!
+//! - The edge below a strip is the table itself, so every strip can be full. The top one solves some rows again.
+//! - A lane that has not reached its row writes nonsense into lower rows of the strip. Their own lanes come later.
+//! - A lane that has finished its row starts afresh at the end of the row above. The lane below it has done the
+//!   same, so it finds the needs that are there already.
+//!
+//! So no store needs a mask. Scalar code solves the bottom row, and the few cells of the very last turn, which
+//! would run off the map.
+//!
+//! Lanes hold needs. For `next` in 1..2^31, `max(next, cell + 1) - cell` is in 1..2^32, so as an `i32` it is right
+//! or negative. If `cell + 1` wraps, it is at most 0. So the first wrong value is below 1, and raises the alarm.
+
+use super::prefetch::Stream;
+use super::vector::{Lane, Simd};
+use crate::hints::{inlined, opaque, unrolled};
+use crate::kernel::step::{Needs, Seen, Step};
+use crate::{arch::Task, plan, rules::Debt, workspace::Scratch};
+
+/// The columns by which a lane trails the one below it.
+const LAG: usize = 2;
+/// Rows must be longer than a ramp and a turn.
+const FEWEST_COLS: usize = 8 * LAG + 2;
+
+/// It fails if 32 bits are not enough, and `table` is then spoilt.
+pub struct Table<'a> {
+    pub cells: &'a [i32],
+    pub rows: usize,
+    pub cols: usize,
+    pub table: Scratch<'a>,
+}
+
+impl Task for Table<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<()> {
+        (S::Lane::BITS == 32 && plan::has_table_copy(S::LANES)).then_some(())?;
+        run!(simd, {
+            let (Self { cells, rows, cols, table }, len) = (self, S::LANES);
+            let fits = rows.checked_mul(cols) == Some(cells.len()) && table.len() == cells.len();
+            (fits && rows > len && cols >= FEWEST_COLS && len <= 8).then_some(())?;
+            let run = Run { cells: cells.as_ptr(), table: table.as_mut_ptr().cast(), rows, cols };
+            let mut end = (rows - 1).saturating_sub(plan::spare_table_rows(rows - 1, len));
+            // SAFETY: the map is whole. Each piece lies in it, and all after that piece has been solved.
+            unsafe {
+                for row in (end..rows).rev() {
+                    (run.solve_row(row, cols) <= i32::MAX.into()).then_some(())?;
+                }
+                while end > 0 {
+                    end = end.max(len);
+                    run.solve_strip(simd, end)?;
+                    end -= len;
+                }
+                let unsolved = (cols + ramp::<S>()) % 4;
+                for (row, cols) in [(1, unsolved.saturating_sub(LAG)), (0, unsolved)] {
+                    if cols > 0 {
+                        run.solve_row(row, cols);
+                    }
+                }
+            }
+            Some(())
+        })
+    }
+}
+
+/// The columns by which the top lane trails lane 0.
+const fn ramp<S: Simd>() -> usize {
+    (S::LANES - 1) * LAG
+}
+
+/// A map of `rows` and `cols`, and a table of as many values that it alone may use.
+#[derive(Clone, Copy)]
+struct Run {
+    cells: *const i32,
+    table: *mut i64,
+    rows: usize,
+    cols: usize,
+}
+
+impl Run {
+    /// Solves the first `len` cells of `row` in 64 bits, and gives the largest of their needs.
+    ///
+    /// # Safety
+    /// The map has those cells, and all after them are solved.
+    #[inline(never)]
+    unsafe fn solve_row(&self, row: usize, len: usize) -> i64 {
+        let Self { cells, table, rows, cols } = *self;
+        let (start, is_last, mut largest) = (row * cols, row + 1 == rows, 1);
+        // SAFETY: as promised by the caller.
+        unsafe {
+            let mut need = match len < cols {
+                true => table.add(start + len).read(),
+                false if is_last => 1,
+                false => i64::MAX,
+            };
+            for at in (start..start + len).rev() {
+                let next = if is_last { need } else { need.min(table.add(at + cols).read()) };
+                need = Needs.enter(Debt(next), cells.add(at).read(), &mut Seen::default()).0;
+                table.add(at).write(need);
+                largest = largest.max(need);
+            }
+        }
+        largest
+    }
+
+    /// Solves a row in each lane above the row `end`, unless that raises the alarm. In the top strip it leaves out
+    /// the last turn, if that is short.
+    ///
+    /// # Safety
+    /// The map has those rows, of at least `FEWEST_COLS`. Row `end` is solved, and its needs fit 32 bits. There are
+    /// at most eight lanes.
+    #[inline(always)]
+    unsafe fn solve_strip<S: Simd>(self, simd: S, end: usize) -> Option<()> {
+        let (Self { cells, table, rows, cols }, idle) = (self, simd.constant(1 << 24));
+        let (cells, table) = (cells.wrapping_add(end * cols), table.wrapping_add(end * cols));
+        let mut turns = Turns { simd, cells, table, cols, tops: [idle; LAG], least: idle };
+        let lead = plan::packed_lead(rows, cols, S::LANES);
+        let mut streams = [Stream::new(cells, lead), Stream::new(table, 2 * lead)];
+        let near = plan::table_lead(rows, cols, S::LANES);
+        let steps = cols + ramp::<S>() - if end == S::LANES { 3 } else { 0 };
+        for step in (0..steps).step_by(4) {
+            if near > 0 {
+                turns.prefetch(near, step / 4 % 2);
+                if lead > 0 {
+                    streams[0].tick(simd, S::LANES * size_of::<[i32; 4]>());
+                    streams[1].tick(simd, S::LANES * size_of::<[i64; 4]>());
+                }
+            }
+            let has_started = step > ramp::<S>();
+            // SAFETY: lane 0 starts at the strip's last cell. The top lane has the lowest address, and goes at most
+            // three cells beyond the strip's first, and no further than the map's.
+            unsafe {
+                if has_started && step + 4 <= cols {
+                    turns.take(None)
+                } else {
+                    turns.take(Some(step as i64 - if has_started { cols as i64 } else { 0 }))
+                }
+            }
+        }
+        (simd.bits(simd.greater(simd.constant(1), turns.least)) == 0).then_some(())
+    }
+}
+
+/// A strip under way.
+struct Turns<S: Simd> {
+    simd: S,
+    /// Where lane 0 has got to.
+    cells: *const i32,
+    table: *mut i64,
+    cols: usize,
+    /// The needs of each lane's last columns, the oldest first.
+    tops: [S::V; LAG],
+    least: S::V,
+}
+
+impl<S: Simd> Turns<S> {
+    /// What is to each lane as `first` is to lane 0.
+    #[inline(always)]
+    fn of_lanes<T>(&self, first: *const T) -> impl Fn(usize) -> *const T + use<S, T> {
+        let next = LAG as isize - self.cols as isize;
+        let groups = [opaque(first), opaque(first.wrapping_offset(4 * next))];
+        inlined!(move |lane: usize| groups[lane / 4].wrapping_offset((lane % 4) as isize * next))
+    }
+
+    /// Asks for the values so far `ahead` of one `group` of four lanes.
+    #[inline(always)]
+    fn prefetch(&self, ahead: usize, group: usize) {
+        let first = self.table.wrapping_sub(ahead + 4 * group * (self.cols - LAG));
+        let of_lane = self.of_lanes(first.cast_const());
+        unrolled!(4, |lane: usize| self.simd.prefetch(of_lane(lane).cast()));
+    }
+
+    /// Solves the next four cells in each lane. If any lane starts a row in them, `step` is the number of steps
+    /// since lane 0 did.
+    ///
+    /// # Safety
+    /// Those cells are in the map, and the values below lane 0's have been written.
+    #[inline(always)]
+    unsafe fn take(&mut self, step: Option<i64>) {
+        let simd = self.simd;
+        (self.cells, self.table) = (self.cells.wrapping_sub(4), self.table.wrapping_sub(4));
+        let (cells, values) = (self.of_lanes(self.cells), self.of_lanes(self.table.cast_const()));
+        // SAFETY: as promised by the caller.
+        let mut columns =
+            simd.gather(inlined!(|lane| unsafe { cells(lane).cast::<[i32; 4]>().read() }));
+        unrolled!(4, |index: usize| {
+            let (cell, [top, mut beside]) = (columns[3 - index], self.tops);
+            if let Some(step) = step {
+                let starts = simd.build(inlined!(|lane| (LAG * lane) as i64 - index as i64));
+                let is_starting = simd.equal(starts, simd.constant(step));
+                beside = simd.or(beside, simd.only(is_starting, simd.constant(i32::MAX.into())));
+            }
+            // SAFETY: likewise.
+            let below = unsafe { values(0).add(self.cols + 3 - index).read() };
+            let next = simd.min(beside, simd.shift_in(top, S::Lane::wrap(below)));
+            let need = simd.sub(simd.max(next, simd.sub(cell, simd.constant(-1))), cell);
+            (columns[3 - index], self.tops) = (need, [self.tops[1], need]);
+            self.least = simd.min(self.least, need);
+        });
+        // SAFETY: the table has a value for each cell.
+        simd.scatter(
+            columns,
+            inlined!(|lane, quad| unsafe {
+                values(lane).cast_mut().cast::<[i64; 4]>().write(quad)
+            }),
+        );
+    }
+}
