@@ -145,6 +145,28 @@ fn tables_with_one_cell_at_the_limits_of_32_bits() {
     }
 }
 
+/// Where lanes are lacking or outgrown, rows of over 64 cells keep their edge in the table.
+#[test]
+fn plain_tables_around_the_scalar_kernels_longest_edge() {
+    let (rng, backends) = (&mut Rng::with_seed(55), backends());
+    for (rows, cols) in
+        (3..=13).chain([64, 65, 70]).flat_map(|rows| [64, 65, 67, 300].map(|cols| (rows, cols)))
+    {
+        for (cell_size, top) in [(1, 127), (2, 32767), (4, i32::MAX), (8, i32::MAX)] {
+            let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-top..=top / 3)).collect();
+            let level = plain(rows, &cells);
+            for grid in [
+                Grid::new(from_ref(&level), cell_size, [0, cols as isize, 1]),
+                Grid::any_layout(rng, from_ref(&level), cell_size),
+            ] {
+                for options in &backends {
+                    assert!(grid.table(options).unwrap() == level.table(), "{:?}", grid.map);
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn rows_a_power_of_two_apart() {
     let rng = &mut Rng::with_seed(4);

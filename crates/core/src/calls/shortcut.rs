@@ -86,7 +86,10 @@ fn corridor(
     limit: Debt,
 ) -> Result<Option<Debt>> {
     // The edge is that of the columns before `end`.
-    let (mut edge, mut bottom, mut end) = ([Debt::DEAD; LONGEST], row + 1, line(row) + 1);
+    let (mut edge, mut bottom, mut end) =
+        ([MaybeUninit::uninit(); LONGEST], row + 1, line(row) + 1);
+    // With a length that it knows, the compiler would unroll this.
+    let edge = fill(core::hint::black_box(&mut edge[..]), Debt::DEAD);
     edge[LONGEST - 1] = Debt::ZERO;
     while bottom >= side + CORRIDOR_ROWS {
         let top = bottom - CORRIDOR_ROWS;

@@ -102,11 +102,6 @@ fn or_else(found: Option<Debt>, others: impl FnOnce(bool) -> Result<Debt>) -> Re
 /// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
-    #[inline(never)]
-    fn turned(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
-        area.transpose_if(plan::is_column_major(area.map()));
-        larger(job, area, exit, false, workspace)
-    }
     if LEAN {
         swept(job, area, exit, workspace)
     } else if plan::prefers_scalar_whole(area, job.rules) {
@@ -114,6 +109,12 @@ pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) 
     } else {
         turned(&{ *job }, area, exit, workspace)
     }
+}
+
+#[inline(never)]
+fn turned(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+    area.transpose_if(plan::is_column_major(area.map()));
+    larger(job, area, exit, false, workspace)
 }
 
 /// The area is not column-major. If it `has_outgrown` 32-bit lanes as a whole, they do not try it so again.
@@ -241,28 +242,53 @@ pub fn table(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         narrow::table(cells, cols, table);
         return Ok(());
     }
-    if job.rules.is_plain()
-        && plan::suits_table_in_lanes(map)
-        && table_in_lanes(&{ *job }, &{ *map }, table).is_some()
-    {
-        return Ok(());
-    }
-    if map.rows().min(map.cols()) > STACK_SCRATCH {
-        return table_over_last_row(&{ *job }, &Area::new(*map), exit, table);
+    if job.rules.is_plain() && plan::suits_table_as_edge(map) || exceeds_stack(map) {
+        return larger_table(&{ *job }, &Area::new(*map), exit, table);
     }
     let area = &mut Area::with_table(*map, table);
     area.reverse_if(job.rules.is_reach);
     debt(job, area, exit, None).map(drop)
 }
 
+/// Whether a sweep's edge is too long for the stack.
+#[inline(always)]
+fn exceeds_stack(map: &Map) -> bool {
+    map.rows().min(map.cols()) > STACK_SCRATCH
+}
+
+/// For a map that is plain, or that `exceeds_stack`.
 #[inline(never)]
-fn table_in_lanes(job: &Job, map: &Map, table: Scratch) -> Option<()> {
-    let cells = map.as_slice().filter(|_| !plan::leaves_table_to_sweep(job, map))?;
-    job.backend.run(Width::Few, Table { cells, rows: map.rows(), cols: map.cols(), table })
+fn larger_table(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
+    let map = area.map();
+    if job.rules.is_plain()
+        && !LEAN
+        && let Some(result) = table_as_its_own_edge(job, map, table)
+    {
+        result
+    } else if LEAN || exceeds_stack(map) {
+        table_over_last_row(job, area, exit, table)
+    } else {
+        turned(job, &mut Area::with_table(*map, table), exit, None).map(drop)
+    }
+}
+
+/// Fills the table of a plain map with no sweep, unless the other kernels would be faster.
+#[inline(always)]
+fn table_as_its_own_edge(job: &Job, map: &Map, table: Scratch) -> Option<Result> {
+    let (rows, cols) = (map.rows(), map.cols());
+    let cells = map.as_slice().filter(|_| !plan::sweeps_table(job, map));
+    if let Some(cells) = cells
+        && job.backend.run(Width::Few, Table { cells, rows, cols, table }).is_some()
+    {
+        return Some(Ok(()));
+    }
+    plan::falls_back_to_scalar_table(job, map, cells.is_some()).then(|| {
+        scalar::whole(Rules::PLAIN, &mut Area::with_table(*map, table), Debt::ZERO).map(drop)
+    })
 }
 
 /// The row of the table that is solved last holds the sweep's edge while the rest is filled.
-#[inline(never)]
+#[inline(always)]
 fn table_over_last_row(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
     let (map, is_reach) = (area.map(), job.rules.is_reach);
     let (rows, cols) = (map.rows(), map.cols());

@@ -64,7 +64,7 @@ pub fn ways(
 }
 
 /// The debt of the top-left cell of an area that `plan::fits_scalar_whole`, if the live debt `exit`
-/// follows its last.
+/// follows its last. A plain map of any size will do if it has a table whose rows are runs of memory.
 #[inline(always)]
 pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
@@ -94,12 +94,16 @@ fn as_one_tile(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
 /// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
 #[inline(never)]
 fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> Result<Debt> {
-    let (transpose, mut rows) = (plan::transposes_scalar_whole(area.map()), O::rows::<T>(area));
+    // A long edge is kept in the table's top row, which the last pass leaves as it should be.
+    let is_wide = S::IS_VALUE && area.map().cols() > plan::SCALAR_SIDE && area.map().rows() > 4;
+    let top_row = area.table().filter(|table| is_wide && table.col_stride == 8);
+    let transpose = top_row.is_none() && plan::transposes_scalar_whole(area.map());
+    let mut rows = O::rows::<T>(area);
     rows.transpose_if(transpose);
     let mut edge = [MaybeUninit::<Debt>::uninit(); plan::SCALAR_SIDE];
     let is_kept = rows.left() > 4;
-    assert!(!is_kept || rows.cols() <= edge.len());
-    let start = edge.as_mut_ptr().cast();
+    assert!(!is_kept || top_row.is_some() || rows.cols() <= edge.len());
+    let start = top_row.map_or(edge.as_mut_ptr().cast(), |table| table.origin.cast_mut().cast());
     // SAFETY: the first pass fills the edge if it is long enough and will be read,
     // and else only its first value.
     unsafe {

@@ -22,7 +22,7 @@ pub fn landing(map: &Map, row: usize) -> usize {
 
 /// Walks such a map from the debt `exit` after its last cell, and stops at a debt above `limit`. It
 /// does not check that 8-byte cells fit.
-#[inline(always)]
+#[inline(never)]
 pub fn climb(rules: Rules, map: &Map, exit: Debt, limit: Debt) -> Walk {
     with_cell_type!(map, T => match rules.is_plain() {
         true => steps::<T>(Plain, map, exit, limit),

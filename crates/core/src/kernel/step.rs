@@ -6,6 +6,9 @@ use crate::rules::{Debt, Rules, Scale};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
+    /// Whether `value` changes nothing, so that a row of the table can serve as an edge.
+    const IS_VALUE: bool = false;
+
     /// The debt on entering `cell`, given the lesser debt of the next two cells.
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt;
 
@@ -53,6 +56,8 @@ impl Step for Plain {
 pub struct Needs;
 
 impl Step for Needs {
+    const IS_VALUE: bool = true;
+
     #[inline(always)]
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
         let cell = cell.into();

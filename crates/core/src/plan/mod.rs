@@ -107,7 +107,14 @@ pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
 /// sweep finds windows for its parts.
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
-    fits_scalar_whole(area, rules) && (!is_long(area.map()) || !suits_lanes(area, rules))
+    is_narrow_plain_table(area, rules)
+        || fits_scalar_whole(area, rules) && (!is_long(area.map()) || !suits_lanes(area, rules))
+}
+
+/// There it is faster than a sweep or 64-bit lanes.
+#[inline(always)]
+fn is_narrow_plain_table(area: &Area, rules: Rules) -> bool {
+    area.has_table() && rules.is_plain() && area.map().cols() <= SCALAR_SIDE
 }
 
 /// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
@@ -268,8 +275,8 @@ pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
         && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
 }
 
-/// Whether that can fill a table, take notes, or use a plain window. To keep the library small, only `Width::Few`
-/// has such copies.
+/// Whether that can fill a table, take notes, or use a plain window, and whether `record` has a copy for one. To keep
+/// the library small, only `Width::Few` has such copies.
 #[inline(always)]
 pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
@@ -383,10 +390,9 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
         Width::Many
     };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    [
-        Some(narrow),
-        (rows >= 14 && cols >= 20 && map.len() >= FEWEST_WIDE_CELLS).then_some(Width::Wide),
-    ]
+    let repays = rows >= 14 && cols >= 20 && map.len() >= FEWEST_WIDE_CELLS;
+    let is_outrun = is_whole && is_narrow_plain_table(area, job.rules);
+    [Some(narrow), (repays && !is_outrun).then_some(Width::Wide)]
 }
 
 /// Whether lanes are faster than the scalar kernel.

@@ -1,11 +1,11 @@
-//! When and how `simd/table.rs` writes a table straight from the lanes.
+//! The table of a plain map, which can be its own edge: in `simd/table.rs`, or in the scalar kernel.
 
-use super::{LEAN, is_shared, streams_table};
-use crate::arch::is_recent_amd;
+use super::{LEAN, is_column_major, is_shared, streams_table};
+use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, map::Map};
 
-/// Whether it has a copy for so many lanes. Four lanes with one row each would wait for their own steps, so
+/// Whether `simd/table.rs` has a copy for so many lanes. Four lanes with one row each would wait for their own steps, so
 /// only the tests have those.
 #[inline(always)]
 pub const fn has_table_copy(lanes: usize) -> bool {
@@ -14,16 +14,26 @@ pub const fn has_table_copy(lanes: usize) -> bool {
 
 /// Its strips are half as high as traced ones, so on smaller maps it loses more to the ramps than it gains.
 #[inline(always)]
-pub fn suits_table_in_lanes(map: &Map) -> bool {
+pub fn suits_table_as_edge(map: &Map) -> bool {
     !LEAN && apart(map.cols() >= 24) && map.rows() > 8 && map.len() >= 384
 }
 
 /// It starts no threads, and its stores cannot go past the caches. Up to Zen 3 it is the faster all the same.
 #[inline(always)]
-pub fn leaves_table_to_sweep(job: &Job, map: &Map) -> bool {
+pub fn sweeps_table(job: &Job, map: &Map) -> bool {
     is_shared(job, map.len())
         || streams_table(map, Next { map, cells: map.len() })
             && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
+}
+
+/// Whether the scalar kernel should take a table that those lanes have not filled, perhaps though it `was_offered`.
+/// It is up to twice as fast as 64-bit lanes or a scalar sweep.
+#[inline(always)]
+pub fn falls_back_to_scalar_table(job: &Job, map: &Map, was_offered: bool) -> bool {
+    match job.backend.lanes(Width::Few) {
+        0 => !is_column_major(map) && !is_shared(job, map.len()),
+        lanes => was_offered && has_table_copy(lanes),
+    }
 }
 
 /// How many of these `rows` to leave to scalar code, where the rest fill strips of this `height`. Two cost less than

@@ -5,7 +5,7 @@ mod along;
 
 use super::vector::{Lane, Simd};
 use super::{stage::Columns, window::Window};
-use crate::{area::Area, hints::opaque, layout::Layout};
+use crate::{area::Area, hints::opaque, layout::Layout, plan};
 use core::{hint::select_unpredictable, marker::PhantomData, ops::Range};
 
 /// How the table reaches memory.
@@ -49,7 +49,7 @@ pub fn record<S: Simd>(
         across::write(simd, traced)
     } else if window.scale.falls() {
         along::write::<S, true, true>(simd, traced, stores)
-    } else if S::Lane::BITS == 32 && !window.ruled {
+    } else if plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled {
         along::write::<S, false, false>(simd, traced, stores)
     } else {
         along::write::<S, true, false>(simd, traced, stores)
