@@ -1,6 +1,6 @@
 //! The calls of the public interface, and the checks of their arguments.
 
-use crate::calls::{batch, route, solve};
+use crate::calls::{batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
 use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
@@ -148,7 +148,7 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn table(&mut self, map: &Map, needs: &mut [impl Slot<i64>]) -> Result {
         // SAFETY: only needs and debts are written.
-        solve::table(&self.job, map, Debt::ZERO, first(unsafe { writable(needs) }, map.len())?)
+        table::fill(&self.job, map, Debt::ZERO, first(unsafe { writable(needs) }, map.len())?)
     }
 
     /// Returns the least starting HP, or [`Error::NoRoute`], and writes a route that achieves it to
@@ -214,12 +214,7 @@ impl<'w> Solver<'w> {
         ensure(start_hp > 0 && is_hp_value(start_hp), Error::InvalidArgument)?;
         let job = Job { rules: self.job.rules.for_reach(), ..self.job };
         // SAFETY: only HP and debts are written.
-        solve::table(
-            &job,
-            map,
-            job.rules.debt(start_hp),
-            first(unsafe { writable(hp) }, map.len())?,
-        )
+        table::fill(&job, map, job.rules.debt(start_hp), first(unsafe { writable(hp) }, map.len())?)
     }
 
     /// Follows him down a map a band of rows at a time, top band first. It takes no scratch.

@@ -4,3 +4,4 @@ pub mod batch;
 pub mod route;
 mod shortcut;
 pub mod solve;
+pub mod table;

@@ -1,0 +1,84 @@
+//! The table of needs, or under `Rules::for_reach`, that of reach.
+
+use super::solve::{debt, to_values, turned};
+use crate::kernel::{narrow, scalar, simd::table::Table, tile::Job};
+use crate::plan::{self, LEAN, STACK_SCRATCH};
+use crate::rules::{Debt, Rules};
+use crate::workspace::{Scratch, exit_edge};
+use crate::{arch::Width, area::Area, error::Result, map::Map, sweep::sweep};
+
+/// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
+#[inline(always)]
+pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
+    if job.rules.is_plain()
+        && let Some(cols) = plan::table_cols_in_registers(map)
+        && let Some(cells) = map.as_slice()
+    {
+        narrow::table(cells, cols, table);
+        return Ok(());
+    }
+    if job.rules.is_plain() && plan::suits_table_as_edge(map) || exceeds_stack(map) {
+        return larger(&{ *job }, &Area::new(*map), exit, table);
+    }
+    let area = &mut Area::with_table(*map, table);
+    area.reverse_if(job.rules.is_reach);
+    debt(job, area, exit, None).map(drop)
+}
+
+/// Whether a sweep's edge is too long for the stack.
+#[inline(always)]
+fn exceeds_stack(map: &Map) -> bool {
+    map.rows().min(map.cols()) > STACK_SCRATCH
+}
+
+/// For a map that is plain, or that `exceeds_stack`.
+#[inline(never)]
+fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
+    let map = area.map();
+    if job.rules.is_plain()
+        && !LEAN
+        && let Some(result) = as_its_own_edge(job, map, table)
+    {
+        result
+    } else if LEAN || exceeds_stack(map) {
+        over_last_row(job, area, exit, table)
+    } else {
+        turned(job, &mut Area::with_table(*map, table), exit, None).map(drop)
+    }
+}
+
+/// Fills the table of a plain map with no sweep, unless the other kernels would be faster.
+#[inline(always)]
+fn as_its_own_edge(job: &Job, map: &Map, table: Scratch) -> Option<Result> {
+    let (rows, cols) = (map.rows(), map.cols());
+    let cells = map.as_slice().filter(|_| !plan::sweeps_table(job, map));
+    if let Some(cells) = cells
+        && job.backend.run(Width::Few, Table { cells, rows, cols, table }).is_some()
+    {
+        return Some(Ok(()));
+    }
+    plan::falls_back_to_scalar_table(job, map, cells.is_some()).then(|| {
+        scalar::whole(Rules::PLAIN, &mut Area::with_table(*map, table), Debt::ZERO).map(drop)
+    })
+}
+
+/// The row of the table that is solved last holds the sweep's edge while the rest is filled.
+#[inline(always)]
+fn over_last_row(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
+    let (map, is_reach) = (area.map(), job.rules.is_reach);
+    let (rows, cols) = (map.rows(), map.cols());
+    let (top, bottom) = table.split_at_mut(if is_reach { (rows - 1) * cols } else { cols });
+    let ((last, edge), (others, rest)) = match is_reach {
+        true => ((rows - 1..rows, bottom), (0..rows - 1, top)),
+        false => ((0..1, top), (1..rows, bottom)),
+    };
+    let edge = exit_edge(edge, exit);
+    for mut area in
+        [Area::with_table(map.cut(others, 0..cols), rest), Area::new(map.cut(last, 0..cols))]
+    {
+        area.reverse_if(is_reach);
+        sweep(job, &mut area, edge, &[], None)?;
+    }
+    to_values(job.rules, edge);
+    Ok(())
+}
