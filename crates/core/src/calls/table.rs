@@ -37,6 +37,7 @@ fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
     let map = area.map();
     if job.rules.is_plain()
         && !LEAN
+        && !plan::shares_table(job, map)
         && let Some(result) = as_its_own_edge(job, map, table)
     {
         result

@@ -1,6 +1,6 @@
 //! The table of a plain map, which can be its own edge: in `simd/table.rs`, or in the scalar kernel.
 
-use super::{LEAN, is_column_major, is_shared, streams_table};
+use super::{LEAN, TILE_ROWS, crew, is_column_major, streams_table};
 use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, map::Map};
@@ -15,15 +15,21 @@ pub const fn has_table_copy(lanes: usize) -> bool {
 /// Its strips are half as high as traced ones, so on smaller maps it loses more to the ramps than it gains.
 #[inline(always)]
 pub fn suits_table_as_edge(map: &Map) -> bool {
-    !LEAN && apart(map.cols() >= 24) && map.rows() > 8 && map.len() >= 384
+    let (rows, cols) = (map.rows(), map.cols());
+    !LEAN && apart(cols >= 20) && rows > if cols < 24 { TILE_ROWS } else { 8 } && map.len() >= 384
 }
 
-/// It starts no threads, and its stores cannot go past the caches. Up to Zen 3 it is the faster all the same.
+/// Neither kernel starts threads, but each is as fast as a sweep with two.
+#[inline(always)]
+pub fn shares_table(job: &Job, map: &Map) -> bool {
+    crew(job.threads, map.len()) > 2
+}
+
+/// Only a sweep's stores go past the caches. On Zen 3 it is the slower all the same.
 #[inline(always)]
 pub fn sweeps_table(job: &Job, map: &Map) -> bool {
-    is_shared(job, map.len())
-        || streams_table(map, Next { map, cells: map.len() })
-            && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
+    streams_table(map, Next { map, cells: map.len() })
+        && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
 }
 
 /// Whether the scalar kernel should take a table that those lanes have not filled, perhaps though it `was_offered`.
@@ -31,7 +37,7 @@ pub fn sweeps_table(job: &Job, map: &Map) -> bool {
 #[inline(always)]
 pub fn falls_back_to_scalar_table(job: &Job, map: &Map, was_offered: bool) -> bool {
     match job.backend.lanes(Width::Few) {
-        0 => !is_column_major(map) && !is_shared(job, map.len()),
+        0 => !is_column_major(map),
         lanes => was_offered && has_table_copy(lanes),
     }
 }
