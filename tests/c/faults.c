@@ -112,11 +112,18 @@ int main(void) {
           (call == ROUTE || allocations == 0));
     if (call != MIN_HP) {
       CHECK(watch(&large, call, &lent) == DUNGEON_OK && requests == 0);
-      CHECK(watch(&large, call, &many) == DUNGEON_OK && (starts > 0) == (cpus() > 1));
+      CHECK(watch(&large, call, &many) == DUNGEON_OK);
+      /* On some CPUs, a plain table is faster on one thread than on two. */
+      CHECK((starts > 0) == (cpus() > 1) || (call == TABLE && cpus() == 2));
       CHECK(call != SOLVE || (starts < 4 && starts < (size_t)cpus()));
     }
     fail_each_request(&large, call, &many);
   }
+  dungeon_options capped = many;
+  capped.max_hp = 1000000;
+  CHECK(watch(&large, TABLE, &capped) == DUNGEON_OK && (starts > 0) == (cpus() > 1));
+  fail_each_request(&large, TABLE, &capped);
+
   int lowest_free = dup(1);
   close(lowest_free);
   quota = "150000 100000\n";
