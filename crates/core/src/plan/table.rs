@@ -19,10 +19,11 @@ pub fn suits_table_as_edge(map: &Map) -> bool {
     !LEAN && apart(cols >= 20) && rows > if cols < 24 { TILE_ROWS } else { 8 } && map.len() >= 384
 }
 
-/// Neither kernel starts threads, but each is as fast as a sweep with two.
+/// Neither kernel starts threads, but each is as fast as a sweep with two. Counting the CPUs reads files, so
+/// that comes last.
 #[inline(always)]
 pub fn shares_table(job: &Job, map: &Map) -> bool {
-    crew(job.threads, map.len()) > 2
+    job.threads > 2 && crew(job.threads, map.len()) > 2
 }
 
 /// Only a sweep's stores go past the caches. On Zen 3 it is the slower all the same.
