@@ -35,14 +35,16 @@ fn exceeds_stack(map: &Map) -> bool {
 #[inline(never)]
 fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
     let map = area.map();
-    if job.rules.is_plain()
-        && !LEAN
+    if LEAN {
+        // Firmware would otherwise keep the other kernels.
+        over_last_row(job, map, exit, table)
+    } else if job.rules.is_plain()
         && !plan::shares_table(job, map)
         && let Some(result) = as_its_own_edge(job, map, table)
     {
         result
-    } else if LEAN || exceeds_stack(map) {
-        over_last_row(job, area, exit, table)
+    } else if exceeds_stack(map) {
+        over_last_row(job, map, exit, table)
     } else {
         turned(job, &mut Area::with_table(*map, table), exit, None).map(drop)
     }
@@ -65,9 +67,8 @@ fn as_its_own_edge(job: &Job, map: &Map, table: Scratch) -> Option<Result> {
 
 /// The row of the table that is solved last holds the sweep's edge while the rest is filled.
 #[inline(always)]
-fn over_last_row(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
-    let (map, is_reach) = (area.map(), job.rules.is_reach);
-    let (rows, cols) = (map.rows(), map.cols());
+fn over_last_row(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
+    let (rows, cols, is_reach) = (map.rows(), map.cols(), job.rules.is_reach);
     let (top, bottom) = table.split_at_mut(if is_reach { (rows - 1) * cols } else { cols });
     let ((last, edge), (others, rest)) = match is_reach {
         true => ((rows - 1..rows, bottom), (0..rows - 1, top)),
