@@ -123,6 +123,9 @@ int main(void) {
   capped.max_hp = 1000000;
   CHECK(watch(&large, TABLE, &capped) == DUNGEON_OK && (starts > 0) == (cpus() > 1));
   fail_each_request(&large, TABLE, &capped);
+  dungeon_options scalar = many;
+  scalar.backend = DUNGEON_BACKEND_SCALAR;
+  CHECK(watch(&large, TABLE, &scalar) == DUNGEON_OK && (starts > 0) == (cpus() > 2));
 
   int lowest_free = dup(1);
   close(lowest_free);
