@@ -30,8 +30,9 @@ pub fn workspace_bytes(len: usize) -> usize {
 /// What a call's 64-bit output is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
+    Need,
     /// A need for each map.
-    Needs,
+    Batch,
     /// It allows no `max_hp`.
     Gain,
     Table,
@@ -46,10 +47,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether a call can take so little time that the checks count.
+    /// Whether a call can take so little time that the checks are worth copies of their own. Firmware has no room.
     #[inline(always)]
     fn can_be_brief(self) -> bool {
-        matches!(self, Self::Needs | Self::Gain | Self::Table)
+        cfg!(not(target_os = "none")) && matches!(self, Self::Need | Self::Gain | Self::Table)
     }
 }
 
@@ -76,46 +77,33 @@ impl Request {
     ) -> dungeon_status {
         // SAFETY: as promised by the caller.
         unsafe {
-            self.run_on(
+            let view = core::convert::identity(
                 #[inline(always)]
                 |map: &dungeon_map| {
+                    let strides = [map.row_stride, map.col_stride];
                     Map::from_raw_parts(
                         map.cells.cast(),
                         map.cell_size,
                         [map.rows, map.cols],
-                        [map.row_stride, map.col_stride],
+                        strides,
                     )
                 },
-                work,
-            )
+            );
+            // A copy that knows the default options saves a tiny map a fifth of its time.
+            if self.kind.can_be_brief() && self.options.is_null() {
+                Self { options: core::ptr::null(), ..self }.run_on(view, work)
+            } else {
+                self.run_on(view, work)
+            }
         }
     }
 
-    /// As `run`, with any `view` of the cells.
+    /// As `run`, in one copy, with any `view` of the cells.
     ///
     /// # Safety
     /// As for `run`.
     #[inline(always)]
     pub unsafe fn run_on<V>(
-        self,
-        view: impl Fn(&dungeon_map) -> Result<V>,
-        work: impl FnOnce(&mut Solver, &V, &mut [MaybeUninit<i64>]) -> Result,
-    ) -> dungeon_status {
-        // SAFETY: as promised by the caller.
-        unsafe {
-            // A copy that knows the default options saves a tiny map a fifth of its time.
-            if cfg!(not(target_os = "none")) && self.kind.can_be_brief() && self.options.is_null() {
-                Self { options: core::ptr::null(), ..self }.check_and_run(view, work)
-            } else {
-                self.check_and_run(view, work)
-            }
-        }
-    }
-
-    /// # Safety
-    /// As for `run`.
-    #[inline(always)]
-    unsafe fn check_and_run<V>(
         self,
         view: impl Fn(&dungeon_map) -> Result<V>,
         work: impl FnOnce(&mut Solver, &V, &mut [MaybeUninit<i64>]) -> Result,
@@ -127,7 +115,6 @@ impl Request {
         // SAFETY: the caller vouches for the memory, and the output is aligned and not too long.
         // Some FFIs do not align the structs they build.
         unsafe {
-            let solver = self.solver();
             let map = self.map.read_unaligned();
             let cells = match view(&map) {
                 Ok(cells) => cells,
@@ -135,14 +122,16 @@ impl Request {
                     return first_fault(self.map, self.options, kind, output, room, Some(fault));
                 }
             };
-            let (Ok(mut solver), Ok(len)) = (solver, self.output_len(&map)) else {
-                return first_fault(self.map, self.options, kind, output, room, None);
-            };
-            status(work(
-                &mut solver,
-                &cells,
-                slice::from_raw_parts_mut(output.cast(), len.min(room)),
-            ))
+            if let Ok(len) = self.output_len(&map)
+                && let Ok(mut solver) = match kind.can_be_brief() {
+                    true => solver(self.options, kind),
+                    false => shared_solver(self.options, kind),
+                }
+            {
+                let output = slice::from_raw_parts_mut(output.cast(), len.min(room));
+                return status(work(&mut solver, &cells, output));
+            }
+            first_fault(self.map, self.options, kind, output, room, None)
         }
     }
 
@@ -152,47 +141,58 @@ impl Request {
         let len = match self.kind {
             Kind::Table | Kind::Reach { .. } => map.rows.saturating_mul(map.cols),
             Kind::Edge { .. } => map.cols,
-            Kind::Needs | Kind::Gain => self.room,
+            Kind::Need | Kind::Batch | Kind::Gain => self.room,
         };
         ensure(len <= MAX_LEN, TooLarge)?;
         ensure(self.output.is_aligned(), Misaligned).map(|()| len)
     }
+}
 
-    /// # Safety
-    /// The options are null, or have as many bytes as their first field says. The workspace is null,
-    /// or has as many as its size says, which nothing else uses for `'a`.
-    #[inline(always)]
-    unsafe fn solver<'a>(self) -> Result<Solver<'a>> {
-        if self.options.is_null() {
-            return Ok(Solver::default());
-        }
-        let known = size_of::<dungeon_options>();
-        // SAFETY: nothing is read beyond the size that the struct states.
-        let given = unsafe {
-            let size = self.options.cast::<u32>().read_unaligned() as usize;
-            let is_zero = |index| self.options.cast::<u8>().add(index).read() == 0;
-            ensure(size == known || size > known && (known..size).all(is_zero), InvalidArgument)?;
-            self.options.read_unaligned()
-        };
-        ensure(given.flags & !DUNGEON_FLAG_WALLS == 0, InvalidArgument)?;
-        ensure(given.max_hp == 0 || self.kind != Kind::Gain, InvalidArgument)?;
-        let options = Options::new()
-            .walls(given.flags & DUNGEON_FLAG_WALLS != 0)
-            .max_hp((given.max_hp != 0).then_some(given.max_hp))
-            .threads(given.threads as usize)
-            .backend(Backend::from_code(given.backend).ok_or(InvalidArgument)?);
-        let solver = Solver::new(options)?;
-        if given.workspace.is_null() {
-            return Ok(solver);
-        }
-        // Seven bytes are set aside at any alignment, so that a size is never enough by luck.
-        let len = given.workspace_size.min(isize::MAX as usize).saturating_sub(7) / 8;
-        let start = given.workspace.wrapping_byte_add(given.workspace.addr().wrapping_neg() % 8);
-        // SAFETY: these values are aligned, and lie inside the workspace.
-        Ok(solver.with_workspace(unsafe {
-            slice::from_raw_parts_mut(start.cast::<MaybeUninit<i64>>(), len)
-        }))
+/// # Safety
+/// The options are null, or have as many bytes as their first field says. The workspace is null,
+/// or has as many as its size says, which nothing else uses for `'a`.
+#[inline(always)]
+unsafe fn solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<Solver<'a>> {
+    if options.is_null() {
+        return Ok(Solver::default());
     }
+    let known = size_of::<dungeon_options>();
+    // SAFETY: nothing is read beyond the size that the struct states.
+    let given = unsafe {
+        let size = options.cast::<u32>().read_unaligned() as usize;
+        let is_zero = |index| options.cast::<u8>().add(index).read() == 0;
+        ensure(size == known || size > known && (known..size).all(is_zero), InvalidArgument)?;
+        options.read_unaligned()
+    };
+    ensure(given.flags & !DUNGEON_FLAG_WALLS == 0, InvalidArgument)?;
+    ensure(given.max_hp == 0 || kind != Kind::Gain, InvalidArgument)?;
+    let options = Options::new()
+        .walls(given.flags & DUNGEON_FLAG_WALLS != 0)
+        .max_hp((given.max_hp != 0).then_some(given.max_hp))
+        .threads(given.threads as usize)
+        .backend(Backend::from_code(given.backend).ok_or(InvalidArgument)?);
+    let solver = Solver::new(options)?;
+    if given.workspace.is_null() {
+        return Ok(solver);
+    }
+    // Seven bytes are set aside at any alignment, so that a size is never enough by luck.
+    let len = given.workspace_size.min(isize::MAX as usize).saturating_sub(7) / 8;
+    let start = given.workspace.wrapping_byte_add(given.workspace.addr().wrapping_neg() % 8);
+    // SAFETY: these values are aligned, and lie inside the workspace.
+    Ok(solver.with_workspace(unsafe {
+        slice::from_raw_parts_mut(start.cast::<MaybeUninit<i64>>(), len)
+    }))
+}
+
+/// `solver`, in one copy for all the calls that can spare the time.
+///
+/// # Safety
+/// As for `solver`.
+#[cfg_attr(not(target_os = "none"), inline(never))]
+#[cfg_attr(target_os = "none", inline(always))]
+unsafe fn shared_solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<Solver<'a>> {
+    // SAFETY: as promised by the caller.
+    unsafe { solver(options, kind) }
 }
 
 /// The status of a `Request` that has a fault, perhaps the one `in_cells`. It takes the fields one by
@@ -222,7 +222,7 @@ unsafe fn first_fault(
             && !(0..room.min(map.cols)).all(|col| is_valid(output.add(col).read_unaligned()));
         [
             in_cells,
-            request.solver().err(),
+            shared_solver(options, kind).err(),
             request.output_len(&map).err(),
             (is_bad_edge || kind == Kind::Reach { has_valid_start: false })
                 .then_some(InvalidArgument),

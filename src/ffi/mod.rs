@@ -69,7 +69,7 @@ pub unsafe extern "C" fn dungeon_solve(
     options: *const dungeon_options,
     min_hp: *mut i64,
 ) -> dungeon_status {
-    let request = Request { map, options, kind: Kind::Needs, output: min_hp, room: 1 };
+    let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract.
     unsafe {
         request.run(
@@ -116,7 +116,7 @@ pub unsafe extern "C" fn dungeon_route(
     if moves.is_null() {
         return DUNGEON_ERR_NULL_POINTER;
     }
-    let request = Request { map, options, kind: Kind::Needs, output: min_hp, room: 1 };
+    let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
     unsafe {
         request.run(
@@ -272,7 +272,7 @@ pub unsafe extern "C" fn dungeon_solve_batch(
         // SAFETY: the header's contract.
         unsafe { Batch::from_raw_parts(map.cells.cast(), map.cell_size, shape, strides) }
     };
-    let request = Request { map: first, options, kind: Kind::Needs, output: min_hp, room: count };
+    let request = Request { map: first, options, kind: Kind::Batch, output: min_hp, room: count };
     // SAFETY: the header's contract.
     unsafe { request.run_on(view, |solver, maps, out| solver.batch(maps, out)) }
 }

@@ -70,22 +70,23 @@ pub fn check<const N: usize>(
 
 #[cold]
 #[inline(never)]
-fn check_in_full<const N: usize>(
+fn check_in_full(
     origin: *const u8,
     cell_size: usize,
-    &shape: &[usize; N],
-    &strides: &[isize; N],
+    shape: &[usize],
+    strides: &[isize],
 ) -> Result {
-    ensure(!shape.contains(&0), Empty)?;
+    let &[.., rows, cols] = shape else { return Err(WrongShape) };
+    ensure(shape.iter().all(|&len| len > 0), Empty)?;
     ensure(!origin.is_null(), NullPointer)?;
     ensure(matches!(cell_size, 1 | 2 | 4 | 8), InvalidArgument)?;
     let (mut span, mut low_bits) = (cell_size, origin.addr());
-    for (len, stride) in shape.into_iter().zip(strides).filter(|&(len, _)| len > 1) {
+    for (&len, &stride) in shape.iter().zip(strides).filter(|&(&len, _)| len > 1) {
         ensure(stride != 0, InvalidArgument)?;
         span = span.saturating_add((len - 1).saturating_mul(stride.unsigned_abs()));
         low_bits |= stride as usize;
     }
-    ensure(sides_fit(shape[N - 2], shape[N - 1]) && span <= isize::MAX as usize, TooLarge)?;
+    ensure(sides_fit(rows, cols) && span <= isize::MAX as usize, TooLarge)?;
     ensure(low_bits & (cell_size.min(align_of::<i64>()) - 1) == 0, Misaligned)
 }
 

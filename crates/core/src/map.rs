@@ -165,7 +165,8 @@ impl<'a> Map<'a> {
     /// The number of cells, or `usize::MAX`.
     #[inline(always)]
     pub(crate) fn len(&self) -> usize {
-        self.rows.saturating_mul(self.cols)
+        // The sides add up to at most 2^31, so 64 bits hold their product.
+        (self.rows as u64 * self.cols as u64).try_into().unwrap_or(usize::MAX)
     }
 
     /// Whether each cell of a row follows the one before it in memory.
