@@ -59,12 +59,15 @@ pub fn route(
         with_scratch(workspace, least, least, &mut |scratch| {
             bits::route(job.rules, map, moves, scratch)
         })
-    } else if short == 1 {
-        straight(&{ *job }, &{ *map }, moves, workspace)
     } else if plan::routes_from_registers(map)
         && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
     {
-        Ok(by_table(cells, map.rows(), map.cols(), moves))
+        Ok(match short {
+            1 => along(cells, only_move(map), moves),
+            _ => by_table(cells, map.rows(), map.cols(), moves),
+        })
+    } else if short == 1 {
+        straight(&{ *job }, &{ *map }, moves, workspace)
     } else if plan::prefers_whole_leaf(map) {
         as_one_leaf(&{ *job }, &{ *map }, moves)
     } else {
@@ -81,8 +84,24 @@ fn straight(
     workspace: Option<Scratch>,
 ) -> Result<i64> {
     let need = solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1;
-    fill(moves, if map.rows() == 1 { b'R' } else { b'D' });
+    fill(moves, only_move(map));
     Ok(need)
+}
+
+#[inline(always)]
+fn only_move(line: &Map) -> u8 {
+    if line.rows() == 1 { b'R' } else { b'D' }
+}
+
+/// The same for a few plain `cells`, on which the calls would take most of the time.
+#[inline(always)]
+fn along(cells: &[i32], letter: u8, moves: &mut [MaybeUninit<u8>]) -> i64 {
+    let mut debt = Debt::ZERO.before(cells[moves.len()].into());
+    for (slot, &cell) in moves.iter_mut().zip(cells).rev() {
+        slot.write(letter);
+        debt = debt.before(cell.into());
+    }
+    debt.live_need()
 }
 
 /// Walks through the table of a small, narrow map.
