@@ -272,6 +272,19 @@ fn tall_maps_too_large_for_the_cache() {
     }
 }
 
+/// Their strips are prefetched, as one stream or as several, and from 10 MiB on even if they are very narrow.
+#[test]
+fn tall_maps_in_each_way_of_prefetching() {
+    let (rng, options) = (&mut Rng::with_seed(57), [Default::default()]);
+    for (rows, cols) in [(100_003, 14), (7001, 20), (1001, 150)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
+        let (level, pitch) = (plain(rows, &cells), cols as isize);
+        for strides in [[0, pitch, 1], [0, -pitch, -1], [0, pitch + 3, 1]] {
+            Grid::new(from_ref(&level), 8, strides).check(&level, &options);
+        }
+    }
+}
+
 /// Such a map is first tried in one panel, and its tables go past the caches.
 #[test]
 fn maps_too_large_for_the_cache() {

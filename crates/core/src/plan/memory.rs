@@ -8,8 +8,8 @@ const L2_BYTES: usize = 1 << 20;
 /// Nor one of more `i32` in the L3 cache, which other programs share.
 pub const L3_CELLS: usize = 5 << 19;
 
-/// Rows this short are read so nearly in order that the hardware prefetches them.
-pub const SELF_FETCHING_COLS: usize = 16;
+/// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache.
+const SELF_FETCHING_COLS: usize = 16;
 
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
@@ -84,8 +84,22 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
 pub fn prefetches_narrow(map: &Map) -> bool {
-    map.rows() > TILE_ROWS && map.cols() > SELF_FETCHING_COLS && prefetches(map)
+    #[inline(never)]
+    fn is_far(map: &Map) -> bool {
+        map.is_one_run() && map.len() * map.cell_size() > 4 * L3_CELLS && !is_recent_amd()
+    }
+    map.rows() > TILE_ROWS && prefetches(map) && (map.cols() > SELF_FETCHING_COLS || is_far(map))
 }
+
+/// Whether it should ask for strips of this `height` as one stream. On Zen 3, four streams with less than a page
+/// each have as little as half the speed.
+#[inline(always)]
+pub fn prefetches_in_order(map: &Map, height: usize) -> bool {
+    map.is_one_run() && height * map.cols() * map.cell_size() < 4 * 4096 && !prefetches_far(map)
+}
+
+/// Such a strip is over too soon for memory to answer, so the stream leads by so much more.
+pub const IN_ORDER_BYTES: usize = 4096;
 
 /// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
 #[inline(always)]
@@ -99,7 +113,7 @@ pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
     if !prefetches_packed(rows * cols, cols) {
         0
     } else if !is_recent_amd() {
-        4 * height * cols
+        4 * height * cols + IN_ORDER_BYTES / 2
     } else if cols > SELF_FETCHING_COLS {
         4 * height * cols + FAR_BYTES
     } else {

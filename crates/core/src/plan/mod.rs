@@ -192,7 +192,7 @@ pub fn stages_for_direct(area: &Area) -> bool {
 pub fn table_cols_in_registers(map: &Map) -> Option<usize> {
     match map.cols() {
         _ if LEAN => None,
-        cols @ ..=narrow::TABLE_COLS => Some(cols),
+        cols if apart(cols <= narrow::TABLE_COLS) => Some(cols),
         _ => (map.rows() == 1).then_some(1),
     }
 }
@@ -329,9 +329,9 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
     #[inline(never)]
     fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
         let cells = rows.saturating_mul(cols);
-        // Up to Zen 3, its one stream of prefetches cannot keep memory busy. On a Skylake Xeon it can, and
-        // is up to a half faster than a sweep. On Zen 4 it is twice as fast.
-        let is_near = rows < 2 * MAX_LANES || cols <= SELF_FETCHING_COLS || cells <= 2 * L3_CELLS;
+        // Up to Zen 3, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
+        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast.
+        let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;
         let is_fed = is_near || backend.is_auto_on_intel_avx512() || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
         // have steps of two cycles, which only they hide.

@@ -1,7 +1,7 @@
 //! Asks memory for the next strip while this one is solved.
 //!
 //! A strip reads more rows at once than a hardware prefetcher follows. Memory is fastest along a few
-//! rows at a time, and at an even pace.
+//! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.
 
 use super::vector::Simd;
 use crate::{hints::inlined, map::Map, plan};
@@ -57,6 +57,33 @@ impl Prefetch {
             map.cols().saturating_sub(tile.cols())..map.cols(),
         );
         *self = Self { is_far, ..Self::over(&ahead, ticks * strips) };
+    }
+
+    /// `aim`, for the lowest strip of a whole `map` that has several. `raise` serves the others.
+    #[inline(never)]
+    pub fn aim_at_whole(&mut self, map: &Map, height: usize, ticks: usize) {
+        let top = map.rows() - height;
+        if !plan::prefetches_in_order(map, height) {
+            return self.aim(map, top..map.rows(), map, height, ticks);
+        }
+        // Each line counts as a row, so the streams make up a single one.
+        let (layout, sign) = (map.layout(), map.layout().col_stride.signum());
+        let rows = (height * map.cols() * map.cell_size()).div_ceil(STREAMS * LINE as usize);
+        *self = Self {
+            rate: (rows * LINE as usize / ticks.max(1)) as isize + 1,
+            row_end: layout.at(top, 0).wrapping_offset(-sign * plan::IN_ORDER_BYTES as isize),
+            row_len: LINE,
+            row_stride: sign * LINE,
+            rows,
+            ..Self::NOTHING
+        };
+    }
+
+    /// Moves the walk up `map` by so many `rows`, and perhaps off it.
+    #[inline(always)]
+    pub fn raise(&mut self, map: &Map, rows: usize) {
+        let up = map.layout().row_stride.wrapping_neg();
+        self.row_end = self.row_end.wrapping_offset(up.wrapping_mul(rows as isize));
     }
 
     /// Prefetches `map` within about so many `ticks`.

@@ -61,12 +61,12 @@ pub fn solve<S: Simd>(
         let (mut source, mut shape) =
             (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
         source.packed(simd, shape);
+        let mut prefetch = Prefetch::NOTHING;
+        if is_large {
+            prefetch.aim_at_whole(area.map(), height, (cols + height) / 4 - 1);
+        }
         loop {
             let rows = end - shape.rows..end;
-            let mut prefetch = Prefetch::NOTHING;
-            if is_large && rows.start > 0 {
-                prefetch.aim(area.map(), rows.clone(), area.map(), height, (cols + height) / 4 - 1);
-            }
             if cells.is_empty() {
                 // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
                 let strips =
@@ -124,6 +124,7 @@ pub fn solve<S: Simd>(
                 return Some(window.debt(first));
             }
             (end, beside) = (rows.start, window.dead());
+            prefetch.raise(area.map(), height);
             if end < height {
                 shape.rows = end;
                 source.packed(simd, shape);
