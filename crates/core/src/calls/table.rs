@@ -54,13 +54,12 @@ fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
 #[inline(always)]
 fn as_its_own_edge(job: &Job, map: &Map, table: Scratch) -> Option<Result> {
     let (rows, cols) = (map.rows(), map.cols());
-    let cells = map.as_slice().filter(|_| !plan::sweeps_table(job, map));
-    if let Some(cells) = cells
+    if let Some(cells) = map.as_slice().filter(|_| !plan::sweeps_table(job, map))
         && job.backend.run(Width::Few, Table { cells, rows, cols, table }).is_some()
     {
         return Some(Ok(()));
     }
-    plan::falls_back_to_scalar_table(job, map, cells.is_some()).then(|| {
+    plan::falls_back_to_scalar_table(job, map).then(|| {
         scalar::whole(Rules::PLAIN, &mut Area::with_table(*map, table), Debt::ZERO).map(drop)
     })
 }

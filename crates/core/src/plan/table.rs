@@ -33,15 +33,17 @@ pub fn sweeps_table(job: &Job, map: &Map) -> bool {
         && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
 }
 
-/// Whether the scalar kernel should take a table that those lanes have not filled, perhaps though it `was_offered`.
-/// It is up to twice as fast as 64-bit lanes or a scalar sweep.
+/// Whether the scalar kernel should take the table, as there are no lanes. It is up to twice as fast as a scalar sweep.
 #[inline(always)]
-pub fn falls_back_to_scalar_table(job: &Job, map: &Map, was_offered: bool) -> bool {
-    match job.backend.lanes(Width::Few) {
-        0 => !is_column_major(map),
-        lanes => was_offered && has_table_copy(lanes),
-    }
+pub fn falls_back_to_scalar_table(job: &Job, map: &Map) -> bool {
+    !is_column_major(map) && job.backend.lanes(Width::Few) == 0
 }
+
+/// Where needs outgrow the lanes, scalar code takes so many rows before they try again, and each later time four
+/// times as many. So few strips are lost if they never fit again, and few rows are slow after one extreme cell.
+pub const FIRST_SETBACK: usize = 4 * SETBACK_ROWS;
+/// It takes so many of them at a time. x86-64 has no registers for more.
+pub const SETBACK_ROWS: usize = 3;
 
 /// How many of these `rows` to leave to scalar code, where the rest fill strips of this `height`. Two cost less than
 /// another strip.

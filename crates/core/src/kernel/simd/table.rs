@@ -13,19 +13,21 @@
 //!
 //! Lanes hold needs. For `next` in 1..2^31, `max(next, cell + 1) - cell` is in 1..2^32, so as an `i32` it is right
 //! or negative. If `cell + 1` wraps, it is at most 0. So the first wrong value is below 1, and raises the alarm.
+//! Scalar code then solves that strip and some rows above it, and the lanes go on from there if the needs fit again.
 
 use super::prefetch::Stream;
 use super::vector::{Lane, Simd};
-use crate::hints::{inlined, opaque, unrolled};
+use crate::hints::{inlined, lesser, opaque, unrolled};
 use crate::kernel::step::{Needs, Seen, Step};
 use crate::{arch::Task, plan, rules::Debt, workspace::Scratch};
+use core::ops::Range;
 
 /// The columns by which a lane trails the one below it.
 const LAG: usize = 2;
 /// Rows must be longer than a ramp and a turn.
 const FEWEST_COLS: usize = 8 * LAG + 2;
 
-/// It fails if 32 bits are not enough, and `table` is then spoilt.
+/// It refuses only shapes, and lanes, for which it has no copy.
 pub struct Table<'a> {
     pub cells: &'a [i32],
     pub rows: usize,
@@ -44,16 +46,28 @@ impl Task for Table<'_> {
             let fits = rows.checked_mul(cols) == Some(cells.len()) && table.len() == cells.len();
             (fits && rows > len && cols >= FEWEST_COLS && len <= 8).then_some(())?;
             let run = Run { cells: cells.as_ptr(), table: table.as_mut_ptr().cast(), rows, cols };
-            let mut end = (rows - 1).saturating_sub(plan::spare_table_rows(rows - 1, len));
-            // SAFETY: the map is whole. Each piece lies in it, and all after that piece has been solved.
+            // The rows from `end` on are solved.
+            let (mut end, mut row_fits, mut setback) = (rows, false, plan::FIRST_SETBACK);
+            // SAFETY: the map is whole. Each piece lies in it, and all after that piece has been solved. Lanes start
+            // from a row that fits and has a whole strip above it, and solve only rows that fit.
             unsafe {
-                for row in (end..rows).rev() {
-                    (run.solve_row(row, cols) <= i32::MAX.into()).then_some(())?;
+                for _ in 0..=plan::spare_table_rows(rows - 1, len) {
+                    end -= 1;
+                    row_fits = run.solve_row(end, cols);
                 }
                 while end > 0 {
                     end = end.max(len);
-                    run.solve_strip(simd, end)?;
-                    end -= len;
+                    if row_fits && run.solve_strip(simd, end).is_some() {
+                        end -= len;
+                        continue;
+                    }
+                    if end <= setback + len {
+                        run.solve_rows(simd, 0..end);
+                        return Some(());
+                    }
+                    run.solve_rows(simd, end - setback..end);
+                    (end, setback) = (end - setback - 1, 4 * setback);
+                    row_fits = run.solve_row(end, cols);
                 }
                 let unsolved = (cols + ramp::<S>()) % 4;
                 for (row, cols) in [(1, unsolved.saturating_sub(LAG)), (0, unsolved)] {
@@ -72,6 +86,11 @@ const fn ramp<S: Simd>() -> usize {
     (S::LANES - 1) * LAG
 }
 
+#[inline(always)]
+fn enter(next: i64, cell: i32) -> i64 {
+    Needs.enter(Debt(next), cell, &mut Seen::default()).0
+}
+
 /// A map of `rows` and `cols`, and a table of as many values that it alone may use.
 #[derive(Clone, Copy)]
 struct Run {
@@ -82,14 +101,14 @@ struct Run {
 }
 
 impl Run {
-    /// Solves the first `len` cells of `row` in 64 bits, and gives the largest of their needs.
+    /// Solves the first `len` cells of `row` in 64 bits, and tells whether their needs fit 32.
     ///
     /// # Safety
     /// The map has those cells, and all after them are solved.
     #[inline(never)]
-    unsafe fn solve_row(&self, row: usize, len: usize) -> i64 {
+    unsafe fn solve_row(&self, row: usize, len: usize) -> bool {
         let Self { cells, table, rows, cols } = *self;
-        let (start, is_last, mut largest) = (row * cols, row + 1 == rows, 1);
+        let (start, is_last, mut bits) = (row * cols, row + 1 == rows, 0);
         // SAFETY: as promised by the caller.
         unsafe {
             let mut need = match len < cols {
@@ -99,12 +118,49 @@ impl Run {
             };
             for at in (start..start + len).rev() {
                 let next = if is_last { need } else { need.min(table.add(at + cols).read()) };
-                need = Needs.enter(Debt(next), cells.add(at).read(), &mut Seen::default()).0;
+                need = enter(next, cells.add(at).read());
                 table.add(at).write(need);
-                largest = largest.max(need);
+                bits |= need;
             }
         }
-        largest
+        bits <= i32::MAX.into()
+    }
+
+    /// Solves whole `rows` in 64 bits, a few together so that their steps overlap. That hides their order in memory
+    /// from the hardware prefetcher.
+    ///
+    /// # Safety
+    /// The map has those rows and more below them, which are solved.
+    #[inline(never)]
+    unsafe fn solve_rows(&self, simd: impl Simd, rows: Range<usize>) {
+        const N: usize = plan::SETBACK_ROWS;
+        #[cfg(test)]
+        crate::kernel::tests::count_scalar_cells(rows.len() * self.cols);
+
+        let (Self { cells, table, cols, .. }, Range { start, mut end }) = (*self, rows);
+        // SAFETY: as promised by the caller. Both pointers go back along the top row of a group.
+        unsafe {
+            while end - start >= N {
+                end -= N;
+                let (first, mut needs) = (cells.add(end * cols), [i64::MAX; N]);
+                let (mut cell, mut value) = (first.add(cols), table.add((end + 1) * cols));
+                let mut ahead = (end * cols).wrapping_sub(plan::IN_ORDER_BYTES / 4);
+                while cell != first {
+                    (cell, value) = (opaque(cell.sub(1)), opaque(value.sub(1)).cast_mut());
+                    ahead = ahead.wrapping_sub(N);
+                    simd.prefetch(cells.wrapping_add(ahead).cast());
+                    simd.prefetch(table.wrapping_add(ahead).cast());
+                    let mut need = value.add(N * cols).read();
+                    unrolled!(N, |row: usize| {
+                        let at = (N - 1 - row) * cols;
+                        need = enter(lesser(needs[row], need), cell.add(at).read());
+                        needs[row] = need;
+                        value.add(at).write(need);
+                    });
+                }
+            }
+            (start..end).rev().for_each(|row| _ = self.solve_row(row, cols));
+        }
     }
 
     /// Solves a row in each lane above the row `end`, unless that raises the alarm. In the top strip it leaves out
