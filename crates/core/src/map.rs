@@ -2,7 +2,7 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
-use crate::hints::apart;
+use crate::hints::{apart, opaque};
 use crate::layout::{self, Layout};
 use core::{marker::PhantomData, ops::Range};
 
@@ -210,6 +210,20 @@ impl<'a> Map<'a> {
         assert!(size_of::<T>() == self.cell_size && row < self.rows);
         // SAFETY: it is a cell of the map, and of this type.
         (0..self.cols).rev().map(move |col| unsafe { self.layout.at(row, col).cast::<T>().read() })
+    }
+
+    /// Reads a byte from each 64 of every row, which brings adjacent cells into the cache. Prefetches were slower.
+    #[inline(always)]
+    pub(crate) fn touch(&self) {
+        let step = 64 >> self.cell_size.trailing_zeros();
+        for row in 0..self.rows {
+            let mut col = 0;
+            while col < self.cols {
+                // SAFETY: it is the first byte of a cell of the map.
+                unsafe { opaque(self.layout.at(row, col)).read_volatile() };
+                col += step;
+            }
+        }
     }
 
     /// Whether all memory between any two cells may be read, as it holds other cells.

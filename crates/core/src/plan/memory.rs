@@ -126,3 +126,11 @@ pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
 pub fn streams_table(tile: &Map, next: Next) -> bool {
     next.cells > L3_CELLS / 2 && tile.cols() >= 140
 }
+
+/// How many columns a route's walk in this `row` should read ahead at a time, if any. That is more than a slab, and two
+/// such stretches stay in the L2 cache. It only slows higher maps, and those that the L3 cache holds.
+#[inline(always)]
+pub fn route_lead(map: &Map, row: usize) -> Option<usize> {
+    let is_far = map.len() > L3_CELLS && map.cell_size() >= 4 && map.has_adjacent_cells();
+    (is_far && map.rows() <= 128).then(|| 24_000 / map.rows().saturating_sub(row).max(16))
+}

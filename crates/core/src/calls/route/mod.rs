@@ -8,6 +8,7 @@
 //!
 //! If the scratch has a bit for every cell, `simd::route` can often do without slabs.
 
+mod ahead;
 pub mod bits;
 mod fences;
 
@@ -19,6 +20,7 @@ use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::{Debt, Goal};
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
 use crate::{arch::Width, area::Area, map::Map, sweep::sweep};
+use ahead::Ahead;
 use core::mem::MaybeUninit;
 use fences::{Fence, Fences};
 
@@ -205,7 +207,7 @@ impl Walk<'_> {
     /// Returns the need. `scratch` has the exit's edge and `halving_len` more.
     #[inline(never)]
     fn through(&mut self, moves: &mut [MaybeUninit<u8>], scratch: Scratch) -> Result<i64> {
-        let (mut fences, mut need) = (Fences::new(scratch), None);
+        let (mut fences, mut ahead, mut need) = (Fences::new(scratch), Ahead::default(), None);
         let whole = self.part([None, None]);
         let (axis, exit) = (whole.axis, [1, whole.map.rows(), whole.map.cols()]);
         fences.add(self.at, axis, exit, |edge, _| {
@@ -222,6 +224,7 @@ impl Walk<'_> {
                 need = need.or(Some(first));
                 self.at = [self.at[0] + down, self.at[1] + right];
                 fences.pass(self.at);
+                ahead.keep(self.map, self.at);
             } else {
                 // Halving has room for one fence, and no slab but the last is higher than a half.
                 let count =
