@@ -8,7 +8,7 @@ use super::stage::{Columns, stage};
 use super::step::{Plain, Ruled, Step};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use crate::hints::{four, inlined, opaque};
+use crate::hints::{in_steps, inlined, opaque};
 use crate::plan::{self, BATCH_COLS, BATCH_PIECE, BATCH_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, assume_init, fill};
@@ -122,17 +122,23 @@ impl<S: Simd> Group<'_, S> {
         least: &mut S::V,
     ) {
         let (simd, cols, mut debts) = (self.simd, edge.len(), *side);
-        let rows: [_; N] = core::array::from_fn(|row| &cells[row * cols..][..cols]);
-        for col in (0..cols).rev() {
-            let mut below = edge[col];
+        const { assert!(N <= 2) };
+        let (top, bottom) = (&cells[..cols], &cells[(N - 1) * cols..][..cols]);
+        for ((below, &top), &bottom) in edge.iter_mut().zip(top).zip(bottom).rev() {
+            let mut debt = *below;
             for row in (0..N).rev() {
-                below = K::enter(simd, &self.window, simd.min(debts[row], below), rows[row][col]);
-                debts[row] = below;
+                let next = simd.min(debts[row], debt);
+                // Every debt goes into a `next` of the top row, or is its last.
+                if !K::RULED && row == 0 {
+                    *least = simd.min(*least, next);
+                }
+                debt = K::enter(simd, &self.window, next, [top, bottom][row]);
+                debts[row] = debt;
             }
-            edge[col] = below;
-            if !K::RULED {
-                *least = simd.min(*least, simd.min(debts[0], debts[N - 1]));
-            }
+            *below = debt;
+        }
+        if !K::RULED {
+            *least = simd.min(*least, debts[0]);
         }
         *side = debts;
     }
@@ -177,22 +183,24 @@ fn transpose<S: Simd>(simd: S, cells: &Map, room: &mut [MaybeUninit<S::V>]) {
         assert!(cells.cell_size() == 4 && cells.has_adjacent_cells() && cols == room.len());
         let at = inlined!(|first: *const u8, lane: usize| Layout { origin: first, ..layout }
             .at(lane.min(rows - 1), 0));
-        for col in (0..cols).step_by(if cols < 4 { 1 } else { 4 }) {
-            // SAFETY: these are cells of the map, of the type asserted above.
-            unsafe {
-                if cols < 4 {
-                    room[col].write(simd.build(inlined!(|lane| {
-                        at(layout.at(0, col), lane).cast::<i32>().read().into()
-                    })));
-                    continue;
-                }
-                // The last quad overlaps the one before it.
-                let col = col.min(cols - 4);
+        if cols < 4 {
+            for (col, slot) in room.iter_mut().enumerate() {
+                // SAFETY: these are cells of the map, of the type asserted above.
+                slot.write(simd.build(inlined!(|lane| unsafe {
+                    at(layout.at(0, col), lane).cast::<i32>().read().into()
+                })));
+            }
+            return;
+        }
+        // SAFETY: likewise, and the room has a slot for each column.
+        in_steps(
+            cols,
+            4,
+            inlined!(|col: usize| unsafe {
                 let first = opaque(layout.at(0, col));
                 let quads = simd.gather(inlined!(|lane| at(first, lane).cast::<[i32; 4]>().read()));
-                room[col..col + 4]
-                    .copy_from_slice(&four(inlined!(|i: usize| MaybeUninit::new(quads[i]))));
-            }
-        }
+                room.as_mut_ptr().add(col).cast::<[S::V; 4]>().write(quads);
+            }),
+        );
     })
 }
