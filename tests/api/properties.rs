@@ -285,6 +285,17 @@ fn tall_maps_in_each_way_of_prefetching() {
     }
 }
 
+/// A route's walk reads such a map ahead, whether it is stored by rows or is the transpose of one.
+#[test]
+fn low_maps_too_large_for_the_cache() {
+    let (rng, options) = (&mut Rng::with_seed(58), [Default::default()]);
+    let cells: Vec<_> = (0..41 * 66_001).map(|_| rng.i32(-1000..200)).collect();
+    for (rows, strides) in [(41, [0, 66_001, 1]), (66_001, [0, 1, 66_001])] {
+        let level = plain(rows, &cells);
+        Grid::new(from_ref(&level), 4, strides).check(&level, &options);
+    }
+}
+
 /// Such a map is first tried in one panel, and its tables go past the caches.
 #[test]
 fn maps_too_large_for_the_cache() {
