@@ -86,16 +86,17 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 pub fn prefetches_narrow(map: &Map) -> bool {
     #[inline(never)]
     fn is_far(map: &Map) -> bool {
-        map.is_one_run() && map.len() * map.cell_size() > 4 * L3_CELLS && !is_recent_amd()
+        map.is_one_run() && map.len() * map.cell_size() > 4 * L3_CELLS
     }
     map.rows() > TILE_ROWS && prefetches(map) && (map.cols() > SELF_FETCHING_COLS || is_far(map))
 }
 
 /// Whether it should ask for strips of this `height` as one stream. On Zen 3, four streams with less than a page
-/// each have as little as half the speed.
+/// each have as little as half the speed. On Zen 4 that is so only if all four share a page.
 #[inline(always)]
 pub fn prefetches_in_order(map: &Map, height: usize) -> bool {
-    map.is_one_run() && height * map.cols() * map.cell_size() < 4 * 4096 && !prefetches_far(map)
+    let pages = if prefetches_far(map) { 1 } else { 4 };
+    map.is_one_run() && height * map.cols() * map.cell_size() <= pages * 4096
 }
 
 /// Such a strip is over too soon for memory to answer, so the stream leads by so much more.
