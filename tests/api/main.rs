@@ -11,4 +11,5 @@ mod properties;
 mod reach;
 mod refusals;
 mod shortcut;
+mod tables;
 mod threads;

@@ -108,65 +108,6 @@ fn shapes_around_the_tile_sizes() {
     }
 }
 
-/// A trace has whole rows up to 240 cells long, or up to 112 beside staged cells. The table of a column-major
-/// map is written four rows at a time.
-#[test]
-fn tables_around_the_room_for_whole_rows() {
-    let (rng, backends) = (&mut Rng::with_seed(54), backends());
-    for long in [111, 112, 113, 239, 240, 241] {
-        for (short, cell_size) in [(16, 4), (17, 2), (18, 8), (35, 4), (70, 1), (259, 4)] {
-            let by_rows = level(rng, short, long, cell_size);
-            Grid::new(from_ref(&by_rows), cell_size, [0, long as isize, 1])
-                .check(&by_rows, &backends);
-            let by_cols = level(rng, long, short, cell_size);
-            Grid::new(from_ref(&by_cols), cell_size, [0, 1, long as isize])
-                .check(&by_cols, &backends);
-        }
-    }
-}
-
-/// Among zeros, a cell of `-cost` needs `cost + 1`, and so do the cells that cannot avoid it.
-#[test]
-fn tables_with_one_cell_at_the_limits_of_32_bits() {
-    let backends = backends();
-    for (rows, cols) in [(17, 24), (19, 25), (14, 31)] {
-        for at in 0..rows * cols {
-            for cell in [i32::MIN, -i32::MAX, 1 - i32::MAX, i32::MAX - 1, i32::MAX] {
-                let mut cells = vec![0; rows * cols];
-                cells[at] = cell;
-                let level = plain(rows, &cells);
-                let (grid, table) = (Grid::packed(&level), level.table());
-                assert_eq!(table[at], (1 - i64::from(cell)).max(1));
-                for options in &backends {
-                    assert!(grid.table(options).unwrap() == table, "{cell} at {at} of {cols}");
-                }
-            }
-        }
-    }
-}
-
-/// Where lanes are lacking or outgrown, rows of over 64 cells keep their edge in the table.
-#[test]
-fn plain_tables_around_the_scalar_kernels_longest_edge() {
-    let (rng, backends) = (&mut Rng::with_seed(55), backends());
-    for (rows, cols) in
-        (3..=13).chain([64, 65, 70]).flat_map(|rows| [64, 65, 67, 300].map(|cols| (rows, cols)))
-    {
-        for (cell_size, top) in [(1, 127), (2, 32767), (4, i32::MAX), (8, i32::MAX)] {
-            let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-top..=top / 3)).collect();
-            let level = plain(rows, &cells);
-            for grid in [
-                Grid::new(from_ref(&level), cell_size, [0, cols as isize, 1]),
-                Grid::any_layout(rng, from_ref(&level), cell_size),
-            ] {
-                for options in &backends {
-                    assert!(grid.table(options).unwrap() == level.table(), "{:?}", grid.map);
-                }
-            }
-        }
-    }
-}
-
 #[test]
 fn rows_a_power_of_two_apart() {
     let rng = &mut Rng::with_seed(4);

@@ -78,6 +78,22 @@ pub fn opaque<T>(mut pointer: *const T) -> *const T {
     pointer
 }
 
+/// Asks for the cache line at `address`, which need not be valid, if the CPU can.
+#[inline(always)]
+#[allow(unused_variables)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the target has the instruction, which never faults.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast())
+    };
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: likewise.
+    unsafe {
+        core::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
+    };
+}
+
 /// Marks its caller's branch as seldom taken.
 #[cold]
 #[inline(always)]
@@ -110,6 +126,20 @@ pub fn lesser(mut a: i64, b: i64) -> i64 {
     // SAFETY: the assembly changes only that register and the flags.
     unsafe {
         core::arch::asm!("cmp {0}, {1}", "cmovg {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
+        a
+    }
+}
+
+/// Likewise the greater.
+#[inline(always)]
+#[allow(unused_mut)]
+pub fn greater(mut a: i64, b: i64) -> i64 {
+    #[cfg(not(target_arch = "x86_64"))]
+    return a.max(b);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the assembly changes only that register and the flags.
+    unsafe {
+        core::arch::asm!("cmp {0}, {1}", "cmovl {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
         a
     }
 }

@@ -6,6 +6,12 @@ pub const NO_WAY: i64 = i64::MAX;
 /// The largest finite need, or HP, that a caller may put on an edge.
 pub const MAX_EDGE: i64 = 1 << 62;
 
+/// The need on entering `cell`, if `next` is the lesser need of the next two cells. Beyond `i64::MAX` it wraps.
+#[inline(always)]
+pub fn need_before(next: i64, cell: i64) -> i64 {
+    core::hint::select_unpredictable(next > cell, next.wrapping_sub(cell), 1)
+}
+
 /// A need minus one, so that its floor is 0, or the fact that there is no way on.
 ///
 /// It is stored 2^63 too low. The floor is then `i64::MIN`, where a subtraction's overflow flag

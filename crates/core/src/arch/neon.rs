@@ -2,8 +2,8 @@
 
 use super::{InstructionSet, Task, Width};
 use crate::cell::Cell;
-use crate::kernel::simd::vector::Simd;
-use core::arch::{aarch64::*, asm};
+use crate::{hints, kernel::simd::vector::Simd};
+use core::arch::aarch64::*;
 use core::mem::transmute;
 
 #[derive(Clone, Copy)]
@@ -86,7 +86,7 @@ unsafe impl Simd for Neon {
             [vzip1q_s32(ac0, bd0), vzip2q_s32(ac0, bd0), vzip1q_s32(ac1, bd1), vzip2q_s32(ac1, bd1)]
         }
         fn prefetch(address: *const u8) -> () {
-            asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))
+            hints::prefetch(address)
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::arch::Width;
 use crate::error::{Error, Result};
 use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
-use crate::kernel::{lean, narrow, scalar};
+use crate::kernel::{in_table, lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Goal, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
@@ -27,8 +27,8 @@ pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Re
         } else if !plan::is_large_for_shortcut(map.rows(), map.cols()) {
             return directly(&{ *job }, &Single(packed), workspace);
         }
-    } else if plan::prefers_scalar_whole(&Area::new(*map), job.rules) {
-        return scalar::whole(job.rules, &mut Area::new(*map), goal.exit());
+    } else if plan::prefers_scalar_whole(map) {
+        return scalar::whole(job.rules, &{ *map }, goal.exit());
     }
     by_any_means(&{ *job }, &mut Area::new(*map), goal, workspace)
 }
@@ -103,8 +103,11 @@ fn or_else(found: Option<Debt>, others: impl FnOnce(bool) -> Result<Debt>) -> Re
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     if LEAN {
         swept(job, area, exit, workspace)
-    } else if plan::prefers_scalar_whole(area, job.rules) {
-        scalar::whole(job.rules, area, exit)
+    } else if plan::prefers_scalar_whole(area.map()) {
+        match area.has_table() {
+            true => in_table::whole_inline(job, area, exit),
+            false => scalar::whole(job.rules, area.map(), exit),
+        }
     } else {
         turned(&{ *job }, area, exit, workspace)
     }
@@ -132,7 +135,10 @@ fn larger(
     {
         Ok(debt)
     } else if plan::falls_back_to_scalar_whole(area, job.rules) {
-        scalar::whole(job.rules, area, exit)
+        match area.has_table() {
+            true => in_table::whole(job, area, exit),
+            false => scalar::whole(job.rules, area.map(), exit),
+        }
     } else {
         swept(job, area, exit, workspace)
     }

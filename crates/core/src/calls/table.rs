@@ -1,9 +1,9 @@
 //! The table of needs, or under `Rules::for_reach`, that of reach.
 
 use super::solve::{debt, to_values, turned};
-use crate::kernel::{narrow, scalar, simd::table::Table, tile::Job};
+use crate::kernel::{in_table, narrow, simd::table::Table, tile::Job};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
-use crate::rules::{Debt, Rules};
+use crate::rules::Debt;
 use crate::workspace::{Scratch, exit_edge};
 use crate::{arch::Width, area::Area, error::Result, map::Map, sweep::sweep};
 
@@ -38,9 +38,8 @@ fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
     if LEAN {
         // Firmware would otherwise keep the other kernels.
         over_last_row(job, map, exit, table)
-    } else if job.rules.is_plain()
-        && !plan::shares_table(job, map)
-        && let Some(result) = as_its_own_edge(job, map, table)
+    } else if !plan::shares_table(job, map)
+        && let Some(result) = as_its_own_edge(job, map, exit, table)
     {
         result
     } else if exceeds_stack(map) {
@@ -50,17 +49,20 @@ fn larger(job: &Job, area: &Area, exit: Debt, table: Scratch) -> Result {
     }
 }
 
-/// Fills the table of a plain map with no sweep, unless the other kernels would be faster.
+/// Fills the table with no sweep, unless the other kernels would be faster.
 #[inline(always)]
-fn as_its_own_edge(job: &Job, map: &Map, table: Scratch) -> Option<Result> {
+fn as_its_own_edge(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Option<Result> {
     let (rows, cols) = (map.rows(), map.cols());
-    if let Some(cells) = map.as_slice().filter(|_| !plan::sweeps_table(job, map))
+    if let Some(cells) =
+        map.as_slice().filter(|_| job.rules.is_plain() && !plan::sweeps_table(job, map))
         && job.backend.run(Width::Few, Table { cells, rows, cols, table }).is_some()
     {
         return Some(Ok(()));
     }
     plan::falls_back_to_scalar_table(job, map).then(|| {
-        scalar::whole(Rules::PLAIN, &mut Area::with_table(*map, table), Debt::ZERO).map(drop)
+        let area = &mut Area::with_table(*map, table);
+        area.reverse_if(job.rules.is_reach);
+        in_table::whole(job, area, exit).map(drop)
     })
 }
 

@@ -2,9 +2,9 @@
 //!
 //! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
-use super::step::{Needs, Plain, Seen, Step};
 use crate::hints::{inlined, lesser, opaque, unrolled};
-use crate::{plan, rules::Debt, rules::Goal, workspace::Scratch};
+use crate::rules::{Debt, Goal, need_before};
+use crate::{plan, workspace::Scratch};
 use core::ops::Range;
 
 /// The longest lines of `debt`, `debt_by_columns` and `table`. x86-64 has no registers for more.
@@ -24,7 +24,8 @@ macro_rules! copy_for {
 #[inline(always)]
 pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
     fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
-        let rows = rows::<N>(cells).map(|row| move |col: usize, next| enter(Plain, next, row[col]));
+        let rows =
+            rows::<N>(cells).map(|row| move |col: usize, next: Debt| next.before(row[col].into()));
         lines::<N>(Debt::of(exit), rows)
     }
     copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10 11)(
@@ -41,7 +42,7 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
         let columns = (0..cols).rev().map(|col| {
             let top = opaque(cells.as_ptr().wrapping_add(col));
             // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
-            move |row: usize, next| enter(Plain, next, unsafe { top.add(row * cols).read() })
+            move |row: usize, next: Debt| next.before(unsafe { top.add(row * cols).read() }.into())
         });
         lines::<N>(Debt::of(exit), columns)
     }
@@ -56,8 +57,11 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
         let rows = rows::<N>(cells).map_while(|row| {
             let slots;
             (table, slots) = core::mem::take(&mut table).split_last_chunk_mut::<N>()?;
-            Some(move |col: usize, next| Debt(*slots[col].write(enter(Needs, next, row[col]).0)))
+            Some(move |col: usize, next: Debt| {
+                Debt(*slots[col].write(need_before(next.0, row[col].into())))
+            })
         });
+        // Needs are ordered as debts are, and none is as high as `Debt::DEAD`.
         lines::<N>(Debt(1), rows);
     }
     copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
@@ -71,11 +75,6 @@ fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = &[i32; N]> {
         (cells, row) = cells.split_last_chunk()?;
         Some(row)
     })
-}
-
-#[inline(always)]
-fn enter(step: impl Step, next: Debt, cell: i32) -> Debt {
-    step.enter(next, cell, &mut Seen::default())
 }
 
 /// Takes `lines` from the exit on, and returns the debt of the first cell. Given the lesser debt after its cell

@@ -1,11 +1,9 @@
-//! The scalar kernel's loop.
-//!
-//! Along a row each step waits for the last. So a *pass* keeps a few rows' debts in registers and
-//! takes those rows together, a column at a time, which lets the CPU overlap their steps.
+//! The scalar kernel's loop, in passes of a few rows with an edge between them.
 
+use super::stagger;
 use super::step::{Seen, Step};
-use crate::hints::{inlined, opaque, unrolled};
-use crate::{area::Area, cell::Cell, error::Result, layout::Layout, map::Map, rules::Debt};
+use crate::hints::{inlined, opaque};
+use crate::{cell::Cell, error::Result, layout::Layout, map::Map, rules::Debt};
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 /// Where a pass finds the debts below it, and puts those of its top row.
@@ -28,7 +26,7 @@ impl Edge {
 /// What a pass writes for each cell.
 pub trait Output: Sized {
     type Value;
-    fn value(step: impl Step, below: Debt, beside: Debt, debt: Debt) -> Self::Value;
+    fn value(below: Debt, beside: Debt) -> Self::Value;
 }
 
 pub struct Nothing;
@@ -36,17 +34,7 @@ pub struct Nothing;
 impl Output for Nothing {
     type Value = ();
     #[inline(always)]
-    fn value(_: impl Step, _: Debt, _: Debt, _: Debt) {}
-}
-
-pub struct Table;
-
-impl Output for Table {
-    type Value = i64;
-    #[inline(always)]
-    fn value(step: impl Step, _: Debt, _: Debt, debt: Debt) -> i64 {
-        step.value(debt)
-    }
+    fn value(_: Debt, _: Debt) {}
 }
 
 /// Whether the better way on is down. A tie goes right.
@@ -55,7 +43,7 @@ pub struct Downs;
 impl Output for Downs {
     type Value = bool;
     #[inline(always)]
-    fn value(_: impl Step, below: Debt, beside: Debt, _: Debt) -> bool {
+    fn value(below: Debt, beside: Debt) -> bool {
         below < beside
     }
 }
@@ -84,23 +72,10 @@ impl<'a, T: Cell> Rows<'a, T, Downs> {
     }
 }
 
-/// An output that an area has the room for.
-pub trait InArea: Output {
-    fn rows<'a, T: Cell>(area: &'a mut Area) -> Rows<'a, T, Self>;
-}
-
-impl InArea for Nothing {
+impl<'a, T: Cell> Rows<'a, T, Nothing> {
     #[inline(always)]
-    fn rows<'a, T: Cell>(area: &'a mut Area) -> Rows<'a, T, Self> {
-        Rows::with(area.map(), area.map().layout())
-    }
-}
-
-impl InArea for Table {
-    #[inline(always)]
-    fn rows<'a, T: Cell>(area: &'a mut Area) -> Rows<'a, T, Self> {
-        let Some(table) = area.table() else { unreachable!() };
-        Rows::with(area.map(), table)
+    pub fn new(map: &Map<'a>) -> Self {
+        Self::with(map, map.layout())
     }
 }
 
@@ -144,52 +119,41 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
         edge: Edge,
         side: &mut [Debt; N],
     ) -> Result {
-        // Four rows are more than a CPU's scheduler overlaps by itself, so each trails the one below
-        // it by a column.
-        let lag = usize::from(N == 4);
-        assert!(N <= self.left && N * lag <= self.cols);
-        let skewed = |rows: Layout| Layout {
-            row_stride: rows.row_stride.wrapping_sub(rows.col_stride.wrapping_mul(lag as isize)),
-            ..rows
-        };
-        let (mut debts, mut cells, mut values) = (*side, skewed(self.cells), skewed(self.values));
+        assert!(N <= self.left);
+        let (mut cells, mut values) =
+            (stagger::skewed::<N>(self.cells), stagger::skewed::<N>(self.values));
+        let (mut debts, lag) = (*side, stagger::lag(N));
         let (mut slot, mut seen) =
             (edge.start.wrapping_add((self.cols - 1) * edge.stride), Seen::default());
 
-        // Moves these rows, counted from the bottom, on by a column.
-        let mut advance = inlined!(|rows: Range<usize>| {
-            unrolled!(N, |index: usize| {
-                let row = if lag == 0 { index } else { N - 1 - index };
-                if !rows.contains(&row) {
-                    return;
-                }
-                // SAFETY: these rows are left, and the loops below move each over its `cols` columns.
-                // The caller vouches for the edge.
-                unsafe {
-                    let below = if row > 0 {
-                        Some(debts[N - row])
-                    } else {
-                        edge.is_read.then(|| slot.read())
-                    };
-                    let beside = debts[N - 1 - row];
-                    let next = below.map_or(beside, |below| below.min(beside));
-                    let debt = step.enter(next, cells.at(row, 0).cast::<T>().read(), &mut seen);
-                    let value = O::value(step, below.unwrap_or(Debt::DEAD), beside, debt);
-                    values.at(row, 0).cast_mut().cast::<O::Value>().write(value);
-                    debts[N - 1 - row] = debt;
-                    if row == N - 1 {
-                        slot.wrapping_add(row * lag * edge.stride).write(debt);
+        let advance = inlined!(|rows: Range<usize>| {
+            stagger::each::<N>(
+                &rows,
+                inlined!(|row: usize| {
+                    // SAFETY: these rows are left, and each moves over its `cols` columns.
+                    // The caller vouches for the edge.
+                    unsafe {
+                        let below = if row > 0 {
+                            Some(debts[N - row])
+                        } else {
+                            edge.is_read.then(|| slot.read())
+                        };
+                        let beside = debts[N - 1 - row];
+                        let next = below.map_or(beside, |below| below.min(beside));
+                        let debt = step.enter(next, cells.at(row, 0).cast::<T>().read(), &mut seen);
+                        let value = O::value(below.unwrap_or(Debt::DEAD), beside);
+                        values.at(row, 0).cast_mut().cast::<O::Value>().write(value);
+                        debts[N - 1 - row] = debt;
+                        if row == N - 1 {
+                            slot.wrapping_add(row * lag * edge.stride).write(debt);
+                        }
                     }
-                }
-            });
+                }),
+            );
             slot = slot.wrapping_sub(edge.stride);
             (cells.origin, values.origin) = (opaque(cells.at(0, 1)), opaque(values.at(0, 1)));
         });
-        unrolled!(if N == 4 { 3 } else { 0 }, |started: usize| advance(0..started + 1));
-        for _ in (N - 1) * lag..self.cols {
-            advance(0..N);
-        }
-        unrolled!(if N == 4 { 3 } else { 0 }, |ended: usize| advance(ended + 1..N));
+        stagger::across::<N>(self.cols, advance);
 
         *side = debts;
         (self.cells.origin, self.values.origin) = (self.cells.at(N, 0), self.values.at(N, 0));

@@ -1,40 +1,37 @@
 //! The scalar kernel: the recurrence one cell at a time, in 64 bits. It is exact for every map.
 //!
-//! Each call here picks the copy of `pass.rs` for its type of cell, its rules and its output.
+//! Each call here picks the copy of `pass.rs` for its type of cell, its rules and its output. Tables have
+//! `in_table`.
 
-use super::pass::{Edge, InArea, Nothing, Output, Rows, Table};
-use super::step::{Hp, Needs, Plain, Ruled, Step, Walled};
+use super::pass::{Edge, Nothing, Output, Rows};
+use super::step::{Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
-use crate::plan::{self, RULED_OUTPUT_ROWS, SCALAR_ROWS};
+use crate::plan::{self, RULED_LEAF_ROWS, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
-use crate::workspace::{edge_from, exit_edge};
-use crate::{area::Area, error::Result, map::Map};
+use crate::{error::Result, map::Map};
 use core::mem::MaybeUninit;
 
-/// Calls the copy of `$function` that writes no table, for the area's type of cell and the fewest rules
+/// Calls the copy of `$function` for the map's type of cell and the fewest rules
 /// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($function:ident $(<$rows:ident>)? ($rules:expr, $area:expr $(, $argument:expr)*)) => {
-        with_cell_type!($area.map(), T => if $rules.is_plain() {
-            $function::<T, _, Nothing $(, $rows)?>(Plain, $area $(, $argument)*)
+    ($function:ident $(<$rows:ident>)? ($rules:expr, $map:expr $(, $argument:expr)*)) => {
+        with_cell_type!($map, T => if $rules.is_plain() {
+            $function::<T, _ $(, $rows)?>(Plain, $map $(, $argument)*)
         } else if size_of::<T>() == 4 && !$rules.has_cap() {
-            $function::<T, _, Nothing $(, $rows)?>(Walled, $area $(, $argument)*)
+            $function::<T, _ $(, $rows)?>(Walled, $map $(, $argument)*)
         } else {
-            $function::<T, _, Nothing $(, $rows)?>(Ruled::new::<T>($rules), $area $(, $argument)*)
+            $function::<T, _ $(, $rows)?>(Ruled::new::<T>($rules), $map $(, $argument)*)
         })
     };
 }
 
-/// Turns the bottom and right edges of `area` into its top and left edges.
+/// Turns the bottom and right edges of `map` into its top and left edges.
 #[inline(never)]
-pub fn tile(rules: Rules, area: &mut Area, bottom: &mut [Debt], right: &mut [Debt]) -> Result {
+pub fn tile(rules: Rules, map: &Map, bottom: &mut [Debt], right: &mut [Debt]) -> Result {
     #[cfg(test)]
-    super::tests::count_scalar_cells(area.map().len());
+    super::tests::count_scalar_cells(map.len());
 
-    if area.has_table() {
-        return with_cell_type!(area.map(), T => between::<T, _, Table, RULED_OUTPUT_ROWS>(Ruled::new::<T>(rules), area, bottom, right));
-    }
-    specialised!(between<SCALAR_ROWS>(rules, area, bottom, right))
+    specialised!(between<SCALAR_ROWS>(rules, map, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -59,51 +56,29 @@ pub fn ways(
     }
     with_cell_type!(map, T => match size_of::<T>() >= 4 && rules.is_plain() {
         true => ways::<T, _, SCALAR_ROWS>(Plain, map, transposed, edges, room),
-        false => ways::<T, _, RULED_OUTPUT_ROWS>(Ruled::new::<T>(rules), map, transposed, edges, room),
+        false => ways::<T, _, RULED_LEAF_ROWS>(Ruled::new::<T>(rules), map, transposed, edges, room),
     })
 }
 
-/// The debt of the top-left cell of an area that `plan::fits_scalar_whole`, if the live debt `exit`
-/// follows its last. A plain map of any size will do if it has a table whose rows are runs of memory.
+/// The debt of the top-left cell of a map that `plan::fits_scalar_whole`, if the live debt `exit`
+/// follows its last.
 #[inline(always)]
-pub fn whole(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
+pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
-    super::tests::count_scalar_cells(area.map().len());
+    super::tests::count_scalar_cells(map.len());
 
-    if !area.has_table() {
-        specialised!(alone(rules, area, exit))
-    } else if rules.is_plain() && exit == Debt::ZERO {
-        let need = with_cell_type!(area.map(), T => alone::<T, _, Table>(Needs, area, Debt(1)))?;
-        Ok(Debt::of(need.0 - 1))
-    } else if plan::reaches_on_hp(area.map(), rules) {
-        let first = alone::<i32, _, Table>(Hp, area, Debt(-rules.scale().of(exit)))?;
-        Ok(rules.debt(Hp.value(first)))
-    } else {
-        as_one_tile(rules, area, exit)
-    }
-}
-
-#[inline(never)]
-fn as_one_tile(rules: Rules, area: &mut Area, exit: Debt) -> Result<Debt> {
-    let [mut bottom, mut right] = [[MaybeUninit::uninit(); plan::SCALAR_SIDE]; 2];
-    let bottom = exit_edge(&mut bottom[..area.map().cols()], exit);
-    let right = edge_from(&mut right[..area.map().rows()], &[]);
-    tile(rules, area, bottom, right).map(|()| bottom[0])
+    specialised!(alone(rules, map, exit))
 }
 
 /// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
 #[inline(never)]
-fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> Result<Debt> {
-    // A long edge is kept in the table's top row, which the last pass leaves as it should be.
-    let is_wide = S::IS_VALUE && area.map().cols() > plan::SCALAR_SIDE && area.map().rows() > 4;
-    let top_row = area.table().filter(|table| is_wide && table.col_stride == 8);
-    let transpose = top_row.is_none() && plan::transposes_scalar_whole(area.map());
-    let mut rows = O::rows::<T>(area);
-    rows.transpose_if(transpose);
+fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
+    let mut rows = Rows::<T, Nothing>::new(map);
+    rows.transpose_if(plan::transposes_scalar_whole(map));
     let mut edge = [MaybeUninit::<Debt>::uninit(); plan::SCALAR_SIDE];
     let is_kept = rows.left() > 4;
-    assert!(!is_kept || top_row.is_some() || rows.cols() <= edge.len());
-    let start = top_row.map_or(edge.as_mut_ptr().cast(), |table| table.origin.cast_mut().cast());
+    assert!(!is_kept || rows.cols() <= edge.len());
+    let start = edge.as_mut_ptr().cast();
     // SAFETY: the first pass fills the edge if it is long enough and will be read,
     // and else only its first value.
     unsafe {
@@ -122,14 +97,14 @@ fn alone<T: Cell, S: Step, O: InArea>(step: S, area: &mut Area, exit: Debt) -> R
 }
 
 #[inline(never)]
-fn between<T: Cell, S: Step, O: InArea, const N: usize>(
+fn between<T: Cell, S: Step, const N: usize>(
     step: S,
-    area: &mut Area,
+    map: &Map,
     bottom: &mut [Debt],
     right: &mut [Debt],
 ) -> Result {
-    let transpose = plan::transposes_scalar_tile(area.map());
-    passes::<_, _, _, N>(step, O::rows::<T>(area), transpose, bottom, right)
+    let transpose = plan::transposes_scalar_tile(map);
+    passes::<_, _, _, N>(step, Rows::<T, Nothing>::new(map), transpose, bottom, right)
 }
 
 /// Takes `N` rows at a time while it can.

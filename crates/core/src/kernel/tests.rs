@@ -232,7 +232,7 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
         let (map, goal) =
             (&Map::new(&cells, rows, cols).unwrap(), [Goal::Need, Goal::Gain][rng.usize(..2)]);
         let single = &Single(Packed { cells: &cells, rows, cols, goal });
-        let exact = scalar::whole(Rules::PLAIN, &mut Area::new(*map), goal.exit()).ok();
+        let exact = scalar::whole(Rules::PLAIN, map, goal.exit()).ok();
         let wide: Vec<i64> = cells.iter().map(|&cell| cell.into()).collect();
         for backend in simd_backends() {
             let debt = match rows < 2 * backend.lanes(Width::Few) {
@@ -411,7 +411,7 @@ fn a_large_cell_keeps_only_a_small_walled_map_out_of_the_lanes() {
 fn ordinary_maps_never_leave_the_32_bit_lanes() {
     let rng = &mut Rng::with_seed(41);
     for (rows, cols, low, high) in
-        [(32, 32, -100, 20), (37, 50, -20, 100), (207, 131, -100, 20), (290, 70, -20, 100)]
+        [(48, 48, -100, 20), (45, 60, -20, 100), (207, 131, -100, 20), (290, 70, -20, 100)]
     {
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
         in_every_type(&cells, cols, |map, batch| {

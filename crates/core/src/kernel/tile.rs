@@ -3,8 +3,8 @@
 //! It tries 32-bit lanes, then 64-bit lanes, then the scalar kernel. An attempt that fails leaves
 //! the edges as they were.
 
-use super::scalar;
 use super::simd::tile::{Alone, Between};
+use super::{in_table, scalar};
 use crate::arch::Backend;
 use crate::hints::inlined;
 use crate::rules::{Debt, Rules};
@@ -80,7 +80,8 @@ fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) 
     }
     match wide.and_then(attempt) {
         Some(()) => Ok(()),
-        None => scalar::tile(rules, area, edges.bottom, edges.right),
+        None if area.has_table() => in_table::tile(job, area, edges.bottom, edges.right),
+        None => scalar::tile(rules, area.map(), edges.bottom, edges.right),
     }
 }
 

@@ -64,9 +64,8 @@ pub fn transposes_batch(map: &Map) -> bool {
 
 /// The rows of a scalar pass. Four hide the latency of a step, and x86-64 has no registers for more.
 pub const SCALAR_ROWS: usize = 4;
-/// Those of a pass under rules that writes a table or a route's leaf. Three of its long steps need no ramps,
-/// which saves 9 KB in all. A leaf is as fast, and a table up to a seventh slower.
-pub const RULED_OUTPUT_ROWS: usize = 3;
+/// Those of a pass through a route's leaf under rules. Three of its long steps are as fast, and need no code for ramps.
+pub const RULED_LEAF_ROWS: usize = 3;
 
 /// From this length on, a CPU overlaps too few of the lines of `narrow.rs` by itself.
 pub const HALVED_LINE: usize = 6;
@@ -78,43 +77,33 @@ pub const SCALAR_SIDE: usize = 64;
 const FEWEST_LANE_CELLS: usize = 200;
 /// The same for 64-bit lanes.
 const FEWEST_WIDE_CELLS: usize = 600;
-/// The same where it `reaches_on_hp`.
-const FEWEST_REACH_CELLS: usize = 500;
 
-/// Whether `scalar::whole` can take the area. For most tables under rules it keeps both edges.
+/// Whether the scalar kernel has room for the edge of this whole map.
 #[inline(always)]
-pub fn fits_scalar_whole(area: &Area, rules: Rules) -> bool {
-    let (rows, cols) = (area.map().rows(), area.map().cols());
-    let keeps_both = area.has_table() && !rules.is_plain() && !reaches_on_hp(area.map(), rules);
-    (if keeps_both { rows.max(cols) } else { rows.min(cols) }) <= SCALAR_SIDE
+pub fn fits_scalar_whole(map: &Map) -> bool {
+    map.rows().min(map.cols()) <= SCALAR_SIDE
 }
 
-/// Whether it has a copy for this reach that takes half the time. To keep the library small, that is only for `i32`.
+/// Whether it should take the map, by a test that is cheap enough for the smallest maps.
 #[inline(always)]
-pub fn reaches_on_hp(map: &Map, rules: Rules) -> bool {
-    rules == Rules::PLAIN.for_reach() && map.cell_size() == 4
-}
-
-/// Whether it should take the area, by a test that is cheap enough for the smallest maps.
-#[inline(always)]
-pub fn prefers_scalar_whole(area: &Area, rules: Rules) -> bool {
-    let (rows, cols) = (area.map().rows(), area.map().cols());
+pub fn prefers_scalar_whole(map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
     apart((rows | cols) < SCALAR_SIDE) && apart(rows * cols < FEWEST_LANE_CELLS)
-        || rows.min(cols) <= SCALAR_ROWS && fits_scalar_whole(area, rules)
+        || rows.min(cols) <= SCALAR_ROWS
 }
 
 /// Whether it should take a map that lanes have not taken as one tile. If that map is long, a
 /// sweep finds windows for its parts.
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
-    is_narrow_plain_table(area, rules)
-        || fits_scalar_whole(area, rules) && (!is_long(area.map()) || !suits_lanes(area, rules))
+    is_narrow_table(area)
+        || fits_scalar_whole(area.map()) && (!is_long(area.map()) || !suits_lanes(area, rules))
 }
 
-/// There it is faster than a sweep or 64-bit lanes.
+/// There `in_table` is faster than a sweep or 64-bit lanes.
 #[inline(always)]
-fn is_narrow_plain_table(area: &Area, rules: Rules) -> bool {
-    area.has_table() && rules.is_plain() && area.map().cols() <= SCALAR_SIDE
+fn is_narrow_table(area: &Area) -> bool {
+    area.has_table() && area.map().cols() <= SCALAR_SIDE
 }
 
 /// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
@@ -251,9 +240,8 @@ pub fn fits_tile(map: &Map) -> bool {
     map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
 }
 
-/// Whether lanes should try a whole map that `is_one_tile`. On a small one, `step::Hp` outruns them. With walls and
-/// no cap, 32-bit lanes take cells of only a few million. Where the scalar kernel is next, their refusal would add up
-/// to a third to its time.
+/// Whether lanes should try a whole map that `is_one_tile`. With walls and no cap, 32-bit lanes take cells of only a
+/// few million. Where the scalar kernel is next, their refusal would add up to a third to its time.
 #[inline(always)]
 pub fn tries_alone(map: &Map, rules: Rules) -> bool {
     /// About what such a window takes on these maps. Finding the exact limit would cost more than it saves.
@@ -263,9 +251,7 @@ pub fn tries_alone(map: &Map, rules: Rules) -> bool {
         cell != T::WALL.into() && cell.unsigned_abs() > LARGEST
     }
     let is_at_risk = rules.walls && map.len() < FEWEST_WIDE_CELLS && !rules.has_cap();
-    let is_outrun = reaches_on_hp(map, rules) && map.len() < FEWEST_REACH_CELLS;
-    !(is_outrun
-        || is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
+    !(is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
 }
 
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits.
@@ -391,7 +377,7 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     };
     // 64-bit lanes do half the work in twice the instructions, so they pay later.
     let repays = rows >= 14 && cols >= 20 && map.len() >= FEWEST_WIDE_CELLS;
-    let is_outrun = is_whole && is_narrow_plain_table(area, job.rules);
+    let is_outrun = is_whole && is_narrow_table(area);
     [Some(narrow), (repays && !is_outrun).then_some(Width::Wide)]
 }
 
@@ -400,23 +386,24 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
 fn suits_lanes(area: &Area, rules: Rules) -> bool {
     let (map, has_table) = (area.map(), area.has_table());
     let (rows, cols) = (map.rows(), map.cols());
-    // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the scalar
-    // step is slowest under a cap.
+    // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the set-up weighs most
+    // on few rows. The scalar step is slowest under a cap, except in a table.
     let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
-    let fewest_cols = if is_direct {
-        8
-    } else if rules.has_cap() {
-        9
-    } else {
-        13
+    let fewest_cols = match (rules.has_cap() && !has_table, rows >= 32) {
+        _ if is_direct => 8,
+        (true, true) => 6,
+        (true, false) | (false, true) => 9,
+        (false, false) => 13,
     };
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return false;
     }
-    // Ramps and a low last strip can leave most lanes idle.
-    if rules.is_plain() && rows.min(cols) < SCALAR_SIDE {
+    // Ramps and a low last strip can leave most lanes idle. The faster the scalar kernel is at a call, the more
+    // cells each of their steps must take.
+    if (rules.is_plain() || has_table) && rows.min(cols) < SCALAR_SIDE {
         let steps = rows.div_ceil(16).saturating_mul(cols - 2).saturating_add(rows);
-        return map.len() / (if has_table { 9 } else { 6 }) >= steps;
+        let per_step = if has_table { table_cells_per_step(rules, map.cell_size()) } else { 6 };
+        return map.len() >= steps.saturating_mul(per_step);
     }
     true
 }

@@ -1,9 +1,48 @@
-//! The table of a plain map, which can be its own edge: in `simd/table.rs`, or in the scalar kernel.
+//! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
-use super::{LEAN, TILE_ROWS, crew, is_column_major, streams_table};
+use super::{LEAN, SCALAR_ROWS, SCALAR_SIDE, TILE_ROWS, crew, is_column_major, streams_table};
 use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
-use crate::{hints::apart, map::Map};
+use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
+
+/// As `transposes_scalar_whole`, but there is no edge, so long rows of the `table` stay rows.
+#[inline(always)]
+pub fn transposes_scalar_table(table: Layout, map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
+    match apart(cols < rows) {
+        true => rows <= SCALAR_SIDE || cols <= SCALAR_ROWS,
+        false => apart(cols > SCALAR_SIDE) && rows > SCALAR_ROWS && is_across(table),
+    }
+}
+
+#[inline(always)]
+fn is_across(table: Layout) -> bool {
+    table.col_stride.unsigned_abs() != 8
+}
+
+/// So many cells of a table stay in the L1 cache from their copy until they are solved.
+pub const TABLE_PIECE_CELLS: usize = 2048;
+
+/// The rows and columns of such a piece. It has whole passes, and whole rows of the `table` if those stay in the L2
+/// cache, as the next piece can then be prefetched as one stream.
+#[inline(always)]
+pub fn table_piece(table: Layout, map: &Map) -> (usize, usize) {
+    let along = (if is_across(table) { map.rows() } else { map.cols() }).clamp(1, 4096);
+    let across = (TABLE_PIECE_CELLS / SCALAR_ROWS / along).max(1) * SCALAR_ROWS;
+    if is_across(table) { (along, across) } else { (across, along) }
+}
+
+/// The cells that each step of traced strips must take, to outrun `in_table`. That is fastest where it copies no cells.
+/// The vectors of a Zen 5 gain more on it than a Xeon's.
+#[inline(never)]
+pub fn table_cells_per_step(rules: Rules, cell_size: usize) -> usize {
+    match rules {
+        _ if rules.is_plain() => 9,
+        _ if is_recent_amd() => 7,
+        _ if rules == Rules::PLAIN.for_reach() && cell_size == 4 => 11,
+        _ => 9,
+    }
+}
 
 /// Whether `simd/table.rs` has a copy for so many lanes. Four lanes with one row each would wait for their own steps, so
 /// only the tests have those.
@@ -19,11 +58,12 @@ pub fn suits_table_as_edge(map: &Map) -> bool {
     !LEAN && apart(cols >= 20) && rows > if cols < 24 { TILE_ROWS } else { 8 } && map.len() >= 384
 }
 
-/// Neither kernel starts threads, but each is as fast as a sweep with two. Counting the CPUs reads files, so
-/// that comes last.
+/// Neither kernel starts threads, but on a plain map each is as fast as a sweep with two. Counting the CPUs reads
+/// files, so that comes last.
 #[inline(always)]
 pub fn shares_table(job: &Job, map: &Map) -> bool {
-    job.threads > 2 && crew(job.threads, map.len()) > 2
+    let matched = if job.rules.is_plain() { 2 } else { 1 };
+    job.threads > matched && crew(job.threads, map.len()) > matched
 }
 
 /// Only a sweep's stores go past the caches. On Zen 3 it is the slower all the same.

@@ -18,8 +18,7 @@
 use super::prefetch::Stream;
 use super::vector::{Lane, Simd};
 use crate::hints::{inlined, lesser, opaque, unrolled};
-use crate::kernel::step::{Needs, Seen, Step};
-use crate::{arch::Task, plan, rules::Debt, workspace::Scratch};
+use crate::{arch::Task, plan, rules::need_before, workspace::Scratch};
 use core::ops::Range;
 
 /// The columns by which a lane trails the one below it.
@@ -88,7 +87,7 @@ const fn ramp<S: Simd>() -> usize {
 
 #[inline(always)]
 fn enter(next: i64, cell: i32) -> i64 {
-    Needs.enter(Debt(next), cell, &mut Seen::default()).0
+    need_before(next, cell.into())
 }
 
 /// A map of `rows` and `cols`, and a table of as many values that it alone may use.

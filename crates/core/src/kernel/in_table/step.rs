@@ -1,0 +1,121 @@
+//! One step on the values that a table holds.
+//!
+//! A route has fewer than 2^31 cells. So no need passes 2^62, and no HP passes 2^62 + (2^31 - 1)^2, which is below
+//! 2^63 - 2^31.
+
+use crate::hints::{apart, greater, lesser};
+use crate::rules::{Debt, NO_WAY, Rules, need_before};
+use core::hint::select_unpredictable;
+
+/// The cell that stands for a wall. It takes more than any HP, and adds more than `BEYOND` to a need.
+pub const WALL: i64 = i64::MIN + (1 << 31);
+
+/// No potion brings `NO_WAY` below this.
+const BEYOND: i64 = NO_WAY - i32::MAX as i64;
+
+/// The state of a cell with no HP. No potion brings it to 1, and a wall does not make it wrap.
+const NO_HP: i64 = i32::MIN as i64;
+
+/// A step keeps a *state* for each row, which differs from the value only if that is no HP.
+pub trait Step: Copy {
+    /// Whether the values are HP, and not needs.
+    const IS_REACH: bool;
+    /// The value of a dead cell.
+    const DEAD: i64 = if Self::IS_REACH { 0 } else { NO_WAY };
+
+    /// The state and the value of `cell`, given the better state of its two neighbours.
+    fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64);
+
+    #[inline(always)]
+    fn dead(self) -> &'static i64 {
+        const { &Self::DEAD }
+    }
+
+    #[inline(always)]
+    fn state(value: i64) -> i64 {
+        if Self::IS_REACH { select_unpredictable(value == 0, NO_HP, value) } else { value }
+    }
+
+    #[inline(always)]
+    fn better(a: i64, b: i64) -> i64 {
+        if Self::IS_REACH { greater(a, b) } else { lesser(a, b) }
+    }
+}
+
+/// In a lone line, every cell after a dead one is dead. A branch on that is predicted, and does not hold up the next step.
+#[inline(always)]
+fn if_dead<const IN_LINE: bool>(is_dead: bool, dead: i64, live: i64) -> i64 {
+    match IN_LINE {
+        true if apart(is_dead) => dead,
+        true => live,
+        false => select_unpredictable(is_dead, dead, live),
+    }
+}
+
+/// Needs with no rules, on a whole map, where every cell has a live neighbour.
+#[derive(Clone, Copy)]
+pub struct Needs;
+
+impl Step for Needs {
+    const IS_REACH: bool = false;
+
+    #[inline(always)]
+    fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
+        let need = need_before(next, cell);
+        (need, need)
+    }
+}
+
+/// Needs under any rules. It holds the least that is dead, so one test finds walls, the cap and dead neighbours.
+#[derive(Clone, Copy)]
+pub struct CappedNeeds(u64);
+
+impl CappedNeeds {
+    #[inline(always)]
+    pub fn new(rules: Rules) -> Self {
+        Self(rules.cap().min(Debt::of(BEYOND - 2)).live_need() as u64 + 1)
+    }
+}
+
+impl Step for CappedNeeds {
+    const IS_REACH: bool = false;
+
+    #[inline(always)]
+    fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
+        // It can pass 2^63, but not 2^64.
+        let need = need_before(next, cell);
+        let need = if_dead::<IN_LINE>(need as u64 >= self.0, NO_WAY, need);
+        (need, need)
+    }
+}
+
+#[inline(always)]
+fn with_hp<const IN_LINE: bool>(hp: i64) -> (i64, i64) {
+    (if_dead::<IN_LINE>(hp <= 0, NO_HP, hp), if_dead::<IN_LINE>(hp <= 0, 0, hp))
+}
+
+/// HP with no cap.
+#[derive(Clone, Copy)]
+pub struct Hp;
+
+impl Step for Hp {
+    const IS_REACH: bool = true;
+
+    #[inline(always)]
+    fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
+        with_hp::<IN_LINE>(next + cell)
+    }
+}
+
+/// HP that is at most this.
+#[derive(Clone, Copy)]
+pub struct CappedHp(pub i64);
+
+impl Step for CappedHp {
+    const IS_REACH: bool = true;
+
+    #[inline(always)]
+    fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
+        with_hp::<IN_LINE>(lesser(next + cell, self.0))
+    }
+}
