@@ -64,7 +64,7 @@ impl Transfer {
             for col in 0..self.cols {
                 // SAFETY: the row has that cell, of this type, and that value.
                 unsafe {
-                    let cell: i64 = from.read().into();
+                    let cell = Into::<i64>::into(from.read());
                     seen.note::<T>(select_unpredictable(cell == wall, 0, cell));
                     to.add(col).write(select_unpredictable(cell == wall, stand_in, cell));
                 }
