@@ -64,6 +64,12 @@ pub fn is_amd() -> bool {
     matches!(kind(), HALVED | OTHER)
 }
 
+/// Whether it is later than a Zen 4.
+#[inline(always)]
+pub fn is_full_width_amd() -> bool {
+    kind() == OTHER
+}
+
 #[derive(Clone, Copy)]
 pub struct Avx512(());
 #[derive(Clone, Copy)]

@@ -194,6 +194,15 @@ pub fn is_recent_amd() -> bool {
     false
 }
 
+/// Whether it is a Zen 5 or later.
+#[inline(always)]
+pub fn is_newest_amd() -> bool {
+    #[cfg(target_feature = "sse2")]
+    return avx512::is_full_width_amd();
+    #[cfg(not(target_feature = "sse2"))]
+    false
+}
+
 impl Backend {
     /// Only `Auto` picks its lanes by the CPU's maker, so that a back end that is asked for has the same ones on
     /// every CPU.

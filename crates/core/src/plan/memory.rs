@@ -1,7 +1,8 @@
 //! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
 
-use super::{STRETCH_COLS, TALL_PACKED_COLS, TILE_ROWS};
-use crate::{arch::is_recent_amd, kernel::tile::Next, map::Map};
+use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
+use crate::arch::{is_newest_amd, is_recent_amd};
+use crate::{kernel::tile::Next, map::Map};
 
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
@@ -10,6 +11,9 @@ pub const L3_CELLS: usize = 5 << 19;
 
 /// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache.
 const SELF_FETCHING_COLS: usize = 16;
+
+/// Longer rows of `i32` span more than two pages.
+const LONG_COLS: usize = 2048;
 
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
@@ -30,20 +34,23 @@ pub fn lags_far(map: &Map) -> bool {
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
     // Four lanes at a time are in one set.
     let collides = in_place && collides(map.layout().row_stride.unsigned_abs(), 2048);
-    // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16.
+    // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
+    // and those that are prefetched for the next strip also fill the L2 cache.
     !collides
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
-            16 => streams(map, lanes, next),
-            _ => !(in_place && next.cells > L3_CELLS && streams(map, lanes, next)),
+            _ if next.cells <= L3_CELLS => true,
+            16 => false,
+            _ => !(in_place && (map.cols() > LONG_COLS || streams(map, lanes, next))),
         })
 }
 
-/// Whether to try the floorless step. Between stretches the rows' streams stop. If they are long and come
+/// Whether to try the floorless step. Between stretches the hardware's streams stop. If they are long and come
 /// from memory, that costs more than the step gains.
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
-    map.cols() <= 2 * STRETCH_COLS || next.is_none_or(|next| next.cells <= 2 * L3_CELLS)
+    map.cols() <= LONG_COLS
+        || next.is_none_or(|next| next.cells <= 2 * L3_CELLS || prefetches_far(map))
 }
 
 /// Whether a sweep should offer its tiles the next one to prefetch.
@@ -55,11 +62,15 @@ pub fn prefetches(map: &Map) -> bool {
 /// A prefetch into the L2 cache must come so much earlier, or it only disturbs the hardware's own.
 pub const FAR_BYTES: usize = 8192;
 
-/// Whether to use such prefetches. On Zen 4 they read a packed map up to twice as fast. They are slower on pieces of rows,
-/// on cells that are small, and on rows that are long enough for the hardware.
+/// Whether to use such prefetches. On Zen 4 they read a packed map up to twice as fast. They are slower on a tile's pieces
+/// of rows, on cells that are small, and on rows that are long enough for the hardware. On Zen 5 no rows are: there they
+/// read any panel up to twice as fast.
 #[inline(never)]
 pub fn prefetches_far(tile: &Map) -> bool {
-    let is_long = tile.cols() > 2048 && !(tile.cols() <= 4096 && lags_far(tile));
+    if tile.cols() > TILE_COLS && is_newest_amd() {
+        return true;
+    }
+    let is_long = tile.cols() > LONG_COLS && !(tile.cols() <= 4096 && lags_far(tile));
     is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
 }
 

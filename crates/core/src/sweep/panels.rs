@@ -31,11 +31,16 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
     let (tiling, area) =
         (Tiling::of_panels(cols, crew, has_room), &mut Area::new(map.transposed()));
     let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
-        let map = band.map().transposed();
+        let (whole, map) = (map, band.map().transposed());
         let solve = &mut |room: Scratch| {
             let mut panel = Panel::new(map.cols(), exit, left + map.cols() == cols, room)?;
             for end in (1..=rows).rev().step_by(tiling.width) {
-                let piece = map.cut(end.saturating_sub(tiling.width)..end, 0..map.cols());
+                let top = end.saturating_sub(tiling.width);
+                let piece = map.cut(top..end, 0..map.cols());
+                // What is left of this panel, or else of the map, ends with the next piece.
+                let (height, width) = if top > 0 { (top, left + map.cols()) } else { (rows, left) };
+                let rest = whole.cut(0..height, 0..width.max(1));
+                let next = next.map(|next| Next { map: &rest, ..next });
                 lend(&mut |side| {
                     panel.solve(job, &piece, next, side).map(drop).ok_or(Error::Overflow)
                 })
