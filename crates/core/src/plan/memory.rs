@@ -2,7 +2,7 @@
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{is_newest_amd, is_recent_amd};
-use crate::{kernel::tile::Next, map::Map};
+use crate::{area::Area, kernel::tile::Next, map::Map};
 
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
@@ -94,12 +94,14 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
-pub fn prefetches_narrow(map: &Map) -> bool {
+pub fn prefetches_narrow(area: &Area) -> bool {
     #[inline(never)]
-    fn is_far(map: &Map) -> bool {
-        map.is_one_run() && map.len() * map.cell_size() > 4 * L3_CELLS
+    fn is_far(area: &Area) -> bool {
+        let (map, value_size) = (area.map(), 8 * usize::from(area.has_table()));
+        map.is_one_run() && map.len() > 4 * L3_CELLS / (map.cell_size() + value_size)
     }
-    map.rows() > TILE_ROWS && prefetches(map) && (map.cols() > SELF_FETCHING_COLS || is_far(map))
+    let map = area.map();
+    map.rows() > TILE_ROWS && (prefetches(map) && map.cols() > SELF_FETCHING_COLS || is_far(area))
 }
 
 /// Whether it should ask for strips of this `height` as one stream. On Zen 3, four streams with less than a page

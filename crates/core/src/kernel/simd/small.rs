@@ -54,7 +54,7 @@ pub fn solve<S: Simd>(
         });
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
         let mut beside = window.lane(exit);
-        let is_large = plan::prefetches_narrow(area.map());
+        let is_large = plan::prefetches_narrow(area);
         let far_table = area
             .table()
             .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
