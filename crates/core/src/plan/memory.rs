@@ -135,10 +135,11 @@ pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
     }
 }
 
-/// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole.
+/// Whether the table of `tile` should go past the caches. On short rows, too many lines are not whole. A Zen 5 is
+/// up to a half faster with prefetches.
 #[inline(always)]
 pub fn streams_table(tile: &Map, next: Next) -> bool {
-    next.cells > L3_CELLS / 2 && tile.cols() >= 140
+    next.cells > L3_CELLS / 2 && tile.cols() >= 140 && !is_newest_amd()
 }
 
 /// How many columns a route's walk in this `row` should read ahead at a time, if any. That is more than a slab, and two

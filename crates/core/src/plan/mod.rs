@@ -268,6 +268,13 @@ pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
 }
 
+/// Whether so many lanes can fill a table at all. Sixteen have room to trace so few columns at a time that eight are up
+/// to a half faster.
+#[inline(always)]
+pub const fn fills_tables(lanes: usize) -> bool {
+    lanes <= 8
+}
+
 /// Whether the map must be staged or traced, and a strip of so many lanes has room for whole rows. In chunks,
 /// it would take up to twice as long.
 #[inline(always)]
@@ -322,9 +329,11 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
         // have steps of two cycles, which only they hide.
         let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
-        let has_eight = backend.lanes(width) == 8;
+        let lanes = backend.lanes(width);
+        let has_eight = lanes == 8;
         let repays = match cols {
             ..=SHALLOW_COLS => true,
+            _ if lanes > 8 => false,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
             _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS && !collides(4 * cols, 2048),
@@ -363,7 +372,8 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     }
     // Eight lanes on whole rows are faster than sixteen on chunks.
     let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
-    let only_few_do = match area.has_table() || Window::<i32>::can_be_plain(job.rules) {
+    let only_few_do = match Window::<i32>::can_be_plain(job.rules) {
+        _ if area.has_table() => true,
         true => takes_rows || is_narrow(map),
         false => takes_rows && cols > STAGED_COLS / 2,
     };

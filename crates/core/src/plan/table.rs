@@ -1,7 +1,7 @@
 //! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
 use super::{LEAN, SCALAR_ROWS, SCALAR_SIDE, TILE_ROWS, crew, is_column_major, streams_table};
-use crate::arch::{Width, is_newest_amd, is_recent_amd};
+use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
 
@@ -66,11 +66,11 @@ pub fn shares_table(job: &Job, map: &Map) -> bool {
     job.threads > matched && crew(job.threads, map.len()) > matched
 }
 
-/// Only a sweep's stores go past the caches. On Zen 3 and Zen 5 it is the slower all the same.
+/// Only a sweep's stores go past the caches. On Zen 3 it is the slower all the same.
 #[inline(always)]
 pub fn sweeps_table(job: &Job, map: &Map) -> bool {
     streams_table(map, Next { map, cells: map.len() })
-        && (job.backend.is_auto_on_intel_avx512() || is_recent_amd() && !is_newest_amd())
+        && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
 }
 
 /// Whether the scalar kernel should take the table, as there are no lanes. It is up to twice as fast as a scalar sweep.

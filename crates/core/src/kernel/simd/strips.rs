@@ -43,7 +43,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let Self { simd, window, area, next, edge, keeps_top, side } = self;
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
-        assert!(cols >= 4);
+        assert!(cols >= 4 && (plan::fills_tables(S::LANES) || !area.has_table()));
         let is_mirrored =
             window.only_caps() && has_lanes_in_place(&map.reversed()) && has_ramps(&map.reversed());
         let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
@@ -184,7 +184,17 @@ unsafe fn in_chunks<S: Simd>(
                 // SAFETY: the turns have filled these rows.
                 let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
                 edge.take_top(shape, trace, &columns);
-                record(simd, strip.window, area, end - shape.rows..end, trace, &columns, stores);
+                if plan::fills_tables(S::LANES) {
+                    record(
+                        simd,
+                        strip.window,
+                        area,
+                        end - shape.rows..end,
+                        trace,
+                        &columns,
+                        stores,
+                    );
+                }
             }
             first = last - 4;
         }
