@@ -333,7 +333,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         let has_eight = lanes == 8;
         let repays = match cols {
             ..=SHALLOW_COLS => true,
-            _ if lanes > 8 => false,
+            _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
             _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS && !collides(4 * cols, 2048),
