@@ -107,7 +107,10 @@ impl<'a, S: Simd> Strip<'a, S> {
                 true => Self::take_as::<Free, false, 4>,
                 false => Self::take_as::<Open, false, 4>,
             },
-            _ if S::LANES == 8 && S::Lane::BITS == 64 && is_free => Self::take_as::<Free, false, 2>,
+            _ if S::LANES == 8 && S::Lane::BITS == 64 && self.window.is_open() => match is_free {
+                true => Self::take_as::<Free, false, 2>,
+                false => Self::take_as::<Open, false, 2>,
+            },
             (_, 4) if S::LANES == 4 => Self::take_as::<Ruled, false, 4>,
             _ if is_plain => Self::take_as::<Plain, false, 2>,
             _ if is_mirrored => Self::take_as::<Mirrored, false, 2>,
