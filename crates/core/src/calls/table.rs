@@ -10,12 +10,13 @@ use crate::{arch::Width, area::Area, error::Result, map::Map, sweep::sweep};
 /// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
 #[inline(always)]
 pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
-    if job.rules.is_plain()
-        && let Some(cols) = plan::table_cols_in_registers(map)
-        && let Some(cells) = map.as_slice()
-    {
-        narrow::table(cells, cols, table);
-        return Ok(());
+    if let Some(cells) = map.as_slice().filter(|_| !LEAN && job.rules.is_plain()) {
+        if let Some(cols) = plan::table_cols_in_registers(map) {
+            narrow::table(cells, cols, table);
+            return Ok(());
+        } else if plan::prefers_scalar_whole(map) {
+            return in_table::packed(cells, map.rows(), map.cols(), table);
+        }
     }
     if job.rules.is_plain() && plan::suits_table_as_edge(map) || exceeds_stack(map) {
         return larger(&{ *job }, &Area::new(*map), exit, table);

@@ -180,7 +180,6 @@ pub fn stages_for_direct(area: &Area) -> bool {
 #[inline(always)]
 pub fn table_cols_in_registers(map: &Map) -> Option<usize> {
     match map.cols() {
-        _ if LEAN => None,
         cols if apart(cols <= narrow::TABLE_COLS) => Some(cols),
         _ => (map.rows() == 1).then_some(1),
     }

@@ -12,6 +12,7 @@ use super::tile::Job;
 use crate::cell::{Cell, with_cell_type};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, error::Result, hints::opaque, layout::Layout, plan};
+use crate::{map::Map, workspace::Scratch};
 use rows::{Line, Rows};
 use step::{CappedHp, CappedNeeds, Hp, Needs, Step};
 
@@ -37,6 +38,19 @@ pub fn whole_inline(job: &Job, area: &mut Area, exit: Debt) -> Result<Debt> {
     }?;
     // SAFETY: the table has been filled.
     Ok(rules.debt(unsafe { table_of(area).origin.cast::<i64>().read() }))
+}
+
+/// `whole` for the needs of packed cells under the plain rules, in rows of at least four. The strides are constants,
+/// which saves a small map up to a tenth of its time.
+#[inline(never)]
+pub fn packed(cells: &[i32], rows: usize, cols: usize, table: Scratch) -> Result {
+    #[cfg(test)]
+    super::tests::count_scalar_cells(cells.len());
+
+    let area = &mut Area::with_table(Map::new(cells, rows, cols)?, table);
+    let rows = Rows::new(area, [Line::of(&Needs::DEAD); 2], 1, false);
+    // SAFETY: the cells have that type, and such a line has any length.
+    unsafe { rows.solve::<i32, _, false>(Needs) }
 }
 
 /// Fills the table of a tile, and turns its bottom and right edges into its top and left edges.
