@@ -306,7 +306,7 @@ fn a_route_in_lanes_stays_on_the_map() {
     }
 }
 
-/// One panel with its edge on the stack, and in scratch; several on one thread; and threads with room of
+/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; several on one thread; and threads with room of
 /// their own, and without.
 #[test]
 fn panels_solve_ordinary_maps_by_themselves() {
@@ -314,10 +314,12 @@ fn panels_solve_ordinary_maps_by_themselves() {
     for (rows, cols, threads, scratch) in [
         (70, 3072, 1, 70),
         (33, 5001, 1, 2600),
+        (70, 5121, 1, 2700),
         (5, 3073, 1, 5),
         (257, 6500, 1, 257),
         (513, 4099, 2, 4000),
         (321, 7001, 2, 321),
+        (261, 8300, 2, 5000),
     ] {
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();

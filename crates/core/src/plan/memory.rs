@@ -92,6 +92,13 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
     tile.len() * tile.cell_size() <= 208 << 10
 }
 
+/// Whether to prefetch a strip's own rows, a stretch ahead. Two whole strips of so many columns would crowd the L2 cache,
+/// which costs a Zen 5 up to a quarter of its speed. Only panels are so wide, and their lanes have 32 `bits`.
+#[inline(always)]
+pub fn prefetches_along(cols: usize, bits: u32) -> bool {
+    bits == 32 && cols > 2 * LONG_COLS
+}
+
 /// Whether `small::solve` should prefetch.
 #[inline(always)]
 pub fn prefetches_narrow(area: &Area) -> bool {

@@ -10,6 +10,7 @@ use super::window::Window;
 use super::{lanes::Lanes, shape::FAR_LAG, shape::Shape};
 use crate::hints::{inlined, unrolled};
 use crate::plan::{FLOORED_COLS, STRETCH_COLS};
+use core::ops::Range;
 
 pub struct Strip<'a, S: Simd> {
     lanes: Lanes<S>,
@@ -121,17 +122,27 @@ impl<'a, S: Simd> Strip<'a, S> {
     }
 
     /// Takes all turns of a strip, a stretch at a time, with the floorless step where that is likely to do.
+    /// Before each stretch, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
     /// As for `take`, and the source serves every turn, in place.
     #[inline(always)]
-    pub unsafe fn take_in_place(&mut self, simd: S, edge: &mut Edge<S::Lane>) {
+    pub unsafe fn take_in_place(
+        &mut self,
+        simd: S,
+        edge: &mut Edge<S::Lane>,
+        aim: Option<impl Fn(&mut Prefetch, Range<isize>)>,
+    ) {
         let shape @ Shape { rows, depth, .. } = self.shape;
         // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (S::LANES < 16 || depth == 4);
         let (mut first, is_full) = (shape.first(), rows == depth * S::LANES);
         while first >= shape.last() {
             let mut last = shape.last();
+            if let Some(aim) = &aim {
+                last = shape.stretch(first, STRETCH_COLS);
+                aim(&mut self.prefetch, last..first);
+            }
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
                 if has_copy && is_full && self.tries_floorless && !self.lanes.is_near_floor(simd) {

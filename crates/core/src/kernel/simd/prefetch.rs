@@ -1,10 +1,10 @@
-//! Asks memory for the next strip while this one is solved.
+//! Asks memory for the next strip, or the next stretch of a long one, while this one is solved.
 //!
 //! A strip reads more rows at once than a hardware prefetcher follows. Memory is fastest along a few
 //! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.
 
 use super::vector::Simd;
-use crate::{hints::inlined, map::Map, plan};
+use crate::{hints::inlined, map::Map, plan, plan::STRETCH_COLS};
 use core::ops::Range;
 
 const LINE: isize = 64;
@@ -57,6 +57,18 @@ impl Prefetch {
             map.cols().saturating_sub(tile.cols())..map.cols(),
         );
         *self = Self { is_far, ..Self::over(&ahead, ticks * strips) };
+    }
+
+    /// `aim`, for some `turns` of a strip that `plan::prefetches_along`. It chooses the stretch that follows them.
+    #[inline(never)]
+    pub fn aim_along(&mut self, tile: &Map, rows: Range<usize>, next: &Map, turns: Range<isize>) {
+        let (map, bottom, right) = match rows.start {
+            _ if turns.start > 0 => (tile, rows.end, turns.start as usize),
+            0 => (next, next.rows(), next.cols()),
+            top => (tile, top, tile.cols()),
+        };
+        let (top, left) = (bottom.saturating_sub(rows.len()), right.saturating_sub(STRETCH_COLS));
+        *self = Self::over(&map.cut(top..bottom, left..right), turns.len() / 4);
     }
 
     /// `aim`, for the lowest strip of a whole `map` that has several. `raise` serves the others.

@@ -2,13 +2,13 @@
 
 use super::copies::Strip;
 use super::edge::Edge;
-
+use super::prefetch::Prefetch;
 use super::record::{Stores, record};
 use super::shape::{FAR_LAG, Shape};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::Trace;
-use super::vector::{Room, Simd};
+use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 
 use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
@@ -87,8 +87,14 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 } else {
                     strip.source.in_place(simd, shape, &map, end)
                 };
+                let aim =
+                    next.filter(|_| plan::prefetches_along(cols, S::Lane::BITS)).map(|next| {
+                        move |prefetch: &mut Prefetch, turns| {
+                            prefetch.aim_along(&map, end - shape.rows..end, next.map, turns)
+                        }
+                    });
                 // SAFETY: the source serves every turn.
-                unsafe { strip.take_in_place(simd, edge) };
+                unsafe { strip.take_in_place(simd, edge, aim) };
             } else {
                 let in_place = match (reads_in_place, ramps_in_place) {
                     (_, true) => shape.last()..shape.first() + 1,
