@@ -129,12 +129,13 @@ fn larger(
     has_outgrown: bool,
     workspace: Option<Scratch>,
 ) -> Result<Debt> {
-    if plan::is_one_tile(area, job.rules)
-        && plan::tries_alone(area.map(), job.rules)
+    let is_beyond_lanes = plan::is_beyond_lanes(area.map(), job.rules);
+    if !is_beyond_lanes
+        && plan::is_one_tile(area, job.rules)
         && let Some(debt) = tile::alone(job, area, exit, has_outgrown)
     {
         Ok(debt)
-    } else if plan::falls_back_to_scalar_whole(area, job.rules) {
+    } else if is_beyond_lanes || plan::falls_back_to_scalar_whole(area, job.rules) {
         match area.has_table() {
             true => in_table::whole(job, area, exit),
             false => scalar::whole(job.rules, area.map(), exit),

@@ -387,25 +387,28 @@ fn the_counts_see_the_slower_kernels() {
     assert_eq!(shares_of_min_hp(Options::new(), &large), (0, 100));
 }
 
-/// The planner looks at the top-right cell. Lanes could take each of these maps.
+/// The planner looks at the end of the top row. Lanes could take each of these maps.
 #[test]
-fn a_large_cell_keeps_only_a_small_walled_map_out_of_the_lanes() {
+fn a_large_cell_keeps_only_a_small_or_thin_walled_map_out_of_the_lanes() {
     let (walled, large) = (Options::new().walls(true), -9_000_000);
-    for (side, cell, options, scalar) in [
-        (16, large, walled, 100),
-        (16, -1 << 23, walled, 0),
-        (16, i32::MIN, walled, 0),
-        (16, large, walled.max_hp(Some(5000)), 0),
-        (16, large, Options::new(), 0),
-        (25, large, walled, 0),
+    for (rows, cols, cell, options, scalar) in [
+        (16, 16, large, walled, 100),
+        (16, 16, -1 << 23, walled, 0),
+        (16, 16, i32::MIN, walled, 0),
+        (16, 16, large, walled.max_hp(Some(5000)), 0),
+        (16, 16, large, Options::new(), 0),
+        (25, 25, large, walled, 0),
+        (300, 19, large, walled, 100),
+        (300, 19, -9, walled, 0),
+        (13, 300, large, walled, 100),
     ] {
-        let mut cells = vec![-1; side * side];
-        cells[side - 1] = cell;
-        let map = &Map::new(&cells, side, side).unwrap();
+        let mut cells = vec![-1; rows * cols];
+        cells[cols - 1] = cell;
+        let map = &Map::new(&cells, rows, cols).unwrap();
         let solve = |solver: &mut Solver| {
-            assert_eq!(solver.min_hp_without_shortcut(map), Ok(2 * side as i64));
+            assert_eq!(solver.min_hp_without_shortcut(map), Ok((rows + cols) as i64));
         };
-        assert_eq!(shares(options, map, solve), (scalar, 0), "{side} {cell} {options:?}");
+        assert_eq!(shares(options, map, solve), (scalar, 0), "{map:?} {cell} {options:?}");
     }
 }
 

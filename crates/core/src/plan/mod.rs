@@ -239,18 +239,28 @@ pub fn fits_tile(map: &Map) -> bool {
     map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
 }
 
-/// Whether lanes should try a whole map that `is_one_tile`. With walls and no cap, 32-bit lanes take cells of only a
-/// few million. Where the scalar kernel is next, their refusal would add up to a third to its time.
+/// Whether a whole map seems to have cells that no lanes would take. With walls and no cap, 32-bit lanes take cells of
+/// only a few million. Where the scalar kernel is next, their refusals would add up to a half to its time.
 #[inline(always)]
-pub fn tries_alone(map: &Map, rules: Rules) -> bool {
-    /// About what such a window takes on these maps. Finding the exact limit would cost more than it saves.
+pub fn is_beyond_lanes(map: &Map, rules: Rules) -> bool {
+    /// About what such a window takes on small maps. Finding the exact limit would cost more than it saves.
     const LARGEST: u64 = 1 << 23;
-    fn is_large<T: Cell>(cell: T) -> bool {
-        let cell: i64 = cell.into();
-        cell != T::WALL.into() && cell.unsigned_abs() > LARGEST
+    #[inline(never)]
+    fn has_large_cell(map: &Map) -> bool {
+        fn is_large<T: Cell>(cell: T) -> bool {
+            let cell: i64 = cell.into();
+            cell != T::WALL.into() && cell.unsigned_abs() > LARGEST
+        }
+        let count = 1 + map.len() / 512;
+        with_cell_type!(map, T => map.row_backwards::<T>(0).take(count.min(16)).any(is_large))
     }
-    let is_at_risk = rules.walls && map.len() < FEWEST_WIDE_CELLS && !rules.has_cap();
-    !(is_at_risk && with_cell_type!(map, T => map.row_backwards::<T>(0).take(1).any(is_large)))
+    rules.walls && !rules.has_cap() && !repays_wide_lanes(map) && has_large_cell(map)
+}
+
+/// 64-bit lanes do half the work in twice the instructions, so they pay later. Any other map `fits_scalar_whole`.
+#[inline(always)]
+fn repays_wide_lanes(map: &Map) -> bool {
+    map.rows() >= 14 && map.cols() >= 20 && map.len() >= FEWEST_WIDE_CELLS
 }
 
 /// Whether such a map goes to `small::solve` in so many lanes of so many bits.
@@ -384,10 +394,8 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     } else {
         Width::Many
     };
-    // 64-bit lanes do half the work in twice the instructions, so they pay later.
-    let repays = rows >= 14 && cols >= 20 && map.len() >= FEWEST_WIDE_CELLS;
     let is_outrun = is_whole && is_narrow_table(area);
-    [Some(narrow), (repays && !is_outrun).then_some(Width::Wide)]
+    [Some(narrow), (repays_wide_lanes(map) && !is_outrun).then_some(Width::Wide)]
 }
 
 /// Whether lanes are faster than the scalar kernel.
