@@ -1,0 +1,271 @@
+//! Which lanes take a map or a tile, and the room that they have.
+
+use super::{
+    FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
+};
+use super::{L3_CELLS, collides, prefetches, prefetches_far, prefetches_packed, streams};
+use super::{is_narrow_table, streams_table, table_cells_per_step};
+use crate::arch::{Backend, Width, is_recent_amd};
+use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
+use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
+
+/// A tile's edges and its staged cells share the stack. With this much, the ramps of 16 lanes and the
+/// conversion of the edges are under a tenth of the work.
+pub const TILE_ROWS: usize = 256;
+pub const TILE_COLS: usize = 1024;
+/// The edges of 64-bit lanes must fit the same bytes.
+pub const WIDE_TILE_COLS: usize = 320;
+/// The room for a chunk of staged cells: what the C header's bound on the stack leaves.
+pub const CHUNK_BYTES: usize = 6144;
+/// The same with vectors of 64 bytes, whose own spills take the rest.
+pub const SMALL_CHUNK_BYTES: usize = 5120;
+/// The room for whole staged rows, where no sweep is on the stack.
+pub const STAGE_BYTES: usize = 8192;
+
+/// The rows of a shallow strip of `Width::Few`.
+pub(super) const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
+
+/// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back.
+pub const STRETCH_COLS: usize = TILE_COLS;
+/// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
+pub const FLOORED_COLS: usize = 256;
+/// The widest panel whose edge is on the stack.
+pub const PANEL_COLS: usize = 3072;
+/// The widest map for `Packed`, whose edge then fills a page.
+pub const PACKED_COLS: usize = 896;
+/// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
+pub(super) const TALL_PACKED_COLS: usize = 500;
+/// The widest map that `small::solve` takes in any lanes.
+const NARROW_COLS: usize = 64;
+/// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
+pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
+/// The widest whose edge fits that room, if nothing is staged.
+pub(super) const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
+/// A row of a trace is so much longer than one of the map, for the ramp and the short turn.
+const TRACE_MARGIN: usize = 16;
+
+#[inline(always)]
+pub(super) fn is_long(map: &Map) -> bool {
+    map.rows().max(map.cols()) > TILE_ROWS
+}
+
+/// Whether the whole map goes to lanes with no sweep around it.
+#[inline(always)]
+pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
+    let map = area.map();
+    is_narrow(map) || fits_tile(map) || takes_whole_rows(area, rules, 8)
+}
+
+#[inline(always)]
+pub fn fits_tile(map: &Map) -> bool {
+    map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
+}
+
+/// Whether a whole map seems to have cells that no lanes would take. With walls and no cap, 32-bit lanes take cells of
+/// only a few million. Where the scalar kernel is next, their refusals would add up to a half to its time.
+#[inline(always)]
+pub fn is_beyond_lanes(map: &Map, rules: Rules) -> bool {
+    /// About what such a window takes on small maps. Finding the exact limit would cost more than it saves.
+    const LARGEST: u64 = 1 << 23;
+    #[inline(never)]
+    fn has_large_cell(map: &Map) -> bool {
+        fn is_large<T: Cell>(cell: T) -> bool {
+            let cell: i64 = cell.into();
+            cell != T::WALL.into() && cell.unsigned_abs() > LARGEST
+        }
+        let count = 1 + map.len() / 512;
+        with_cell_type!(map, T => map.row_backwards::<T>(0).take(count.min(16)).any(is_large))
+    }
+    rules.walls && !rules.has_cap() && !repays_wide_lanes(map) && has_large_cell(map)
+}
+
+/// 64-bit lanes do half the work in twice the instructions, so they pay later. Any other map `fits_scalar_whole`.
+#[inline(always)]
+fn repays_wide_lanes(map: &Map) -> bool {
+    map.rows() >= 14 && map.cols() >= 20 && map.len() >= FEWEST_WIDE_CELLS
+}
+
+/// Whether such a map goes to `small::solve` in so many lanes of so many bits.
+#[inline(always)]
+pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
+    (has_all_copies(lanes, bits) || !area.has_table())
+        && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
+}
+
+/// Whether that can fill a table, take notes, or use a plain window, and whether `record` has a copy for one. To keep
+/// the library small, only `Width::Few` has such copies.
+#[inline(always)]
+pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
+    lanes <= 8 && bits == 32
+}
+
+/// Whether so many lanes can fill a table at all. Sixteen have room to trace so few columns at a time that eight are up
+/// to a half faster.
+#[inline(always)]
+pub const fn fills_tables(lanes: usize) -> bool {
+    lanes <= 8
+}
+
+/// Whether the map must be staged or traced, and a strip of so many lanes has room for whole rows. In chunks,
+/// it would take up to twice as long.
+#[inline(always)]
+fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
+    let (map, widest) = (area.map(), STAGED_COLS * 8 / lanes.max(8));
+    if !area.has_table() {
+        return map.cols() <= widest
+            && !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells());
+    }
+    // The trace shares the room with any staged cells.
+    let widest = if is_plain_and_packed(map, rules) { widest } else { widest / 2 };
+    map.cols() <= widest - TRACE_MARGIN
+        && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
+}
+
+/// Whether any strip can read the map in place, ramps and all.
+#[inline(always)]
+pub(super) fn is_plain_and_packed(map: &Map, rules: Rules) -> bool {
+    rules.is_plain() && map.as_slice::<i32>().is_some()
+}
+
+#[inline(always)]
+fn is_narrow(map: &Map) -> bool {
+    map.cols() <= NARROW_COLS
+}
+
+/// Whether a top strip should have one row to a lane, which halves its loads. To keep the library small,
+/// sixteen lanes have no such copies.
+#[inline(always)]
+pub fn is_flat(rows: usize, lanes: usize) -> bool {
+    rows <= lanes && lanes <= 8
+}
+
+/// Whether such a strip should have a lag of 1. That halves its ramp, but each column waits for a move
+/// between lanes.
+#[inline(always)]
+pub fn lags_least(cols: usize) -> bool {
+    cols < 20
+}
+
+/// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of
+/// sixteen lanes made it slower on every CPU that was timed. The sides may be any numbers.
+#[inline(always)]
+pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
+    #[inline(never)]
+    fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
+        let cells = rows.saturating_mul(cols);
+        // Up to Zen 3, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
+        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast.
+        let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;
+        let is_fed = is_near || backend.is_auto_on_intel_avx512() || is_recent_amd();
+        // Deep strips repay their set-up on large squares. With eight lanes they gain little, but other vectors
+        // have steps of two cycles, which only they hide.
+        let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
+        let lanes = backend.lanes(width);
+        let has_eight = lanes == 8;
+        let repays = match cols {
+            ..=SHALLOW_COLS => true,
+            _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
+            _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
+            _ if cols <= TALL_PACKED_COLS => has_eight,
+            _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS && !collides(4 * cols, 2048),
+        };
+        is_fed && repays
+    }
+    cols <= SHALLOW_COLS && rows <= 2 * L3_CELLS / SHALLOW_COLS || suits_large(backend, rows, cols)
+}
+
+/// Up to this width, shallow strips are the faster with any vectors.
+const SHALLOW_COLS: usize = 144;
+
+/// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
+/// for most of their longer ramps.
+#[inline(always)]
+fn fills_many(rows: usize, cols: usize) -> bool {
+    rows > 16 && cols >= 16
+}
+
+/// The lanes for a map of so many `cells` that fills many, under the plain rules. Intel's cores have three ports
+/// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of
+/// other rules repay the ramps and the many rows of sixteen lanes. From memory, so many rows are slower on AMD's too.
+#[inline(always)]
+pub fn plain_width(backend: Backend, cells: usize) -> Width {
+    let is_far = backend == Backend::Auto && cells > L3_CELLS;
+    if is_far || backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
+}
+
+/// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
+/// The tile `is_whole` if it has no edges.
+#[inline(always)]
+pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
+    let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
+    if !suits_lanes(area, job.rules) {
+        return [None, None];
+    }
+    // Eight lanes on whole rows are faster than sixteen on chunks.
+    let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
+    let only_few_do = match Window::<i32>::can_be_plain(job.rules) {
+        _ if area.has_table() => true,
+        true => takes_rows || is_narrow(map),
+        false => takes_rows && cols > STAGED_COLS / 2,
+    };
+    let narrow = if !fills_many(rows, cols) || only_few_do {
+        Width::Few
+    // In chunks of so few columns, ramps are nearly half of the work under any rules.
+    } else if job.rules.is_plain() || !takes_rows && (NARROW_COLS + 1..=96).contains(&cols) {
+        plain_width(job.backend, map.len())
+    } else {
+        Width::Many
+    };
+    let is_outrun = is_whole && is_narrow_table(area);
+    [Some(narrow), (repays_wide_lanes(map) && !is_outrun).then_some(Width::Wide)]
+}
+
+/// Whether lanes are faster than the scalar kernel.
+#[inline(always)]
+pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
+    let (map, has_table) = (area.map(), area.has_table());
+    let (rows, cols) = (map.rows(), map.cols());
+    // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the set-up weighs most
+    // on few rows. The scalar step is slowest under a cap, except in a table.
+    let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
+    let fewest_cols = match (rules.has_cap() && !has_table, rows >= 32) {
+        _ if is_direct => 8,
+        (true, true) => 6,
+        (true, false) | (false, true) => 9,
+        (false, false) => 13,
+    };
+    if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
+        return false;
+    }
+    // Ramps and a low last strip can leave most lanes idle. The faster the scalar kernel is at a call, the more
+    // cells each of their steps must take.
+    if (rules.is_plain() || has_table) && rows.min(cols) < SCALAR_SIDE {
+        let steps = rows.div_ceil(16).saturating_mul(cols - 2).saturating_add(rows);
+        let per_step = if has_table { table_cells_per_step(rules, map.cell_size()) } else { 6 };
+        return map.len() >= steps.saturating_mul(per_step);
+    }
+    true
+}
+
+/// Whether to try a map in panels.
+#[inline(always)]
+pub fn tries_panels(job: &Job, area: &Area) -> bool {
+    let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
+    // Up to this width, the last panel is not much narrower than the others.
+    if !is_plain_and_packed(map, job.rules)
+        || area.has_table()
+        || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
+        || !suits_lanes(area, job.rules)
+    {
+        return false;
+    }
+    // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
+    let crew = job.threads.min(map.len() / THREAD_CELLS);
+    let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
+    // Only a panel that is the whole map gains by asking ahead.
+    let lanes = job.backend.lanes(plain_width(job.backend, map.len()));
+    let is_fed = !prefetches(map)
+        || prefetches_far(map)
+        || streams(map, lanes, Next { map, cells: map.len() });
+    lanes > 0 && (crew <= 1 || is_shared) && is_fed
+}

@@ -1,0 +1,75 @@
+//! How a route is found: in one pass, in one leaf, or through slabs.
+
+use super::{FEWEST_LANE_CELLS, SCALAR_ROWS, SINGLE_ROWS, STAGED_COLS, UNSTAGED_COLS};
+use super::{is_column_major, is_plain_and_packed, suits_lanes};
+use crate::kernel::{narrow, simd::route};
+use crate::{area::Area, map::Map, rules::Rules};
+
+/// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
+pub const LEAF_CELLS: usize = 4096;
+/// The longest edge of a leaf. A higher leaf is solved in bands.
+pub const LEAF_SIDE: usize = 128;
+
+/// On a map this narrow, a sweep before the leaves saves less than it costs. A byte for each of its
+/// cells is also within the four values a row that the C header allows a route.
+const ONE_LEAF_COLS: usize = 30;
+
+/// The most rows of a leaf of so many columns on the stack.
+pub fn leaf_rows(cols: usize) -> usize {
+    if cols > LEAF_SIDE { 0 } else { LEAF_CELLS / cols }
+}
+
+/// Whether a route of packed `i32` cells under the plain rules is read from a table that `narrow.rs` fills.
+#[inline(always)]
+pub fn routes_from_registers(map: &Map) -> bool {
+    map.cols() <= narrow::TABLE_COLS && map.rows() <= TABLE_ROUTE_ROWS
+}
+/// That table is on the stack.
+pub const TABLE_ROUTE_ROWS: usize = 32;
+
+/// The values of scratch with which lanes find the route in one pass, if they should, and if that is within
+/// what the C header allows a route.
+#[inline(always)]
+pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
+    let (rows, cols) = (map.rows(), map.cols());
+    (cols <= if is_plain_and_packed(map, rules) { UNSTAGED_COLS } else { STAGED_COLS }
+        && suits_lanes(&Area::new(*map), rules)
+        && !is_column_major(map))
+    .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
+    .filter(|&len| len / 4 < rows.max(cols))
+}
+
+/// Whether a whole map can be one leaf on the stack.
+#[inline(always)]
+pub fn is_whole_leaf(map: &Map) -> bool {
+    map.rows().max(map.cols()) <= LEAF_SIDE && map.rows() * map.cols() <= LEAF_CELLS
+}
+
+/// Whether it should, by a test that is cheap enough for the smallest maps.
+#[inline(always)]
+pub fn prefers_whole_leaf(map: &Map) -> bool {
+    let (rows, cols) = (map.rows(), map.cols());
+    is_whole_leaf(map) && (rows * cols < FEWEST_LANE_CELLS || rows.min(cols) <= SCALAR_ROWS)
+}
+
+/// Whether a part is a leaf, perhaps in so many values of `scratch`.
+pub fn is_leaf(rows: usize, cols: usize, scratch: usize) -> bool {
+    rows <= leaf_rows(cols)
+        || (cols <= ONE_LEAF_COLS && rows.div_ceil(8).saturating_mul(cols) <= scratch)
+}
+
+/// The values of scratch that a route takes from the heap: enough for one leaf, or else for an edge
+/// under each square slab.
+pub fn route_scratch(short: usize, long: usize) -> usize {
+    let one_leaf =
+        if short <= ONE_LEAF_COLS { (long.div_ceil(8) + 1).saturating_mul(short) } else { 0 };
+    one_leaf.max(long.saturating_add(short.saturating_mul(3)))
+}
+
+/// The edges to keep when a part is cut into slabs, with room for `spare` more than halving takes.
+/// Each level of cuts is another sweep, so there is one level if possible. Else half of the room is
+/// left for the next.
+pub fn slab_edges(rows: usize, cols: usize, spare: usize) -> usize {
+    let wanted = (rows - 1) / leaf_rows(cols).max(cols);
+    if wanted <= 1 + spare { wanted.max(1) } else { 1 + spare.div_ceil(2) }
+}

@@ -1,0 +1,87 @@
+//! How a sweep is cut, and how many threads share it.
+
+use super::{PANEL_COLS, TILE_COLS, TILE_ROWS, is_column_major};
+use crate::{kernel::simd::vector::MAX_LANES, map::Map};
+
+/// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
+/// this is their row length there.
+pub const PASS_ROWS: usize = 512;
+
+#[cfg(any(unix, windows))]
+pub const MAX_THREADS: usize = 64;
+
+/// The rows of a panel that a thread hands on at a time. All but one wait for the first piece, so it is
+/// just the highest strip.
+pub(super) const PIECE_ROWS: usize = 4 * MAX_LANES;
+
+/// The cells that repay the start of a thread.
+pub(super) const THREAD_CELLS: usize = 1 << 20;
+
+/// A wait is normally shorter than a tile. A longer one means that the other thread has lost its CPU,
+/// and may need this one's.
+#[cfg(any(unix, windows))]
+pub const YIELDS_BEFORE_NAP: u32 = 500;
+
+/// How a sweep is cut and shared.
+pub struct Tiling {
+    pub height: usize,
+    pub width: usize,
+    /// The threads, at least 1.
+    pub crew: usize,
+}
+
+impl Tiling {
+    /// Tiles are longest in the direction of memory.
+    #[inline]
+    pub fn new(map: &Map, threads: usize) -> Self {
+        let (height, width) = match is_column_major(map) {
+            true => (PASS_ROWS, TILE_ROWS),
+            false => (PASS_ROWS.min(TILE_ROWS), TILE_COLS),
+        };
+        // Threads follow one another along the edge, each on a pass of its own. With two stretches of
+        // edge for each thread they seldom wait.
+        let (height, narrowest) = (even_cut(map.rows(), height), width / 4);
+        let crew = match threads {
+            1 => 1,
+            _ => crew(
+                threads.min(map.rows().div_ceil(height)).min(map.cols() / narrowest),
+                map.len(),
+            ),
+        };
+        let width =
+            if crew > 1 { (map.cols() / (2 * crew)).clamp(narrowest, width) } else { width };
+        Self { height, width: even_cut(map.cols(), width), crew }
+    }
+
+    /// For the transposed map, where a pass is a panel. The widest are the fastest, so each thread has one
+    /// if it `has_room` for its edge.
+    #[inline]
+    pub fn of_panels(cols: usize, crew: usize, has_room: bool) -> Self {
+        let panels = if has_room { crew } else { cols.div_ceil(PANEL_COLS).next_multiple_of(crew) };
+        Self {
+            height: cols.div_ceil(panels),
+            width: if crew > 1 { PIECE_ROWS } else { TILE_ROWS },
+            crew,
+        }
+    }
+}
+
+/// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
+fn even_cut(len: usize, most: usize) -> usize {
+    if len <= most {
+        return len;
+    }
+    len.div_ceil(len.div_ceil(most)).next_multiple_of(32).min(most)
+}
+
+/// How many of the `wanted` threads are worth having for so many `cells`. At least 1.
+#[inline]
+#[cfg_attr(not(any(unix, windows)), allow(unused_variables))]
+pub fn crew(wanted: usize, cells: usize) -> usize {
+    // Threads wait for each other, so more of them than CPUs would only queue.
+    #[cfg(any(unix, windows))]
+    if let useful @ 2.. = wanted.min(cells / THREAD_CELLS).min(MAX_THREADS) {
+        return useful.min(crate::platform::cpus());
+    }
+    1
+}
