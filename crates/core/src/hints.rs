@@ -82,10 +82,14 @@ pub fn opaque<T>(mut pointer: *const T) -> *const T {
 #[inline(always)]
 #[allow(unused_variables)]
 pub fn prefetch<T>(address: *const T) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    #[cfg(target_feature = "sse2")]
     // SAFETY: the target has the instruction, which never faults.
     unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast())
+        #[cfg(target_arch = "x86")]
+        use core::arch::x86::{_MM_HINT_T0, _mm_prefetch};
+        #[cfg(target_arch = "x86_64")]
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast())
     };
     #[cfg(target_arch = "aarch64")]
     // SAFETY: likewise.

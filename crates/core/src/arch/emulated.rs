@@ -89,5 +89,4 @@ unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
     fn transpose(self, rows: [[L; N]; 4]) -> [[L; N]; 4] {
         from_fn(|col| from_fn(|i| rows[i % 4][i / 4 * 4 + col]))
     }
-    fn prefetch(self, _: *const u8) {}
 }

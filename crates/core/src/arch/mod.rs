@@ -54,7 +54,6 @@ macro_rules! x86_methods {
 
         intrinsics! {
             fn end_stream() -> () { _mm_sfence() }
-            fn prefetch(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
             fn prefetch_far(address: *const u8) -> () { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
         }
     };

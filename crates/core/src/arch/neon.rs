@@ -2,7 +2,7 @@
 
 use super::{InstructionSet, Task, Width};
 use crate::cell::Cell;
-use crate::{hints, kernel::simd::vector::Simd};
+use crate::kernel::simd::vector::Simd;
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
@@ -85,9 +85,6 @@ unsafe impl Simd for Neon {
             let (ac0, ac1, bd0, bd1) = (vzip1q_s32(a, c), vzip2q_s32(a, c), vzip1q_s32(b, d), vzip2q_s32(b, d));
             [vzip1q_s32(ac0, bd0), vzip2q_s32(ac0, bd0), vzip1q_s32(ac1, bd1), vzip2q_s32(ac1, bd1)]
         }
-        fn prefetch(address: *const u8) -> () {
-            hints::prefetch(address)
-        }
     }
 }
 
@@ -115,11 +112,6 @@ unsafe impl Simd for Wide {
     #[inline(always)]
     fn run<R, F: FnOnce() -> R>(self, work: F) -> R {
         Simd::run(Neon, work)
-    }
-
-    #[inline(always)]
-    fn prefetch(self, address: *const u8) {
-        Neon.prefetch(address);
     }
 
     #[inline(always)]

@@ -14,13 +14,13 @@ use core::mem::MaybeUninit;
 /// Calls the copy of `$function` for the map's type of cell and the fewest rules
 /// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($function:ident $(<$rows:ident>)? ($rules:expr, $map:expr $(, $argument:expr)*)) => {
+    ($function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
         with_cell_type!($map, T => if $rules.is_plain() {
-            $function::<T, _ $(, $rows)?>(Plain, $map $(, $argument)*)
+            $function::<T, _>(Plain, $map $(, $argument)*)
         } else if size_of::<T>() == 4 && !$rules.has_cap() {
-            $function::<T, _ $(, $rows)?>(Walled, $map $(, $argument)*)
+            $function::<T, _>(Walled, $map $(, $argument)*)
         } else {
-            $function::<T, _ $(, $rows)?>(Ruled::new::<T>($rules), $map $(, $argument)*)
+            $function::<T, _>(Ruled::new::<T>($rules), $map $(, $argument)*)
         })
     };
 }
@@ -31,7 +31,7 @@ pub fn tile(rules: Rules, map: &Map, bottom: &mut [Debt], right: &mut [Debt]) ->
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(between<SCALAR_ROWS>(rules, map, bottom, right))
+    specialised!(between(rules, map, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -97,14 +97,14 @@ fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
 }
 
 #[inline(never)]
-fn between<T: Cell, S: Step, const N: usize>(
+fn between<T: Cell, S: Step>(
     step: S,
     map: &Map,
     bottom: &mut [Debt],
     right: &mut [Debt],
 ) -> Result {
     let transpose = plan::transposes_scalar_tile(map);
-    passes::<_, _, _, N>(step, Rows::<T, Nothing>::new(map), transpose, bottom, right)
+    passes::<_, _, _, SCALAR_ROWS>(step, Rows::<T, Nothing>::new(map), transpose, bottom, right)
 }
 
 /// Takes `N` rows at a time while it can.

@@ -105,7 +105,7 @@ pub fn prefetches_narrow(area: &Area) -> bool {
     #[inline(never)]
     fn is_far(area: &Area) -> bool {
         let (map, value_size) = (area.map(), 8 * usize::from(area.has_table()));
-        map.is_one_run() && map.len() > 4 * L3_CELLS / (map.cell_size() + value_size)
+        map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > 4 * L3_CELLS
     }
     let map = area.map();
     map.rows() > TILE_ROWS && (prefetches(map) && map.cols() > SELF_FETCHING_COLS || is_far(area))

@@ -1,6 +1,7 @@
 //! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
-use super::{LEAN, SCALAR_ROWS, SCALAR_SIDE, TILE_ROWS, crew, is_column_major, streams_table};
+use super::{LEAN, SCALAR_ROWS, TILE_ROWS};
+use super::{crew, is_column_major, streams_table, transposes_scalar_whole};
 use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
@@ -8,15 +9,12 @@ use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
 /// As `transposes_scalar_whole`, but there is no edge, so long rows of the `table` stay rows.
 #[inline(always)]
 pub fn transposes_scalar_table(table: Layout, map: &Map) -> bool {
-    let (rows, cols) = (map.rows(), map.cols());
-    match apart(cols < rows) {
-        true => rows <= SCALAR_SIDE || cols <= SCALAR_ROWS,
-        false => apart(cols > SCALAR_SIDE) && rows > SCALAR_ROWS && is_across(table),
-    }
+    transposes_scalar_whole(map) && (map.cols() < map.rows() || is_across(table))
 }
 
+/// Whether the runs of memory in `table` are its columns.
 #[inline(always)]
-fn is_across(table: Layout) -> bool {
+pub fn is_across(table: Layout) -> bool {
     table.col_stride.unsigned_abs() != 8
 }
 

@@ -28,10 +28,12 @@ pub fn whole_inline(job: &Job, area: &mut Area, exit: Debt) -> Result<Debt> {
     let (rules, exit) = (job.rules, job.rules.scale().of_live(exit));
     let is_plain_reach = rules == Rules::PLAIN.for_reach();
     match area.map().cell_size() {
-        _ if rules.is_plain() => with_cell_type!(area.map(), T => directly::<T>(Needs, area, exit)),
-        4 if is_plain_reach => directly::<i32>(Hp, area, exit),
+        _ if rules.is_plain() => {
+            with_cell_type!(area.map(), T => directly::<T, _>(Needs, area, exit))
+        }
+        4 if is_plain_reach => directly::<i32, _>(Hp, area, exit),
         _ => {
-            let dead = Line::of(if rules.is_reach { &Hp::DEAD } else { &Needs::DEAD });
+            let dead = if rules.is_reach { Line::dead::<Hp>() } else { Line::dead::<Needs>() };
             // SAFETY: such a line has any length.
             unsafe { in_place(&{ *job }, area, &[dead; 2], exit) }
         }
@@ -48,7 +50,7 @@ pub fn packed(cells: &[i32], rows: usize, cols: usize, table: Scratch) -> Result
     super::tests::count_scalar_cells(cells.len());
 
     let area = &mut Area::with_table(Map::new(cells, rows, cols)?, table);
-    let rows = Rows::new(area, [Line::of(&Needs::DEAD); 2], 1, false);
+    let rows = Rows::new(area, [Line::dead::<Needs>(); 2], 1, false);
     // SAFETY: the cells have that type, and such a line has any length.
     unsafe { rows.solve::<i32, _, false>(Needs) }
 }
@@ -81,13 +83,13 @@ fn table_of(area: &mut Area) -> Layout {
 }
 
 #[inline(never)]
-fn directly<T: Cell>(step: impl Step, area: &mut Area, exit: i64) -> Result {
+fn directly<T: Cell, S: Step>(step: S, area: &mut Area, exit: i64) -> Result {
     #[cfg(test)]
     super::tests::count_scalar_cells(area.map().len());
 
     assert!(size_of::<T>() == area.map().cell_size());
     let transpose = plan::transposes_scalar_table(table_of(area), area.map());
-    let rows = Rows::new(area, [Line::of(step.dead()); 2], exit, transpose);
+    let rows = Rows::new(area, [Line::dead::<S>(); 2], exit, transpose);
     // SAFETY: the cells have that type, and such a line has any length.
     unsafe { rows.solve::<T, _, false>(step) }
 }

@@ -15,10 +15,10 @@ pub struct Line {
 }
 
 impl Line {
-    /// A line of any length that is `dead` throughout.
+    /// A line of any length that is dead throughout.
     #[inline(always)]
-    pub fn of(dead: &'static i64) -> Self {
-        Self { last: dead, stride: 0 }
+    pub fn dead<S: Step>() -> Self {
+        Self { last: const { &S::DEAD }, stride: 0 }
     }
 
     #[inline(always)]

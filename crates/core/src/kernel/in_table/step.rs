@@ -27,11 +27,6 @@ pub trait Step: Copy {
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64);
 
     #[inline(always)]
-    fn dead(self) -> &'static i64 {
-        const { &Self::DEAD }
-    }
-
-    #[inline(always)]
     fn state(value: i64) -> i64 {
         if Self::IS_REACH { select_unpredictable(value == 0, NO_HP, value) } else { value }
     }

@@ -13,7 +13,7 @@ use core::hint::select_unpredictable;
 #[inline(always)]
 pub fn into_table(backend: Backend, walls: bool, area: &mut Area) -> Result {
     let (mut table, mut map) = (table_of(area), *area.map());
-    if table.col_stride.unsigned_abs() != 8 {
+    if plan::is_across(table) {
         (map, table) = (map.transposed(), table.transposed());
     }
     if table.col_stride < 0 {

@@ -4,7 +4,8 @@
 //! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.
 
 use super::vector::Simd;
-use crate::{hints::inlined, map::Map, plan, plan::STRETCH_COLS};
+use crate::hints::{inlined, prefetch};
+use crate::{map::Map, plan, plan::STRETCH_COLS};
 use core::ops::Range;
 
 const LINE: isize = 64;
@@ -129,7 +130,7 @@ impl Prefetch {
                 .map(|stream| self.row_end.wrapping_offset(above(stream).wrapping_sub(self.done)));
             match self.is_far {
                 true => lines.for_each(inlined!(|line| simd.prefetch_far(line))),
-                false => lines.for_each(inlined!(|line| simd.prefetch(line))),
+                false => lines.for_each(prefetch),
             }
             (self.overdue, self.done) = (self.overdue - LINE, self.done + LINE);
             if self.done >= self.row_len {

@@ -17,7 +17,7 @@
 
 use super::prefetch::Stream;
 use super::vector::{Lane, Simd};
-use crate::hints::{inlined, lesser, opaque, unrolled};
+use crate::hints::{inlined, lesser, opaque, prefetch, unrolled};
 use crate::{arch::Task, plan, rules::need_before, workspace::Scratch};
 use core::ops::Range;
 
@@ -61,10 +61,10 @@ impl Task for Table<'_> {
                         continue;
                     }
                     if end <= setback + len {
-                        run.solve_rows(simd, 0..end);
+                        run.solve_rows(0..end);
                         return Some(());
                     }
-                    run.solve_rows(simd, end - setback..end);
+                    run.solve_rows(end - setback..end);
                     (end, setback) = (end - setback - 1, 4 * setback);
                     row_fits = run.solve_row(end, cols);
                 }
@@ -83,11 +83,6 @@ impl Task for Table<'_> {
 /// The columns by which the top lane trails lane 0.
 const fn ramp<S: Simd>() -> usize {
     (S::LANES - 1) * LAG
-}
-
-#[inline(always)]
-fn enter(next: i64, cell: i32) -> i64 {
-    need_before(next, cell.into())
 }
 
 /// A map of `rows` and `cols`, and a table of as many values that it alone may use.
@@ -117,7 +112,7 @@ impl Run {
             };
             for at in (start..start + len).rev() {
                 let next = if is_last { need } else { need.min(table.add(at + cols).read()) };
-                need = enter(next, cells.add(at).read());
+                need = need_before(next, cells.add(at).read().into());
                 table.add(at).write(need);
                 bits |= need;
             }
@@ -131,7 +126,7 @@ impl Run {
     /// # Safety
     /// The map has those rows and more below them, which are solved.
     #[inline(never)]
-    unsafe fn solve_rows(&self, simd: impl Simd, rows: Range<usize>) {
+    unsafe fn solve_rows(&self, rows: Range<usize>) {
         const N: usize = plan::SETBACK_ROWS;
         #[cfg(test)]
         crate::kernel::tests::count_scalar_cells(rows.len() * self.cols);
@@ -147,12 +142,12 @@ impl Run {
                 while cell != first {
                     (cell, value) = (opaque(cell.sub(1)), opaque(value.sub(1)).cast_mut());
                     ahead = ahead.wrapping_sub(N);
-                    simd.prefetch(cells.wrapping_add(ahead).cast());
-                    simd.prefetch(table.wrapping_add(ahead).cast());
+                    prefetch(cells.wrapping_add(ahead));
+                    prefetch(table.wrapping_add(ahead));
                     let mut need = value.add(N * cols).read();
                     unrolled!(N, |row: usize| {
                         let at = (N - 1 - row) * cols;
-                        need = enter(lesser(needs[row], need), cell.add(at).read());
+                        need = need_before(lesser(needs[row], need), cell.add(at).read().into());
                         needs[row] = need;
                         value.add(at).write(need);
                     });
@@ -226,7 +221,7 @@ impl<S: Simd> Turns<S> {
     fn prefetch(&self, ahead: usize, group: usize) {
         let first = self.table.wrapping_sub(ahead + 4 * group * (self.cols - LAG));
         let of_lane = self.of_lanes(first.cast_const());
-        unrolled!(4, |lane: usize| self.simd.prefetch(of_lane(lane).cast()));
+        unrolled!(4, |lane: usize| prefetch(of_lane(lane)));
     }
 
     /// Solves the next four cells in each lane. If any lane starts a row in them, `step` is the number of steps

@@ -88,12 +88,10 @@ pub unsafe trait Simd: Copy {
     /// Transposes the 4 x 4 matrix that each four lanes of the four vectors form.
     fn transpose(self, rows: [Self::V; 4]) -> [Self::V; 4];
 
-    /// Asks for the cache line at `address`, which need not be valid.
-    fn prefetch(self, address: *const u8);
-    /// The same, but no nearer than the L2 cache.
+    /// As `hints::prefetch`, but no nearer than the L2 cache.
     #[inline(always)]
     fn prefetch_far(self, address: *const u8) {
-        self.prefetch(address);
+        crate::hints::prefetch(address);
     }
 
     /// `shift_in` for four vectors, with the values of `quad` from the last to the first.

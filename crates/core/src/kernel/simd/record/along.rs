@@ -1,7 +1,7 @@
 //! Writes a trace to a table whose rows are runs of memory.
 
 use super::{Stores, Traced};
-use crate::hints::{in_steps, inlined, opaque, unrolled};
+use crate::hints::{in_steps, inlined, opaque, prefetch, unrolled};
 use crate::kernel::simd::vector::Simd;
 use core::ops::Range;
 
@@ -80,7 +80,7 @@ impl<S: Simd, const RULED: bool, const REACH: bool> Writer<'_, S, RULED, REACH> 
     /// Asks for the value so many columns before `to`.
     #[inline(always)]
     fn prefetch(self, to: *const i64, cols: usize) {
-        self.wide.prefetch(opaque(to.wrapping_offset(-Self::DIRECTION * cols as isize)).cast());
+        prefetch(opaque(to.wrapping_offset(-Self::DIRECTION * cols as isize)));
     }
 
     /// The vector of values from `col` on, and where it goes.
