@@ -119,8 +119,9 @@ pub fn apart(condition: bool) -> bool {
     condition.then(branch).is_some()
 }
 
-/// The lesser of the two, with no branch. On x86-64 the compiler would make one where it finds a long chain
-/// of these, and even `select_unpredictable` does not stop it.
+/// The lesser of two numbers whose difference fits `i64`, with no branch. On x86-64 the compiler would make one where
+/// it finds a long chain of these, and even `select_unpredictable` does not stop it. The move reads the sign of the
+/// difference, as on Zen 5 one that reads two flags takes twice as long.
 #[inline(always)]
 #[allow(unused_mut)]
 pub fn lesser(mut a: i64, b: i64) -> i64 {
@@ -129,7 +130,7 @@ pub fn lesser(mut a: i64, b: i64) -> i64 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the assembly changes only that register and the flags.
     unsafe {
-        core::arch::asm!("cmp {0}, {1}", "cmovg {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
+        core::arch::asm!("cmp {0}, {1}", "cmovns {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
         a
     }
 }
@@ -143,7 +144,7 @@ pub fn greater(mut a: i64, b: i64) -> i64 {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: the assembly changes only that register and the flags.
     unsafe {
-        core::arch::asm!("cmp {0}, {1}", "cmovl {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
+        core::arch::asm!("cmp {0}, {1}", "cmovs {0}, {1}", inout(reg) a, in(reg) b, options(pure, nomem, nostack));
         a
     }
 }

@@ -3,7 +3,7 @@
 //! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
 use crate::hints::{inlined, lesser, opaque, unrolled};
-use crate::rules::{Debt, Goal, need_before};
+use crate::rules::{Debt, Goal, NO_WAY, need_before};
 use crate::{plan, workspace::Scratch};
 use core::ops::Range;
 
@@ -26,7 +26,7 @@ pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
     fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
         let rows =
             rows::<N>(cells).map(|row| move |col: usize, next: Debt| next.before(row[col].into()));
-        lines::<N>(Debt::of(exit), rows)
+        lines::<N>(Debt::of(exit), Debt::HIGHEST, rows)
     }
     copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10 11)(
         cells,
@@ -44,7 +44,7 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
             // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
             move |row: usize, next: Debt| next.before(unsafe { top.add(row * cols).read() }.into())
         });
-        lines::<N>(Debt::of(exit), columns)
+        lines::<N>(Debt::of(exit), Debt::HIGHEST, columns)
     }
     copy_for!(rows, debt: fn(&[i32], i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells, goal.exit_amount())
 }
@@ -61,8 +61,8 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
                 Debt(*slots[col].write(need_before(next.0, row[col].into())))
             })
         });
-        // Needs are ordered as debts are, and none is as high as `Debt::DEAD`.
-        lines::<N>(Debt(1), rows);
+        // Needs are ordered as debts are.
+        lines::<N>(Debt(1), Debt(NO_WAY), rows);
     }
     copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
 }
@@ -78,13 +78,14 @@ fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = &[i32; N]> {
 }
 
 /// Takes `lines` from the exit on, and returns the debt of the first cell. Given the lesser debt after its cell
-/// at an index, a line gives the debt of that cell.
+/// at an index, a line gives the debt of that cell. None is above `highest`, which stands for those beyond the map.
 #[inline(always)]
 fn lines<const N: usize>(
     exit: Debt,
+    highest: Debt,
     mut lines: impl Iterator<Item = impl FnMut(usize, Debt) -> Debt>,
 ) -> Debt {
-    let mut debts = [Debt::DEAD; N];
+    let mut debts = [highest; N];
     debts[N - 1] = exit;
     let next = |debts: &[Debt; N], index: usize| match debts.get(index + 1) {
         Some(beside) => Debt(lesser(debts[index].0, beside.0)),

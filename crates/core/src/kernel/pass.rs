@@ -139,7 +139,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
                             edge.is_read.then(|| slot.read())
                         };
                         let beside = debts[N - 1 - row];
-                        let next = below.map_or(beside, |below| below.min(beside));
+                        let next = below.map_or(beside, |below| S::lesser(beside, below));
                         let debt = step.enter(next, cells.at(row, 0).cast::<T>().read(), &mut seen);
                         let value = O::value(below.unwrap_or(Debt::DEAD), beside);
                         values.at(row, 0).cast_mut().cast::<O::Value>().write(value);

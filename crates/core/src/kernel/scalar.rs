@@ -4,7 +4,7 @@
 //! `in_table`.
 
 use super::pass::{Edge, Nothing, Output, Rows};
-use super::step::{Plain, Ruled, Step, Walled};
+use super::step::{Live, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
 use crate::plan::{self, RULED_LEAF_ROWS, SCALAR_ROWS};
 use crate::rules::{Debt, Rules};
@@ -14,9 +14,9 @@ use core::mem::MaybeUninit;
 /// Calls the copy of `$function` for the map's type of cell and the fewest rules
 /// that will do. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
+    ($plain:ident, $function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
         with_cell_type!($map, T => if $rules.is_plain() {
-            $function::<T, _>(Plain, $map $(, $argument)*)
+            $function::<T, _>($plain, $map $(, $argument)*)
         } else if size_of::<T>() == 4 && !$rules.has_cap() {
             $function::<T, _>(Walled, $map $(, $argument)*)
         } else {
@@ -31,7 +31,7 @@ pub fn tile(rules: Rules, map: &Map, bottom: &mut [Debt], right: &mut [Debt]) ->
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(between(rules, map, bottom, right))
+    specialised!(Plain, between(rules, map, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -67,7 +67,7 @@ pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(alone(rules, map, exit))
+    specialised!(Live, alone(rules, map, exit))
 }
 
 /// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
@@ -85,12 +85,12 @@ fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
         let first = Edge { start, is_read: false, stride: is_kept.into() };
         match rows.left() % 4 {
             1 => rows.pass(step, first, &mut [exit]),
-            2 => rows.pass(step, first, &mut [Debt::DEAD, exit]),
-            3 => rows.pass(step, first, &mut [Debt::DEAD, Debt::DEAD, exit]),
-            _ => rows.pass(step, first, &mut [Debt::DEAD, Debt::DEAD, Debt::DEAD, exit]),
+            2 => rows.pass(step, first, &mut [S::OUTSIDE, exit]),
+            3 => rows.pass(step, first, &mut [S::OUTSIDE, S::OUTSIDE, exit]),
+            _ => rows.pass(step, first, &mut [S::OUTSIDE, S::OUTSIDE, S::OUTSIDE, exit]),
         }?;
         while rows.left() > 0 {
-            rows.pass(step, Edge::whole(start), &mut [Debt::DEAD; 4])?;
+            rows.pass(step, Edge::whole(start), &mut [S::OUTSIDE; 4])?;
         }
         Ok(start.read())
     }

@@ -2,10 +2,19 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
+use crate::hints::lesser;
 use crate::rules::{Debt, Rules};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
+    /// The debt beyond the map, where it has no exit.
+    const OUTSIDE: Debt = Debt::DEAD;
+
+    #[inline(always)]
+    fn lesser(a: Debt, b: Debt) -> Debt {
+        a.min(b)
+    }
+
     /// The debt on entering `cell`, given the lesser debt of the next two cells.
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt;
 }
@@ -38,6 +47,24 @@ impl Step for Plain {
         let debt = next.before(cell.into());
         seen.note::<T>(cell.into());
         debt
+    }
+}
+
+/// No rules, on a whole map. Every cell there has a live neighbour, so no debt need be dead, and they compare faster.
+#[derive(Clone, Copy)]
+pub struct Live;
+
+impl Step for Live {
+    const OUTSIDE: Debt = Debt::HIGHEST;
+
+    #[inline(always)]
+    fn lesser(a: Debt, b: Debt) -> Debt {
+        Debt(lesser(a.0, b.0))
+    }
+
+    #[inline(always)]
+    fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
+        Plain.enter(next, cell, seen)
     }
 }
 

@@ -429,7 +429,7 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                 for (walls, max_hp) in
                     [(false, None), (true, None), (false, Some(5000)), (true, Some(1 << 40))]
                 {
-                    // On most CPUs, `plan::table_cells_per_step` gives this one reach to the scalar kernel.
+                    // `plan::table_cells_per_step` gives this one reach to the scalar kernel.
                     let skips_reach =
                         rows == 37 && map.cell_size() == 4 && !walls && max_hp.is_none();
                     let every_call = |solver: &mut Solver| {

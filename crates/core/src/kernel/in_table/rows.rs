@@ -101,8 +101,11 @@ impl<'a> Rows<'a> {
         unrolled!(N, |row: usize| {
             // SAFETY: the line has a value for each row that is left.
             let beside = unsafe { self.beside.skip(row).last.read() };
-            states[row] =
-                S::state(if row == 0 && self.exit != S::DEAD { self.exit } else { beside });
+            states[row] = S::state::<IN_LINE>(if row == 0 && self.exit != S::DEAD {
+                self.exit
+            } else {
+                beside
+            });
         });
         let advance = inlined!(|rows: Range<usize>| {
             // SAFETY: these rows are left, and each moves over its `cols` columns. The caller vouches for the rest.
@@ -111,7 +114,7 @@ impl<'a> Rows<'a> {
                 inlined!(|row: usize| unsafe {
                     let next = match row {
                         _ if IN_LINE => states[row],
-                        0 => S::better(states[row], S::state(below.last.read())),
+                        0 => S::better(states[row], S::state::<IN_LINE>(below.last.read())),
                         _ => S::better(states[row], states[row - 1]),
                     };
                     let slot = table.at(row, 0).cast::<i64>().cast_mut();

@@ -3,7 +3,7 @@
 //! A route has fewer than 2^31 cells. So no need passes 2^62, and no HP passes 2^62 + (2^31 - 1)^2, which is below
 //! 2^63 - 2^31.
 
-use crate::hints::{apart, greater, lesser};
+use crate::hints::{apart, greater, lesser, seldom};
 use crate::rules::{Debt, NO_WAY, Rules, need_before};
 use core::hint::select_unpredictable;
 
@@ -13,10 +13,16 @@ pub const WALL: i64 = i64::MIN + (1 << 31);
 /// No potion brings `NO_WAY` below this.
 const BEYOND: i64 = NO_WAY - i32::MAX as i64;
 
-/// The state of a cell with no HP. No potion brings it to 1, and a wall does not make it wrap.
+/// The state of a cell with no HP. No potion brings it to 0, and a wall does not make it wrap.
 const NO_HP: i64 = i32::MIN as i64;
 
-/// A step keeps a *state* for each row, which differs from the value only if that is no HP.
+/// With 1, the sign of a sum tells whether he lives. A lone line branches on that, and would only gain an instruction.
+#[inline(always)]
+fn bias(in_line: bool) -> i64 {
+    (!in_line).into()
+}
+
+/// A step keeps a *state* for each row: a need as it is, and HP less the `bias`.
 pub trait Step: Copy {
     /// Whether the values are HP, and not needs.
     const IS_REACH: bool;
@@ -27,8 +33,12 @@ pub trait Step: Copy {
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64);
 
     #[inline(always)]
-    fn state(value: i64) -> i64 {
-        if Self::IS_REACH { select_unpredictable(value == 0, NO_HP, value) } else { value }
+    fn state<const IN_LINE: bool>(value: i64) -> i64 {
+        if Self::IS_REACH {
+            select_unpredictable(value == 0, NO_HP, value - bias(IN_LINE))
+        } else {
+            value
+        }
     }
 
     #[inline(always)]
@@ -37,13 +47,20 @@ pub trait Step: Copy {
     }
 }
 
-/// In a lone line, every cell after a dead one is dead. A branch on that is predicted, and does not hold up the next step.
+/// Picks a state and a value. In a lone line, every cell after a dead one is dead. A branch on that is predicted, and
+/// does not hold up the next step.
 #[inline(always)]
-fn if_dead<const IN_LINE: bool>(is_dead: bool, dead: i64, live: i64) -> i64 {
+fn if_dead<const IN_LINE: bool>(is_dead: bool, dead: (i64, i64), live: (i64, i64)) -> (i64, i64) {
     match IN_LINE {
-        true if apart(is_dead) => dead,
+        true if apart(is_dead) => {
+            seldom();
+            dead
+        }
         true => live,
-        false => select_unpredictable(is_dead, dead, live),
+        false => (
+            select_unpredictable(is_dead, dead.0, live.0),
+            select_unpredictable(is_dead, dead.1, live.1),
+        ),
     }
 }
 
@@ -79,14 +96,14 @@ impl Step for CappedNeeds {
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
         // It can pass 2^63, but not 2^64.
         let need = need_before(next, cell);
-        let need = if_dead::<IN_LINE>(need as u64 >= self.0, NO_WAY, need);
-        (need, need)
+        if_dead::<IN_LINE>(need as u64 >= self.0, (NO_WAY, NO_WAY), (need, need))
     }
 }
 
+/// The state and the value of a cell that brings a state to `sum`, of which the cap leaves `kept`.
 #[inline(always)]
-fn with_hp<const IN_LINE: bool>(hp: i64) -> (i64, i64) {
-    (if_dead::<IN_LINE>(hp <= 0, NO_HP, hp), if_dead::<IN_LINE>(hp <= 0, 0, hp))
+fn with_hp<const IN_LINE: bool>(sum: i64, kept: i64) -> (i64, i64) {
+    if_dead::<IN_LINE>(sum < 1 - bias(IN_LINE), (NO_HP, 0), (kept, kept + bias(IN_LINE)))
 }
 
 /// HP with no cap.
@@ -98,7 +115,7 @@ impl Step for Hp {
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
-        with_hp::<IN_LINE>(next + cell)
+        with_hp::<IN_LINE>(next + cell, next + cell)
     }
 }
 
@@ -111,6 +128,6 @@ impl Step for CappedHp {
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
-        with_hp::<IN_LINE>(lesser(next + cell, self.0))
+        with_hp::<IN_LINE>(next + cell, lesser(next + cell, self.0 - bias(IN_LINE)))
     }
 }
