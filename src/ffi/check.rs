@@ -6,6 +6,9 @@ use dungeon_core::{
     Backend, Error, Error::*, Map, Options, Result, Solver, is_edge_value, is_hp_value,
 };
 
+/// Whether there is room for copies of the checks, which firmware lacks.
+pub const HAS_ROOM: bool = cfg!(not(target_os = "none"));
+
 /// The most `i64` that an array can have.
 const MAX_LEN: usize = isize::MAX as usize / 8;
 
@@ -47,12 +50,16 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Whether a call can take so little time that the checks are worth copies of their own. Firmware has no room.
+    /// Whether a call can take so little time that the checks are worth copies of their own.
     #[inline(always)]
     fn can_be_brief(self) -> bool {
-        cfg!(not(target_os = "none")) && matches!(self, Self::Need | Self::Gain | Self::Table)
+        HAS_ROOM && matches!(self, Self::Need | Self::Gain | Self::Table)
     }
 }
+
+/// What a call does with its checked arguments.
+pub trait Work: FnOnce(&mut Solver, &Map, &mut [MaybeUninit<i64>]) -> Result {}
+impl<F: FnOnce(&mut Solver, &Map, &mut [MaybeUninit<i64>]) -> Result> Work for F {}
 
 /// The arguments that all calls but `dungeon_min_hp` share.
 #[derive(Clone, Copy)]
@@ -71,10 +78,7 @@ impl Request {
     /// # Safety
     /// Each pointer is null or valid for what the header says of it.
     #[inline(always)]
-    pub unsafe fn run(
-        self,
-        work: impl FnOnce(&mut Solver, &Map, &mut [MaybeUninit<i64>]) -> Result,
-    ) -> dungeon_status {
+    pub unsafe fn run(self, work: impl Work) -> dungeon_status {
         // SAFETY: as promised by the caller.
         unsafe {
             let view = core::convert::identity(
@@ -89,16 +93,11 @@ impl Request {
                     )
                 },
             );
-            // A copy that knows the default options saves a tiny map a fifth of its time.
-            if self.kind.can_be_brief() && self.options.is_null() {
-                Self { options: core::ptr::null(), ..self }.run_on(view, work)
-            } else {
-                self.run_on(view, work)
-            }
+            self.run_on(view, work)
         }
     }
 
-    /// As `run`, in one copy, with any `view` of the cells.
+    /// As `run`, with any `view` of the cells.
     ///
     /// # Safety
     /// As for `run`.
@@ -152,7 +151,7 @@ impl Request {
 /// The options are null, or have as many bytes as their first field says. The workspace is null,
 /// or has as many as its size says, which nothing else uses for `'a`.
 #[inline(always)]
-unsafe fn solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<Solver<'a>> {
+pub unsafe fn solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<Solver<'a>> {
     if options.is_null() {
         return Ok(Solver::default());
     }
@@ -229,16 +228,6 @@ unsafe fn first_fault(
         ]
     };
     status(ORDER.into_iter().try_for_each(|fault| ensure(!faults.contains(&Some(fault)), fault)))
-}
-
-/// Whether `packed` would find no fault, as both sides are short and the pointers are good. Tiny maps
-/// cannot afford more.
-#[inline(always)]
-pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut i32) -> bool {
-    (rows.wrapping_sub(1) | cols.wrapping_sub(1)) < 1 << 12
-        && !cells.is_null()
-        && !out.is_null()
-        && (cells.addr() | out.addr()).is_multiple_of(align_of::<i32>())
 }
 
 /// The checks of `dungeon_min_hp`.

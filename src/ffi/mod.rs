@@ -7,6 +7,7 @@
 #![allow(rustdoc::broken_intra_doc_links)]
 
 mod check;
+mod tiny;
 mod types;
 
 pub use types::*;
@@ -14,8 +15,9 @@ pub use types::*;
 use check::{Kind, Request, status};
 use core::{ffi::c_char, mem::MaybeUninit, slice};
 use dungeon_core::{
-    Backend, Batch, Error, Result, is_hp_value, route_workspace_len, workspace_len,
+    Backend, Batch, Error, Map, Result, Solver, is_hp_value, route_workspace_len, workspace_len,
 };
+use tiny::Tiny;
 
 /// Writes the least starting HP for `rows * cols` packed row-major cells to `*out`.
 ///
@@ -53,8 +55,7 @@ pub unsafe extern "C" fn dungeon_min_hp(
     }
     // SAFETY: the header's contract, and the checks.
     unsafe {
-        // Firmware has no room for a second copy.
-        if cfg!(not(target_os = "none")) && check::is_short_and_good(cells, rows, cols, out) {
+        if tiny::is_short_and_good(cells, rows, cols, out) {
             status(answer(slice::from_raw_parts(cells, rows * cols), rows, cols, out))
         } else {
             checked(cells, rows, cols, out)
@@ -72,7 +73,10 @@ pub unsafe extern "C" fn dungeon_solve(
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract.
     unsafe {
-        request.run(
+        request.run_either(
+            Tiny::Thin,
+            #[inline(always)]
+            |solver, map, out| solver.thin_min_hp(map).map(|hp| _ = out[0].write(hp)),
             #[inline(always)]
             |solver, map, out| solver.min_hp(map).map(|hp| _ = out[0].write(hp)),
         )
@@ -93,7 +97,10 @@ pub unsafe extern "C" fn dungeon_table(
     let request = Request { map, options, kind: Kind::Table, output: need, room: need_len };
     // SAFETY: the header's contract.
     unsafe {
-        request.run(
+        request.run_either(
+            Tiny::Plain,
+            #[inline(always)]
+            |solver, map, out| solver.table(map, out),
             #[inline(always)]
             |solver, map, out| solver.table(map, out),
         )
@@ -113,22 +120,36 @@ pub unsafe extern "C" fn dungeon_route(
     moves_size: usize,
     min_hp: *mut i64,
 ) -> dungeon_status {
+    /// # Safety
+    /// `moves` has `size` bytes.
+    #[inline(always)]
+    unsafe fn route(
+        solver: &mut Solver,
+        map: &Map,
+        moves: *mut c_char,
+        size: usize,
+        need: &mut MaybeUninit<i64>,
+    ) -> Result {
+        let len = map.rows() + map.cols() - 2;
+        check::ensure(len < size, Error::BufferTooSmall)?;
+        // SAFETY: as promised by the caller.
+        let moves = unsafe { slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1) };
+        need.write(solver.route(map, moves)?);
+        moves[len].write(0);
+        Ok(())
+    }
     if moves.is_null() {
         return DUNGEON_ERR_NULL_POINTER;
     }
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
-    // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
+    // SAFETY: the header's contract.
     unsafe {
-        request.run(
+        request.run_either(
+            Tiny::Plain,
             #[inline(always)]
-            |solver, map, out| {
-                let len = map.rows() + map.cols() - 2;
-                check::ensure(len < moves_size, Error::BufferTooSmall)?;
-                let moves = slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1);
-                out[0].write(solver.route(map, moves)?);
-                moves[len].write(0);
-                Ok(())
-            },
+            move |solver, map, out| route(solver, map, moves, moves_size, &mut out[0]),
+            #[inline(always)]
+            move |solver, map, out| route(solver, map, moves, moves_size, &mut out[0]),
         )
     }
 }
@@ -146,7 +167,10 @@ pub unsafe extern "C" fn dungeon_max_gain(
     let request = Request { map, options, kind: Kind::Gain, output: gain, room: 1 };
     // SAFETY: the header's contract.
     unsafe {
-        request.run(
+        request.run_either(
+            Tiny::Plain,
+            #[inline(always)]
+            |solver, map, out| solver.max_gain(map).map(|gain| _ = out[0].write(gain)),
             #[inline(always)]
             |solver, map, out| solver.max_gain(map).map(|gain| _ = out[0].write(gain)),
         )

@@ -138,12 +138,12 @@ impl Grid {
     }
 
     pub fn solve(&self, options: &dungeon_options) -> Result<i64, i32> {
-        scalar(|out| unsafe { dungeon_solve(&self.map, &self.ruled(options), out) })
+        scalar(|out| unsafe { dungeon_solve(&self.map, or_null(&self.ruled(options)), out) })
     }
 
     pub fn gain(&self, options: &dungeon_options) -> Result<i64, i32> {
         let options = dungeon_options { max_hp: 0, ..self.ruled(options) };
-        scalar(|out| unsafe { dungeon_max_gain(&self.map, &options, out) })
+        scalar(|out| unsafe { dungeon_max_gain(&self.map, or_null(&options), out) })
     }
 
     pub fn route(&self, options: &dungeon_options) -> Result<(i64, String), i32> {
@@ -151,7 +151,7 @@ impl Grid {
         let hp = scalar(|out| unsafe {
             dungeon_route(
                 &self.map,
-                &self.ruled(options),
+                or_null(&self.ruled(options)),
                 moves.as_mut_ptr().cast(),
                 moves.len(),
                 out,
@@ -164,7 +164,7 @@ impl Grid {
     pub fn table(&self, options: &dungeon_options) -> Result<Vec<i64>, i32> {
         let len = self.map.rows * self.map.cols;
         array(vec![0; len], |out| unsafe {
-            dungeon_table(&self.map, &self.ruled(options), out, len)
+            dungeon_table(&self.map, or_null(&self.ruled(options)), out, len)
         })
     }
 
@@ -235,6 +235,16 @@ pub fn with_workspace(buffer: &mut Vec<u8>, size: usize, skew: usize) -> dungeon
     *buffer = vec![0xAA; skew + size];
     let workspace = buffer.get_mut(skew).map_or(null_mut(), |byte| std::ptr::from_mut(byte).cast());
     dungeon_options { workspace, workspace_size: size, ..Default::default() }
+}
+
+/// The default options become NULL, which has shorter paths.
+pub fn or_null(options: &dungeon_options) -> *const dungeon_options {
+    let is_default = matches!(
+        *options,
+        dungeon_options { flags: 0, threads: 0, backend: 0, max_hp: 0, workspace, struct_size, .. }
+            if workspace.is_null() && struct_size as usize == size_of::<dungeon_options>()
+    );
+    if is_default { std::ptr::null() } else { options }
 }
 
 fn scalar<T: From<i8> + PartialEq>(call: impl FnOnce(*mut T) -> i32) -> Result<T, i32> {

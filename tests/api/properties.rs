@@ -76,6 +76,18 @@ fn small_maps_agree_with_recursion_and_with_playing_every_route() {
 }
 
 #[test]
+fn every_tiny_packed_map_with_and_without_options() {
+    let rng = &mut Rng::with_seed(77);
+    let options = [0, 1].map(|threads| dungeon_options { threads, ..Default::default() });
+    for (rows, cols) in (1..=9).flat_map(|rows| (1..=9).map(move |cols| (rows, cols))) {
+        for cell_size in [1, 2, 4, 8].repeat(12) {
+            let level = level(rng, rows, cols, cell_size);
+            Grid::new(from_ref(&level), cell_size, [0, cols as isize, 1]).check(&level, &options);
+        }
+    }
+}
+
+#[test]
 fn every_shape_around_the_vector_and_strip_sizes() {
     let (rng, backends) = (&mut Rng::with_seed(2), backends());
     let sides = || (1..=21).chain(31..=36).chain([47, 48, 63, 64, 65, 68, 127, 128, 129, 132]);
@@ -369,14 +381,14 @@ fn the_largest_edge_value_stays_exact() {
 #[test]
 fn a_64_bit_cell_out_of_range_is_an_overflow_wherever_it_is() {
     let rng = &mut Rng::with_seed(9);
-    for _ in 0..300 {
-        let (rows, cols) = (rng.usize(1..70), rng.usize(1..140));
+    for [most_rows, most_cols] in [[[69, 139]; 300], [[4, 4]; 300]].concat() {
+        let (rows, cols) = (rng.usize(1..=most_rows), rng.usize(1..=most_cols));
         let level = level(rng, rows, cols, 8);
         let mut grid = Grid::new(from_ref(&level), 8, [0, cols as isize, 1]);
         let not_a_wall = if level.cells.contains(&None) { i64::MIN + 1 } else { i64::MIN };
         let wide = [1 << 31, -(1 << 31) - 1, 1 << 32, -1 << 32, i64::MAX, not_a_wall];
         grid.memory()[rng.usize(..rows * cols)] = rng.choice(wide).unwrap() as u64;
-        for options in &backends() {
+        for options in backends().iter().chain([&Default::default()]) {
             let errors = [
                 grid.solve(options).err(),
                 grid.gain(options).err(),

@@ -1,5 +1,6 @@
 //! Every refusal, in the promised order, and that it writes nothing.
 
+use crate::grid::or_null;
 use dungeon::*;
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
@@ -37,7 +38,7 @@ fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 8] {
     let mut args = Args { map: Some(good), options: Default::default(), out: Some(0), short: 0 };
     spoil(&mut args);
     let (map, options, short) =
-        (args.map.as_ref().map_or(null(), |map| map), &args.options, args.short);
+        (args.map.as_ref().map_or(null(), |map| map), or_null(&args.options), args.short);
     std::array::from_fn(|call| {
         // Read at any offset, these bytes are valid edge values.
         let (mut buffer, mut moves) = ([0x0505_0505_0505_0505i64; 16], UNTOUCHED);
@@ -96,6 +97,11 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
     assert_eq!(statuses(|_| {}), [DUNGEON_OK; 8]);
     for (first, &(status, spoil)) in FAULTS.iter().enumerate() {
         assert_eq!(statuses(spoil), [status; 8], "fault {first}");
+        let with_options = |args: &mut Args| {
+            args.options.threads = 1;
+            spoil(args);
+        };
+        assert_eq!(statuses(with_options), [status; 8], "fault {first} with options");
         for (second, (_, also)) in FAULTS.iter().enumerate().skip(first + 1) {
             let both = |args: &mut Args| {
                 also(args);
@@ -104,6 +110,30 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
             };
             assert_eq!(statuses(both), [status; 8], "faults {first} and {second}");
         }
+    }
+}
+
+#[test]
+fn packed_cells_of_any_size_must_be_there_and_aligned() {
+    for size in [1, 2, 4, 8] {
+        let with = |cells: *const i64| {
+            statuses(|a| {
+                let (row_stride, col_stride) = (3 * size as isize, size as isize);
+                let cells = cells.cast();
+                *map(a) = dungeon_map {
+                    cells,
+                    rows: 1,
+                    row_stride,
+                    col_stride,
+                    cell_size: size,
+                    ..*map(a)
+                };
+            })
+        };
+        let odd = if size == 1 { DUNGEON_OK } else { DUNGEON_ERR_MISALIGNED };
+        assert_eq!(with(CELLS.as_ptr()), [DUNGEON_OK; 8]);
+        assert_eq!(with(CELLS.as_ptr().wrapping_byte_add(1)), [odd; 8]);
+        assert_eq!(with(null()), [DUNGEON_ERR_NULL_POINTER; 8]);
     }
 }
 

@@ -56,3 +56,6 @@ pub use options::Options;
 pub use rules::NO_WAY;
 pub use solver::{Solver, is_edge_value, is_hp_value, min_hp, route_workspace_len, workspace_len};
 pub use workspace::Slot;
+// For the C library alone.
+#[doc(hidden)]
+pub use {hints::apart, plan::thin_cols};

@@ -5,7 +5,7 @@ use crate::error::{Error, Result, ensure};
 use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
 use crate::{arch::Backend, batch::Batch, cell::Cell};
-use crate::{kernel::tile::Job, map::Map, options::Options};
+use crate::{kernel::scalar, kernel::tile::Job, map::Map, options::Options};
 
 /// The least starting HP for exactly `rows * cols` cells, row after row.
 ///
@@ -116,6 +116,14 @@ impl<'w> Solver<'w> {
     pub fn min_hp(&mut self, map: &Map) -> Result<i64> {
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
         Ok(solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1)
+    }
+
+    /// `min_hp` in fewer instructions, for the C library. It is [`Error::Unsupported`] unless the map is packed, and has
+    /// `thin_cols`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn thin_min_hp(&self, map: &Map) -> Result<i64> {
+        Ok(scalar::thin(self.job.rules, map)?.amount().ok_or(Error::NoRoute)? + 1)
     }
 
     /// The largest sum of cells over all routes, with no rule about dying, or [`Error::NoRoute`].

@@ -46,7 +46,7 @@ fn in_order(job: &Job, maps: &Batch, needs: Scratch, mut workspace: Option<Scrat
         let end = count.min(done + MAX_LANES);
         done += side_by_side(Width::Wide, done, &mut needs[done..end]);
         while done < end {
-            let debt = solve::first(
+            let debt = solve::shared_first(
                 job,
                 maps.cut(done..end).first(),
                 Goal::Need,

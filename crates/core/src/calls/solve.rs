@@ -33,6 +33,12 @@ pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Re
     by_any_means(&{ *job }, &mut Area::new(*map), goal, workspace)
 }
 
+/// `first`, in one copy for the callers that can spare the time.
+#[inline(never)]
+pub fn shared_first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Result<Debt> {
+    first(job, map, goal, workspace)
+}
+
 #[inline(never)]
 fn by_any_means(
     job: &Job,
@@ -171,7 +177,7 @@ fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> 
 pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
     #[inline(never)]
     fn as_any_map<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt> {
-        first(&Job::PLAIN, &Map::new(cells, rows, cols)?, Goal::Need, None)
+        shared_first(&Job::PLAIN, &Map::new(cells, rows, cols)?, Goal::Need, None)
     }
     #[inline(never)]
     fn in_lanes(cells: &[i32], rows: usize, cols: usize) -> Result<Debt> {

@@ -1,9 +1,11 @@
-//! The scalar kernel for packed `i32` under the plain rules, where one side is a few cells long.
+//! The scalar kernel for packed cells where one side is a few cells long, mostly for `i32` under the plain rules.
 //!
 //! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
 
-use crate::hints::{inlined, lesser, opaque, unrolled};
+use super::step::{Live, Seen, Step};
+use crate::hints::{branch, inlined, opaque, unrolled};
 use crate::rules::{Debt, Goal, NO_WAY, need_before};
+use crate::{cell::Cell, error::Result};
 use crate::{plan, workspace::Scratch};
 use core::ops::Range;
 
@@ -11,6 +13,8 @@ use core::ops::Range;
 pub const COLS: usize = 11;
 pub const ROWS: usize = 8;
 pub const TABLE_COLS: usize = 8;
+/// Those of `any_debt`, which has a copy of each for every type of cell and set of rules.
+pub const THIN_COLS: usize = 3;
 
 /// The copy of `$function` for `$len`, which is among these lengths from 1 to `$most`.
 macro_rules! copy_for {
@@ -24,8 +28,8 @@ macro_rules! copy_for {
 #[inline(always)]
 pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
     fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
-        let rows =
-            rows::<N>(cells).map(|row| move |col: usize, next: Debt| next.before(row[col].into()));
+        let rows = rows::<_, N>(cells)
+            .map(|row| move |col: usize, next: Debt| next.before(row[col].into()));
         lines::<N>(Debt::of(exit), Debt::HIGHEST, rows)
     }
     copy_for!(cols, debt: fn(&[i32], i64) -> Debt, COLS, 1 2 3 4 5 6 7 8 9 10 11)(
@@ -49,12 +53,40 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
     copy_for!(rows, debt: fn(&[i32], i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells, goal.exit_amount())
 }
 
+/// The debt of the first cell for the least HP, with any cells and rules, for rows of at most `THIN_COLS` cells.
+#[inline(never)]
+pub fn any_debt<T: Cell, S: Step>(cells: &[T], cols: usize, step: S) -> Result<Debt> {
+    #[inline(always)]
+    fn debt<T: Cell, S: Step, const N: usize>(cells: &[T], step: S, seen: &mut Seen) -> Debt {
+        let mut debts = [S::OUTSIDE; N];
+        debts[N - 1] = Debt::ZERO;
+        for row in rows::<T, N>(cells) {
+            // This keeps the loop from being unrolled.
+            branch();
+            backwards(
+                0..N,
+                inlined!(|col: usize| {
+                    debts[col] = step.enter(next::<S>(&debts, col), row[col], seen);
+                }),
+            );
+        }
+        debts[0]
+    }
+    let seen = &mut Seen::default();
+    let debt = match cols {
+        1 => debt::<T, S, 1>(cells, step, seen),
+        2 => debt::<T, S, 2>(cells, step, seen),
+        _ => debt::<T, S, THIN_COLS>(cells, step, seen),
+    };
+    seen.check().map(|()| debt)
+}
+
 /// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.
 #[inline(always)]
 pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     fn fill<const N: usize>(cells: &[i32], table: Scratch) {
         let mut table = &mut table[..cells.len()];
-        let rows = rows::<N>(cells).map_while(|row| {
+        let rows = rows::<_, N>(cells).map_while(|row| {
             let slots;
             (table, slots) = core::mem::take(&mut table).split_last_chunk_mut::<N>()?;
             Some(move |col: usize, next: Debt| {
@@ -69,7 +101,7 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
 
 /// From the bottom up, with no division to count them.
 #[inline(always)]
-fn rows<const N: usize>(mut cells: &[i32]) -> impl Iterator<Item = &[i32; N]> {
+fn rows<T, const N: usize>(mut cells: &[T]) -> impl Iterator<Item = &[T; N]> {
     core::iter::from_fn(move || {
         let row;
         (cells, row) = cells.split_last_chunk()?;
@@ -87,10 +119,7 @@ fn lines<const N: usize>(
 ) -> Debt {
     let mut debts = [highest; N];
     debts[N - 1] = exit;
-    let next = |debts: &[Debt; N], index: usize| match debts.get(index + 1) {
-        Some(beside) => Debt(lesser(debts[index].0, beside.0)),
-        None => debts[index],
-    };
+    let next = |debts: &[Debt; N], index: usize| next::<Live>(debts, index);
     if N < plan::HALVED_LINE {
         for mut line in lines {
             backwards(0..N, inlined!(|index| debts[index] = line(index, next(&debts, index))));
@@ -120,6 +149,15 @@ fn lines<const N: usize>(
     }
     backwards(0..N / 2, inlined!(|index| debts[index] = behind(index, next(&debts, index))));
     debts[0]
+}
+
+/// The lesser debt after the cell at `index`, once the later cells of its line are solved.
+#[inline(always)]
+fn next<S: Step>(debts: &[Debt], index: usize) -> Debt {
+    match debts.get(index + 1) {
+        Some(&beside) => S::lesser(debts[index], beside),
+        None => debts[index],
+    }
 }
 
 /// Calls `work` for each of at most six `indices`, the last first, and is certain to be unrolled.

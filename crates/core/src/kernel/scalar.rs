@@ -3,12 +3,14 @@
 //! Each call here picks the copy of `pass.rs` for its type of cell, its rules and its output. Tables have
 //! `in_table`.
 
+use super::narrow;
 use super::pass::{Edge, Nothing, Output, Rows};
 use super::step::{Live, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
+use crate::error::{Error, Result};
+use crate::map::Map;
 use crate::plan::{self, RULED_LEAF_ROWS, SCALAR_ROWS};
-use crate::rules::{Debt, Rules};
-use crate::{error::Result, map::Map};
+use crate::rules::{Debt, Goal, Rules};
 use core::mem::MaybeUninit;
 
 /// Calls the copy of `$function` for the map's type of cell and the fewest rules
@@ -68,6 +70,21 @@ pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     super::tests::count_scalar_cells(map.len());
 
     specialised!(Live, alone(rules, map, exit))
+}
+
+/// `whole` for the least HP, with no passes to set up. It supports a packed map that has `plan::thin_cols`.
+#[inline(always)]
+pub fn thin(rules: Rules, map: &Map) -> Result<Debt> {
+    #[inline(always)]
+    fn packed<T: Cell, S: Step>(step: S, map: &Map, cols: usize) -> Result<Debt> {
+        narrow::any_debt(map.as_slice::<T>().ok_or(Error::Unsupported)?, cols, step)
+    }
+    let cols = plan::thin_cols(map.rows(), map.cols()).ok_or(Error::Unsupported)?;
+    if map.cell_size() == 4 && rules.is_plain() {
+        Ok(narrow::debt(map.as_slice().ok_or(Error::Unsupported)?, cols, Goal::Need))
+    } else {
+        specialised!(Live, packed(rules, map, cols))
+    }
 }
 
 /// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.

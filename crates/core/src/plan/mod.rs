@@ -180,6 +180,12 @@ pub fn stages_for_direct(area: &Area) -> bool {
     area.map().len() <= STAGE_BYTES / 4 && suits_lanes(area, Rules::PLAIN)
 }
 
+/// The width with which a packed map of any cells and rules suits `narrow.rs`, if it does. A row is as a column.
+#[inline(always)]
+pub fn thin_cols(rows: usize, cols: usize) -> Option<usize> {
+    Some(if rows == 1 { 1 } else { cols }).filter(|&cols| cols <= narrow::THIN_COLS)
+}
+
 /// The width with which the table of packed `i32` cells under the plain rules goes to `narrow.rs`, if it
 /// does. A long row has the same table as a column.
 #[inline(always)]

@@ -19,7 +19,7 @@ use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::{Debt, Goal};
 use crate::workspace::{Scratch, as_flags, assume_init, edge_from, exit_edge, fill, with_scratch};
-use crate::{arch::Width, area::Area, map::Map, sweep::sweep};
+use crate::{arch::Width, area::Area, hints::branch, map::Map, sweep::sweep};
 use ahead::Ahead;
 use core::mem::MaybeUninit;
 use fences::{Fence, Fences};
@@ -64,8 +64,11 @@ pub fn route(
     } else if plan::routes_from_registers(map)
         && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
     {
-        Ok(match short {
-            1 => along(cells, only_move(map), moves),
+        // Only a line has a move into each cell but the first.
+        Ok(match cells.split_last() {
+            Some((&last, rest)) if rest.len() == moves.len() => {
+                along(rest, last, only_move(map), moves)
+            }
             _ => by_table(cells, map.rows(), map.cols(), moves),
         })
     } else if short == 1 {
@@ -85,7 +88,8 @@ fn straight(
     moves: &mut [MaybeUninit<u8>],
     workspace: Option<Scratch>,
 ) -> Result<i64> {
-    let need = solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1;
+    let need =
+        solve::shared_first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1;
     fill(moves, only_move(map));
     Ok(need)
 }
@@ -95,11 +99,13 @@ fn only_move(line: &Map) -> u8 {
     if line.rows() == 1 { b'R' } else { b'D' }
 }
 
-/// The same for a few plain `cells`, on which the calls would take most of the time.
+/// The same for a few plain `cells` and a `last` one, on which the calls would take most of the time.
 #[inline(always)]
-fn along(cells: &[i32], letter: u8, moves: &mut [MaybeUninit<u8>]) -> i64 {
-    let mut debt = Debt::ZERO.before(cells[moves.len()].into());
+fn along(cells: &[i32], last: i32, letter: u8, moves: &mut [MaybeUninit<u8>]) -> i64 {
+    let mut debt = Debt::ZERO.before(last.into());
     for (slot, &cell) in moves.iter_mut().zip(cells).rev() {
+        // This keeps the loop from being unrolled.
+        branch();
         slot.write(letter);
         debt = debt.before(cell.into());
     }
