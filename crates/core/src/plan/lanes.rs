@@ -3,7 +3,7 @@
 use super::{
     FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
 };
-use super::{L3_CELLS, collides, prefetches, prefetches_far, prefetches_packed, streams};
+use super::{L3_CELLS, collides, crowds, prefetches, prefetches_far, prefetches_packed, streams};
 use super::{is_narrow_table, streams_table, table_cells_per_step};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
@@ -188,9 +188,20 @@ fn fills_many(rows: usize, cols: usize) -> bool {
 /// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of
 /// other rules repay the ramps and the many rows of sixteen lanes. From memory, so many rows are slower on AMD's too.
 #[inline(always)]
-pub fn plain_width(backend: Backend, cells: usize) -> Width {
+fn plain_width(backend: Backend, cells: usize) -> Width {
     let is_far = backend == Backend::Auto && cells > L3_CELLS;
     if is_far || backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
+}
+
+/// The same for any `part` of such a map. Sixteen lanes cannot trail far enough to keep out of each other's sets.
+#[inline(never)]
+pub fn width_for_part(backend: Backend, part: &Map, cells: usize) -> Width {
+    let is_crowded = part.cell_size() == 4 && crowds(part, 2);
+    if is_crowded || !fills_many(part.rows(), part.cols()) {
+        Width::Few
+    } else {
+        plain_width(backend, cells)
+    }
 }
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
@@ -212,7 +223,7 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
         Width::Few
     // In chunks of so few columns, ramps are nearly half of the work under any rules.
     } else if job.rules.is_plain() || !takes_rows && (NARROW_COLS + 1..=96).contains(&cols) {
-        plain_width(job.backend, map.len())
+        width_for_part(job.backend, map, map.len())
     } else {
         Width::Many
     };
@@ -263,7 +274,7 @@ pub fn tries_panels(job: &Job, area: &Area) -> bool {
     let crew = job.threads.min(map.len() / THREAD_CELLS);
     let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
     // Only a panel that is the whole map gains by asking ahead.
-    let lanes = job.backend.lanes(plain_width(job.backend, map.len()));
+    let lanes = job.backend.lanes(width_for_part(job.backend, map, map.len()));
     let is_fed = !prefetches(map)
         || prefetches_far(map)
         || streams(map, lanes, Next { map, cells: map.len() });

@@ -22,6 +22,13 @@ pub const fn collides(stride: usize, bytes: usize) -> bool {
     stride > 2000 && (stride + 8) % bytes <= 16
 }
 
+/// Whether lanes of this `depth` are about a multiple of 4 KiB apart, as each trails the last by 16 bytes. Sixteen of
+/// them then overflow one set. Sides of 2^k + 1 and 2^k + 2 do that, and would run at as little as a third of the speed.
+#[inline(always)]
+pub fn crowds(map: &Map, depth: usize) -> bool {
+    map.layout().row_stride.unsigned_abs().wrapping_mul(depth).wrapping_sub(8) % 4096 <= 16
+}
+
 /// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
@@ -33,7 +40,9 @@ pub fn lags_far(map: &Map) -> bool {
 #[inline(always)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
     // Four lanes at a time are in one set.
-    let collides = in_place && collides(map.layout().row_stride.unsigned_abs(), 2048);
+    let collides = in_place
+        && (collides(map.layout().row_stride.unsigned_abs(), 2048)
+            || lanes == 16 && crowds(map, 4));
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
     // and those that are prefetched for the next strip also fill the L2 cache.
     !collides

@@ -47,7 +47,8 @@ impl<'a> Panel<'a> {
         let (window, mut slots) = (self.window, [MaybeUninit::uninit(); TILE_ROWS]);
         let side = init(&mut slots, right.iter().map(|&debt| window.lane(debt)));
         let area = &mut Area::new(*piece);
-        let width = plan::plain_width(job.backend, next.map_or(piece.len(), |next| next.cells));
+        let width =
+            plan::width_for_part(job.backend, piece, next.map_or(piece.len(), |next| next.cells));
         let first = job.backend.run(width, Piece { panel: self, area, next, side })?;
         right.iter_mut().zip(side).for_each(|(debt, lane)| *debt = window.debt(*lane));
         Some(window.debt(first))
