@@ -139,11 +139,11 @@ pub fn is_flat(rows: usize, lanes: usize) -> bool {
     rows <= lanes && lanes <= 8
 }
 
-/// Whether such a strip should have a lag of 1. That halves its ramp, but each column waits for a move
-/// between lanes.
+/// Whether such a strip should have a lag of 1. That saves a step of ramp for each row, but each column waits for a
+/// move between lanes.
 #[inline(always)]
-pub fn lags_least(cols: usize) -> bool {
-    cols < 20
+pub fn lags_least(rows: usize, cols: usize) -> bool {
+    cols + 4 < 3 * rows
 }
 
 /// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of

@@ -19,7 +19,7 @@ pub use sweep::*;
 pub use table::*;
 
 use crate::kernel::{narrow, tile::Job};
-use crate::{area::Area, hints::apart, map::Map, rules::Rules};
+use crate::{arch::is_newest_amd, area::Area, hints::apart, map::Map, rules::Rules};
 
 /// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
 /// the work, and the rest of the plan is unused.
@@ -118,7 +118,7 @@ pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
     const WIDEST: [u8; 32] = {
         let (mut widest, mut rows) = ([32; 32], 1);
         while rows <= 32 {
-            match direct(rows, widest[rows - 1] as usize) {
+            match usual_direct(rows, widest[rows - 1] as usize) {
                 Direct::ByRows | Direct::ByColumns => rows += 1,
                 _ => widest[rows - 1] -= 1,
             }
@@ -144,10 +144,21 @@ pub enum Direct {
     Packed,
 }
 
-/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits. The bounds are where
-/// one strip overtakes the scalar kernel.
+/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
 #[inline(always)]
-pub const fn direct(rows: usize, cols: usize) -> Direct {
+pub fn direct(rows: usize, cols: usize) -> Direct {
+    match usual_direct(rows, cols) {
+        // Each vector instruction takes a Zen 5 two cycles, which one row to a lane cannot hide.
+        Direct::Single if rows <= narrow::ROWS && (rows - 2) * cols < 100 && is_newest_amd() => {
+            Direct::ByColumns
+        }
+        usual => usual,
+    }
+}
+
+/// The bounds are where one strip overtakes the scalar kernel on most CPUs.
+#[inline(always)]
+const fn usual_direct(rows: usize, cols: usize) -> Direct {
     if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
         Direct::Packed
     } else if cols <= 6 {

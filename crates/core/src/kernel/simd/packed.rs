@@ -243,7 +243,7 @@ impl<S: Simd> Strip<S> {
     unsafe fn flat(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
         // SAFETY: as promised by the caller.
         unsafe {
-            match plan::lags_least(self.cols) {
+            match plan::lags_least(rows, self.cols) {
                 true => self.last::<Plain, 1, 1>(rows, below),
                 false => self.last::<Plain, 1, 2>(rows, below),
             }
