@@ -3,7 +3,7 @@
 use super::types::*;
 use core::{mem::MaybeUninit, slice};
 use dungeon_core::{
-    Backend, Error, Error::*, Map, Options, Result, Solver, is_edge_value, is_hp_value,
+    Backend, Error, Error::*, Map, Options, Result, Solver, apart, is_edge_value, is_hp_value,
 };
 
 /// Whether there is room for copies of the checks, which firmware lacks.
@@ -108,7 +108,7 @@ impl Request {
         work: impl FnOnce(&mut Solver, &V, &mut [MaybeUninit<i64>]) -> Result,
     ) -> dungeon_status {
         let Self { kind, output, room, .. } = self;
-        if self.map.is_null() || output.is_null() {
+        if !apart(!self.map.is_null()) || output.is_null() {
             return DUNGEON_ERR_NULL_POINTER;
         }
         // SAFETY: the caller vouches for the memory, and the output is aligned and not too long.

@@ -4,7 +4,7 @@ use crate::calls::{batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
 use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
-use crate::{arch::Backend, batch::Batch, cell::Cell};
+use crate::{arch::Backend, batch::Batch, cell::Cell, hints::seldom};
 use crate::{kernel::scalar, kernel::tile::Job, map::Map, options::Options};
 
 /// The least starting HP for exactly `rows * cols` cells, row after row.
@@ -80,10 +80,10 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn new(options: Options) -> Result<Self> {
         let rules = Rules::new(options.walls, options.max_hp).ok_or(Error::InvalidArgument)?;
-        ensure(
-            options.backend == Backend::Auto || options.backend.is_available(),
-            Error::Unsupported,
-        )?;
+        if options.backend != Backend::Auto {
+            seldom();
+            ensure(options.backend.is_available(), Error::Unsupported)?;
+        }
         let job = Job { rules, backend: options.backend, threads: options.threads.max(1) };
         Ok(Self { job, workspace: None })
     }

@@ -19,7 +19,7 @@ const LONG_COLS: usize = 2048;
 /// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
 pub const fn collides(stride: usize, bytes: usize) -> bool {
-    stride > 2000 && (stride + 8) % bytes <= 16
+    stride > 2000 && (stride + 8) % bytes <= 20
 }
 
 /// Whether lanes of this `depth` are about a multiple of 4 KiB apart, as each trails the last by 16 bytes. Sixteen of

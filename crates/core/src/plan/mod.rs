@@ -149,7 +149,7 @@ pub enum Direct {
 pub fn direct(rows: usize, cols: usize) -> Direct {
     match usual_direct(rows, cols) {
         // Each vector instruction takes a Zen 5 two cycles, which one row to a lane cannot hide.
-        Direct::Single if rows <= narrow::ROWS && (rows - 2) * cols < 100 && is_newest_amd() => {
+        Direct::Single if rows <= narrow::ROWS && (rows - 2) * cols < 110 && is_newest_amd() => {
             Direct::ByColumns
         }
         usual => usual,
