@@ -88,6 +88,26 @@ fn every_tiny_packed_map_with_and_without_options() {
 }
 
 #[test]
+fn no_extreme_cell_leads_through_a_wall() {
+    let ends = [i32::MAX, i32::MIN + 1, i32::MIN];
+    for (cols, cell_size) in [(1, 4), (1, 8), (3, 4), (3, 8), (6, 4), (6, 8)] {
+        for max_hp in [0, 1, 1 << 62, i64::MAX - 1, i64::MAX] {
+            // In four bytes, the lowest value is the wall.
+            for &cell in &ends[..2 + cell_size / 8] {
+                let mut level = Level { max_hp, ..plain(6, &vec![cell; 6 * cols]) };
+                for wall_row in [1, 3] {
+                    level.cells.fill(Some(cell));
+                    level.cells[wall_row * cols..][..cols].fill(None);
+                    let grid = Grid::new(from_ref(&level), cell_size, [0, cols as isize, 1]);
+                    assert_eq!(grid.solve(&Default::default()), Err(DUNGEON_ERR_NO_ROUTE));
+                    assert_eq!(grid.gain(&Default::default()), Err(DUNGEON_ERR_NO_ROUTE));
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn every_shape_around_the_vector_and_strip_sizes() {
     let (rng, backends) = (&mut Rng::with_seed(2), backends());
     let sides = || (1..=21).chain(31..=36).chain([47, 48, 63, 64, 65, 68, 127, 128, 129, 132]);

@@ -6,6 +6,9 @@ pub const NO_WAY: i64 = i64::MAX;
 /// The largest finite need, or HP, that a caller may put on an edge.
 pub const MAX_EDGE: i64 = 1 << 62;
 
+/// The most that a route can gain, as it has fewer than 2^31 cells.
+pub const MOST_GAIN: i64 = (i32::MAX as i64).pow(2);
+
 /// The need on entering `cell`, if `next` is the lesser need of the next two cells. Beyond `i64::MAX` it wraps.
 #[inline(always)]
 pub fn need_before(next: i64, cell: i64) -> i64 {
@@ -103,8 +106,8 @@ impl Goal {
     pub fn exit_amount(self) -> i64 {
         match self {
             Self::Need => 0,
-            // No route gains enough to bring this to the floor, so what is left of it tells the gain.
-            Self::Gain => MAX_EDGE,
+            // No route gains enough to bring this below the floor, so what is left of it tells the gain.
+            Self::Gain => MOST_GAIN,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::calls::{batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
-use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules};
+use crate::rules::{Debt, Goal, MAX_EDGE, MOST_GAIN, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
 use crate::{arch::Backend, batch::Batch, cell::Cell, hints::seldom};
 use crate::{kernel::scalar, kernel::tile::Job, map::Map, options::Options};
@@ -140,7 +140,7 @@ impl<'w> Solver<'w> {
         ensure(!self.job.rules.has_cap(), Error::InvalidArgument)?;
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
         let debt = solve::first(job, map, Goal::Gain, workspace)?;
-        Ok(MAX_EDGE - debt.amount().ok_or(Error::NoRoute)?)
+        Ok(MOST_GAIN - debt.amount().ok_or(Error::NoRoute)?)
     }
 
     /// Writes the need of every cell, row after row, to the first `rows * cols` of `needs`. A cell

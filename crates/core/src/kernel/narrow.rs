@@ -78,7 +78,7 @@ pub fn any_debt<T: Cell, S: Step>(cells: &[T], cols: usize, step: S) -> Result<D
         2 => debt::<T, S, 2>(cells, step, seen),
         _ => debt::<T, S, THIN_COLS>(cells, step, seen),
     };
-    seen.check().map(|()| debt)
+    seen.check().map(|()| S::result(debt))
 }
 
 /// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.

@@ -13,16 +13,16 @@ use crate::plan::{self, RULED_LEAF_ROWS, SCALAR_ROWS};
 use crate::rules::{Debt, Goal, Rules};
 use core::mem::MaybeUninit;
 
-/// Calls the copy of `$function` for the map's type of cell and the fewest rules
-/// that will do. Walls alone have a copy only for `i32`, to keep the library small.
+/// Calls the copy of `$function` for the map's type of cell and the fewest rules that will do, with the
+/// steps `$plain` and `$ruled`. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($plain:ident, $function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
+    ($plain:ident, $ruled:ty, $function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
         with_cell_type!($map, T => if $rules.is_plain() {
             $function::<T, _>($plain, $map $(, $argument)*)
         } else if size_of::<T>() == 4 && !$rules.has_cap() {
             $function::<T, _>(Walled, $map $(, $argument)*)
         } else {
-            $function::<T, _>(Ruled::new::<T>($rules), $map $(, $argument)*)
+            $function::<T, _>(<$ruled>::new::<T>($rules), $map $(, $argument)*)
         })
     };
 }
@@ -33,7 +33,7 @@ pub fn tile(rules: Rules, map: &Map, bottom: &mut [Debt], right: &mut [Debt]) ->
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(Plain, between(rules, map, bottom, right))
+    specialised!(Plain, Ruled, between(rules, map, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -58,18 +58,18 @@ pub fn ways(
     }
     with_cell_type!(map, T => match size_of::<T>() >= 4 && rules.is_plain() {
         true => ways::<T, _, SCALAR_ROWS>(Plain, map, transposed, edges, room),
-        false => ways::<T, _, RULED_LEAF_ROWS>(Ruled::new::<T>(rules), map, transposed, edges, room),
+        false => ways::<T, _, RULED_LEAF_ROWS>(<Ruled>::new::<T>(rules), map, transposed, edges, room),
     })
 }
 
-/// The debt of the top-left cell of a map that `plan::fits_scalar_whole`, if the live debt `exit`
+/// The debt of the top-left cell of a map that `plan::fits_scalar_whole`, if the `exit` of a `Goal`
 /// follows its last.
 #[inline(always)]
 pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(Live, alone(rules, map, exit))
+    specialised!(Live, Ruled<true>, alone(rules, map, exit))
 }
 
 /// `whole` for the least HP, with no passes to set up. It supports a packed map that has `plan::thin_cols`.
@@ -83,7 +83,7 @@ pub fn thin(rules: Rules, map: &Map) -> Result<Debt> {
     if map.cell_size() == 4 && rules.is_plain() {
         Ok(narrow::debt(map.as_slice().ok_or(Error::Unsupported)?, cols, Goal::Need))
     } else {
-        specialised!(Live, packed(rules, map, cols))
+        specialised!(Live, Ruled<true>, packed(rules, map, cols))
     }
 }
 
@@ -109,7 +109,7 @@ fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
         while rows.left() > 0 {
             rows.pass(step, Edge::whole(start), &mut [S::OUTSIDE; 4])?;
         }
-        Ok(start.read())
+        Ok(S::result(start.read()))
     }
 }
 

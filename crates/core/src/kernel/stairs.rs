@@ -26,7 +26,7 @@ pub fn landing(map: &Map, row: usize) -> usize {
 pub fn climb(rules: Rules, map: &Map, exit: Debt, limit: Debt) -> Walk {
     with_cell_type!(map, T => match rules.is_plain() {
         true => steps::<T>(Plain, map, exit, limit),
-        false => steps::<T>(Ruled::new::<T>(rules), map, exit, limit),
+        false => steps::<T>(<Ruled>::new::<T>(rules), map, exit, limit),
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
 use crate::hints::lesser;
-use crate::rules::{Debt, Rules};
+use crate::rules::{Debt, MOST_GAIN, Rules};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
@@ -13,6 +13,12 @@ pub trait Step: Copy {
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
         a.min(b)
+    }
+
+    /// The usual form of a debt that it has given.
+    #[inline(always)]
+    fn result(debt: Debt) -> Debt {
+        debt
     }
 
     /// The debt on entering `cell`, given the lesser debt of the next two cells.
@@ -81,27 +87,47 @@ impl Step for Walled {
     }
 }
 
-/// Any rules.
+/// Any rules. It may be for a `WHOLE` map, whose exit is a `Goal`'s.
+///
+/// No debt of such a map comes within 2^32 of `Debt::HIGHEST`. That leaves room for a dead one of the same sign, so that
+/// they compare as fast as with `Live`. Any cell leaves that one above the cap.
 #[derive(Clone, Copy)]
-pub struct Ruled {
+pub struct Ruled<const WHOLE: bool = false> {
     cap: Debt,
     /// Without walls, a value that no valid cell has.
     wall: i64,
 }
 
-impl Ruled {
+impl<const WHOLE: bool> Ruled<WHOLE> {
     #[inline(always)]
     pub fn new<T: Cell>(rules: Rules) -> Self {
-        Self { cap: rules.cap(), wall: if rules.walls { T::WALL.into() } else { i64::MAX } }
+        const LARGEST: Debt = Debt::of(i64::MAX - (1 << 32));
+        const { assert!(Debt::of(MOST_GAIN + (i32::MAX as i64) * (1 << 31)).0 <= LARGEST.0) };
+        let cap = if WHOLE { rules.cap().min(LARGEST) } else { rules.cap() };
+        Self { cap, wall: if rules.walls { T::WALL.into() } else { i64::MAX } }
     }
 }
 
-impl Step for Ruled {
+impl<const WHOLE: bool> Step for Ruled<WHOLE> {
+    const OUTSIDE: Debt = if WHOLE { Debt::of(i64::MAX - (1 << 31)) } else { Debt::DEAD };
+
+    #[inline(always)]
+    fn lesser(a: Debt, b: Debt) -> Debt {
+        if WHOLE { Live::lesser(a, b) } else { a.min(b) }
+    }
+
+    #[inline(always)]
+    fn result(debt: Debt) -> Debt {
+        if debt == Self::OUTSIDE { Debt::DEAD } else { debt }
+    }
+
     #[inline(always)]
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
         let is_wall = cell.into() == self.wall;
         // That is 0 for a real wall.
         seen.note::<T>(select_unpredictable(is_wall, self.wall & i64::MAX, cell.into()));
-        select_unpredictable(is_wall, Debt::DEAD, next.before(cell.into())).within(self.cap)
+        let debt = select_unpredictable(is_wall, Self::OUTSIDE, next.before(cell.into()));
+        let is_over = if WHOLE { self.cap.0.wrapping_sub(debt.0) < 0 } else { debt > self.cap };
+        select_unpredictable(is_over, Self::OUTSIDE, debt)
     }
 }
