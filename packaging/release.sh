@@ -34,6 +34,8 @@ kit)
   ;;
 wheel)
   for flag in $flags; do export RUSTFLAGS="${RUSTFLAGS:-} -Clink-arg=$flag"; done
+  # An sdist's files have a fixed date, so cargo would take an earlier build of other sources as fresh.
+  cargo clean -q --release --target "$triple" -p dungeon-core -p dungeon-hp
   # With a target, the flags are kept from the build scripts.
   maturin build --release --target "$triple" --compatibility "$([ -n "$flags" ] && echo manylinux2014 || echo pypi)" \
     --out build "$@"
