@@ -238,16 +238,23 @@ impl<S: Simd> Turns<S> {
         let mut columns =
             simd.gather(inlined!(|lane| unsafe { cells(lane).cast::<[i32; 4]>().read() }));
         unrolled!(4, |index: usize| {
-            let (cell, [top, mut beside]) = (columns[3 - index], self.tops);
-            if let Some(step) = step {
-                let starts = simd.build(inlined!(|lane| (LAG * lane) as i64 - index as i64));
-                let is_starting = simd.equal(starts, simd.constant(step));
-                beside = simd.or(beside, simd.only(is_starting, simd.constant(i32::MAX.into())));
-            }
+            let (cell, [top, beside]) = (columns[3 - index], self.tops);
             // SAFETY: likewise.
             let below = unsafe { values(0).add(self.cols + 3 - index).read() };
-            let next = simd.min(beside, simd.shift_in(top, S::Lane::wrap(below)));
-            let need = simd.sub(simd.max(next, simd.sub(cell, simd.constant(-1))), cell);
+            let below = simd.shift_in(top, S::Lane::wrap(below));
+            let floor = simd.sub(cell, simd.constant(-1));
+            let next = match step {
+                None => simd.max(simd.min(beside, below), floor),
+                // A lane that starts a row raises the floor of the need beside it. To raise that need itself would
+                // add an instruction to those that each step waits for.
+                Some(step) => {
+                    let starts = simd.build(inlined!(|lane| (LAG * lane) as i64 - index as i64));
+                    let is_starting = simd.equal(starts, simd.constant(step));
+                    let raised = simd.select(is_starting, simd.constant(i32::MAX.into()), floor);
+                    simd.min(simd.max(beside, raised), simd.max(below, floor))
+                }
+            };
+            let need = simd.sub(next, cell);
             (columns[3 - index], self.tops) = (need, [self.tops[1], need]);
             self.least = simd.min(self.least, need);
         });
