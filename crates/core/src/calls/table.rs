@@ -14,7 +14,7 @@ pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         if let Some(cols) = plan::table_cols_in_registers(map) {
             narrow::table(cells, cols, table);
             return Ok(());
-        } else if plan::prefers_scalar_whole(map) {
+        } else if plan::is_scalar_table(map) {
             return in_table::packed(cells, map.rows(), map.cols(), table);
         }
     }

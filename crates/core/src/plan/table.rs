@@ -42,6 +42,15 @@ pub fn table_cells_per_step(rules: Rules, cell_size: usize) -> usize {
     }
 }
 
+/// No lanes fill a plain table of fewer packed `i32` cells faster than `in_table` does.
+const FEWEST_TABLE_CELLS: usize = 384;
+
+/// Whether such a table goes straight to `in_table`. With so few rows or columns, no strip takes `table_cells_per_step`.
+#[inline(always)]
+pub fn is_scalar_table(map: &Map) -> bool {
+    map.cols() < 18 || map.rows() <= 8 || map.len() < FEWEST_TABLE_CELLS
+}
+
 /// Whether `simd/table.rs` has a copy for so many lanes. Four lanes with one row each would wait for their own steps, so
 /// only the tests have those.
 #[inline(always)]
@@ -53,7 +62,10 @@ pub const fn has_table_copy(lanes: usize) -> bool {
 #[inline(always)]
 pub fn suits_table_as_edge(map: &Map) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
-    !LEAN && apart(cols >= 20) && rows > if cols < 24 { TILE_ROWS } else { 8 } && map.len() >= 384
+    !LEAN
+        && apart(cols >= 20)
+        && rows > if cols < 24 { TILE_ROWS } else { 8 }
+        && map.len() >= FEWEST_TABLE_CELLS
 }
 
 /// Neither kernel starts threads, but on a plain map each is as fast as a sweep with two. Counting the CPUs reads
