@@ -15,7 +15,7 @@ pub use types::*;
 use check::{Kind, Request, status};
 use core::{ffi::c_char, mem::MaybeUninit, slice};
 use dungeon_core::{
-    Backend, Batch, Error, Map, Result, Solver, is_hp_value, route_workspace_len, workspace_len,
+    Backend, Batch, Error, Result, is_hp_value, route_workspace_len, workspace_len,
 };
 use tiny::Tiny;
 
@@ -97,10 +97,7 @@ pub unsafe extern "C" fn dungeon_table(
     let request = Request { map, options, kind: Kind::Table, output: need, room: need_len };
     // SAFETY: the header's contract.
     unsafe {
-        request.run_either(
-            Tiny::Plain,
-            #[inline(always)]
-            |solver, map, out| solver.table(map, out),
+        request.run_plain_or_any(
             #[inline(always)]
             |solver, map, out| solver.table(map, out),
         )
@@ -120,36 +117,22 @@ pub unsafe extern "C" fn dungeon_route(
     moves_size: usize,
     min_hp: *mut i64,
 ) -> dungeon_status {
-    /// # Safety
-    /// `moves` has `size` bytes.
-    #[inline(always)]
-    unsafe fn route(
-        solver: &mut Solver,
-        map: &Map,
-        moves: *mut c_char,
-        size: usize,
-        need: &mut MaybeUninit<i64>,
-    ) -> Result {
-        let len = map.rows() + map.cols() - 2;
-        check::ensure(len < size, Error::BufferTooSmall)?;
-        // SAFETY: as promised by the caller.
-        let moves = unsafe { slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1) };
-        need.write(solver.route(map, moves)?);
-        moves[len].write(0);
-        Ok(())
-    }
     if moves.is_null() {
         return DUNGEON_ERR_NULL_POINTER;
     }
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
-    // SAFETY: the header's contract.
+    // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
     unsafe {
-        request.run_either(
-            Tiny::Plain,
+        request.run_plain_or_any(
             #[inline(always)]
-            move |solver, map, out| route(solver, map, moves, moves_size, &mut out[0]),
-            #[inline(always)]
-            move |solver, map, out| route(solver, map, moves, moves_size, &mut out[0]),
+            move |solver, map, out| {
+                let len = map.rows() + map.cols() - 2;
+                check::ensure(len < moves_size, Error::BufferTooSmall)?;
+                let moves = slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1);
+                out[0].write(solver.route(map, moves)?);
+                moves[len].write(0);
+                Ok(())
+            },
         )
     }
 }
@@ -167,10 +150,7 @@ pub unsafe extern "C" fn dungeon_max_gain(
     let request = Request { map, options, kind: Kind::Gain, output: gain, room: 1 };
     // SAFETY: the header's contract.
     unsafe {
-        request.run_either(
-            Tiny::Plain,
-            #[inline(always)]
-            |solver, map, out| solver.max_gain(map).map(|gain| _ = out[0].write(gain)),
+        request.run_plain_or_any(
             #[inline(always)]
             |solver, map, out| solver.max_gain(map).map(|gain| _ = out[0].write(gain)),
         )

@@ -43,6 +43,16 @@ pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut 
 }
 
 impl Request {
+    /// `run`, with a second copy of `work` for `Tiny::Plain`.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
+        // SAFETY: as promised by the caller.
+        unsafe { self.run_either(Tiny::Plain, work, work) }
+    }
+
     /// `run`, with work of its own for a map that is `tiny`. The output is one value, or a table.
     ///
     /// # Safety
