@@ -37,8 +37,17 @@ fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 8] {
     };
     let mut args = Args { map: Some(good), options: Default::default(), out: Some(0), short: 0 };
     spoil(&mut args);
-    let (map, options, short) =
-        (args.map.as_ref().map_or(null(), |map| map), or_null(&args.options), args.short);
+    let statuses = statuses_with(&args, &args.options);
+    assert_eq!(
+        statuses_with(&args, or_null(&args.options)),
+        statuses,
+        "with NULL for the defaults"
+    );
+    statuses
+}
+
+fn statuses_with(args: &Args, options: *const dungeon_options) -> [i32; 8] {
+    let (map, short) = (args.map.as_ref().map_or(null(), |map| map), args.short);
     std::array::from_fn(|call| {
         // Read at any offset, these bytes are valid edge values.
         let (mut buffer, mut moves) = ([0x0505_0505_0505_0505i64; 16], UNTOUCHED);
@@ -97,11 +106,6 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
     assert_eq!(statuses(|_| {}), [DUNGEON_OK; 8]);
     for (first, &(status, spoil)) in FAULTS.iter().enumerate() {
         assert_eq!(statuses(spoil), [status; 8], "fault {first}");
-        let with_options = |args: &mut Args| {
-            args.options.threads = 1;
-            spoil(args);
-        };
-        assert_eq!(statuses(with_options), [status; 8], "fault {first} with options");
         for (second, (_, also)) in FAULTS.iter().enumerate().skip(first + 1) {
             let both = |args: &mut Args| {
                 also(args);
