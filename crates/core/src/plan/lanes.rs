@@ -139,13 +139,6 @@ pub fn is_flat(rows: usize, lanes: usize) -> bool {
     rows <= lanes && lanes <= 8
 }
 
-/// Whether such a strip should have a lag of 1. That saves a step of ramp for each row, but each column waits for a
-/// move between lanes.
-#[inline(always)]
-pub fn lags_least(rows: usize, cols: usize) -> bool {
-    cols + 4 < 3 * rows
-}
-
 /// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of
 /// sixteen lanes made it slower on every CPU that was timed. The sides may be any numbers.
 #[inline(always)]

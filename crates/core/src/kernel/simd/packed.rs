@@ -50,11 +50,11 @@ impl Task for &Single<'_> {
             // SAFETY: the strip is these cells.
             Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip.last::<Plain<true>, 2, 2>(2 * S::LANES, None)
+                    strip.last::<Plain<true>, 2>(2 * S::LANES, None)
                 } else if plan::is_flat(rows, S::LANES) {
-                    strip.flat(rows, None)
+                    strip.last::<Plain, 1>(rows, None)
                 } else {
-                    strip.last::<Plain, 2, 2>(rows, None)
+                    strip.last::<Plain, 2>(rows, None)
                 }
             })
         })
@@ -83,12 +83,12 @@ impl Task for &Packed<'_> {
             // writes all that the next one reads, but for the end of the ramp, which is written here.
             unsafe {
                 for edge in [edge, spare] {
-                    edge.offset(strip.shape(height, 2, 2).last())
+                    edge.offset(strip.shape(height, 2).last())
                         .cast::<S::V>()
                         .write_unaligned(simd.constant(i32::MAX.into()));
                 }
-                let mut solved = strip
-                    .solve::<Plain<true>, 2, 2>(height, Ends { below: None, above: Some(edge) });
+                let mut solved =
+                    strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
                 // A map of two strips does not wait for the loop's set-up.
                 if rows > height && plan::is_flat(rows - height, S::LANES) && solved.is_some() {
                     return self.flat_top(simd, rows - height, edge);
@@ -97,7 +97,7 @@ impl Task for &Packed<'_> {
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
                     if rows <= height {
-                        return Some(strip.first(&lanes, strip.shape(rows, 2, 2)));
+                        return Some(strip.first(&lanes, strip.shape(rows, 2)));
                     }
                     (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
                     if plan::is_flat(rows, S::LANES) {
@@ -105,14 +105,14 @@ impl Task for &Packed<'_> {
                     }
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
                     if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
-                        solved = strip.solve::<Floorless, 2, 2>(height, ends(spare));
+                        solved = strip.solve::<Floorless, 2>(height, ends(spare));
                         if solved.is_some() {
                             (edge, spare) = (spare, edge);
                             continue;
                         }
                         tries_floorless = false;
                     }
-                    solved = strip.solve::<Plain, 2, 2>(rows.min(height), ends(edge));
+                    solved = strip.solve::<Plain, 2>(rows.min(height), ends(edge));
                 }
             }
         })
@@ -135,7 +135,7 @@ impl Packed<'_> {
             let strip =
                 Strip::new(simd, self.cells.get(..rows * self.cols)?, self.cols, self.goal)?;
             // SAFETY: as promised by the caller.
-            Some(unsafe { strip.flat(rows, Some(below)) })
+            Some(unsafe { strip.last::<Plain, 1>(rows, Some(below)) })
         })
     }
 }
@@ -188,8 +188,8 @@ impl<S: Simd> Strip<S> {
     }
 
     #[inline(always)]
-    fn shape(self, rows: usize, depth: usize, lag: usize) -> Shape {
-        Shape { rows, cols: self.cols, depth, lag }
+    fn shape(self, rows: usize, depth: usize) -> Shape {
+        Shape { rows, cols: self.cols, depth, lag: 2 }
     }
 
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
@@ -197,12 +197,12 @@ impl<S: Simd> Strip<S> {
     /// # Safety
     /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` asks.
     #[inline(always)]
-    unsafe fn solve<K: Step, const D: usize, const W: usize>(
+    unsafe fn solve<K: Step, const D: usize>(
         self,
         rows: usize,
         ends: Ends<S::Lane>,
     ) -> Option<Lanes<S>> {
-        let (simd, shape, mut source) = (self.simd, self.shape(rows, D, W), Source::nowhere());
+        let (simd, shape, mut source) = (self.simd, self.shape(rows, D), Source::nowhere());
         let window = self.window;
         let beside = if ends.below.is_none() { self.exit } else { window.dead() };
         source.packed(simd, shape);
@@ -212,7 +212,7 @@ impl<S: Simd> Strip<S> {
             ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())
         });
         let lanes = Lanes::idle(simd, &window, beside);
-        let mut turns = Turns::<S, K, false, D, W>::new(simd, window, shape, lanes, ends);
+        let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe { turns.take_all(&source, before) };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
@@ -223,30 +223,15 @@ impl<S: Simd> Strip<S> {
     /// # Safety
     /// As for `solve`.
     #[inline(always)]
-    unsafe fn last<K: Step, const D: usize, const W: usize>(
+    unsafe fn last<K: Step, const D: usize>(
         self,
         rows: usize,
         below: Option<*const S::Lane>,
     ) -> Debt {
         // SAFETY: as promised by the caller.
-        match unsafe { self.solve::<K, D, W>(rows, Ends { below, above: None }) } {
-            Some(lanes) => self.first(&lanes, self.shape(rows, D, W)),
+        match unsafe { self.solve::<K, D>(rows, Ends { below, above: None }) } {
+            Some(lanes) => self.first(&lanes, self.shape(rows, D)),
             None => Debt::DEAD,
-        }
-    }
-
-    /// `last`, with one row to a lane.
-    ///
-    /// # Safety
-    /// As for `solve`.
-    #[inline(always)]
-    unsafe fn flat(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
-        // SAFETY: as promised by the caller.
-        unsafe {
-            match plan::lags_least(rows, self.cols) {
-                true => self.last::<Plain, 1, 1>(rows, below),
-                false => self.last::<Plain, 1, 2>(rows, below),
-            }
         }
     }
 

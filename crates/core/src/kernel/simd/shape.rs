@@ -14,7 +14,7 @@ pub struct Shape {
     pub cols: usize,
     /// The rows of each lane, `D`: 1, 2 or 4.
     pub depth: usize,
-    /// The columns by which a lane trails the one below it: 1, 2, 4 or `FAR_LAG`.
+    /// The columns by which a lane trails the one below it: 2, 4 or `FAR_LAG`.
     pub lag: usize,
 }
 

@@ -34,10 +34,10 @@
 //! reaches the strip, is made dead at that moment, and runs on once it has finished. What it finds off
 //! the strip goes only to lanes that are off it too.
 //!
-//! Packed and narrow maps use a lag of 2 for its short ramps, and the smallest a lag of 1. Others use 4,
-//! which takes the move between lanes out of the chain of dependent steps, and spreads the rows over
-//! more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes treble that by holding
-//! their tops back for two turns.
+//! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
+//! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
+//! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
+//! treble that by holding their tops back for two turns.
 //!
 //! # Which memory is read
 //!
@@ -217,11 +217,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// row's debt is right.
     ///
     /// # Safety
-    /// As for `take`, of every turn and of `Shape::all_columns`. If the step takes notes, `D` and `W` are 2, and
+    /// As for `take`, of every turn and of `Shape::all_columns`. If the step takes notes, `D` is 2, and
     /// `downs` lies in the strip's words.
     #[inline(always)]
     pub unsafe fn take_all(&mut self, source: &Source<S>, mut before: impl FnMut()) {
-        const { assert!(W <= 2) };
+        const { assert!(W == 2) };
         let (mut col, mut lane) = (self.shape.end(), 1);
         // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
         // lanes start are whole.
@@ -330,9 +330,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                         }
                     });
                     let [top, next, ..] = self.lanes.tops;
-                    if W == 2 {
-                        (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
-                    }
+                    (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
                 }
             });
             if TRACED {
