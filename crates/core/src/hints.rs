@@ -55,7 +55,7 @@ pub fn in_whole_steps(len: usize, step: usize, mut work: impl FnMut(usize)) {
     let mut start = 0;
     while start < len - step {
         work(start);
-        start = opaque(core::ptr::without_provenance::<u8>(start + step)).addr();
+        start = hidden(start + step);
     }
     work(len - step);
 }
@@ -76,6 +76,12 @@ pub fn opaque<T>(mut pointer: *const T) -> *const T {
         core::arch::asm!("/* {} */", inout(reg) pointer, options(pure, nomem, nostack, preserves_flags))
     };
     pointer
+}
+
+/// `opaque`, for a number.
+#[inline(always)]
+pub fn hidden(number: usize) -> usize {
+    opaque(core::ptr::without_provenance::<u8>(number)).addr()
 }
 
 /// Asks for the cache line at `address`, which need not be valid, if the CPU can.

@@ -139,8 +139,8 @@ pub fn prefetches_packed(cells: usize, cols: usize) -> bool {
 
 /// How many bytes ahead of a strip of this `height` it should then ask, or else 0.
 #[inline(always)]
-pub fn packed_lead(rows: usize, cols: usize, height: usize) -> usize {
-    if !prefetches_packed(rows * cols, cols) {
+pub fn packed_lead(cells: usize, cols: usize, height: usize) -> usize {
+    if !prefetches_packed(cells, cols) {
         0
     } else if !is_recent_amd() {
         4 * height * cols + IN_ORDER_BYTES / 2

@@ -9,7 +9,7 @@ use super::vector::{Lane, MAX_LANES, Room, Simd};
 use super::window::{Spread, Window};
 use super::{lanes::Lanes, shape::Shape};
 use crate::arch::Task;
-use crate::hints::inlined;
+use crate::hints::{hidden, inlined, seldom};
 use crate::map::Map;
 use crate::plan::{self, PACKED_COLS, STAGE_BYTES};
 use crate::rules::{Debt, Goal, Rules};
@@ -89,22 +89,16 @@ impl Task for &Packed<'_> {
                 }
                 let mut solved =
                     strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
-                // A map of two strips does not wait for the loop's set-up.
-                if rows > height && plan::is_flat(rows - height, S::LANES) && solved.is_some() {
-                    return self.flat_top(simd, rows - height, edge);
-                }
-                strip.lead = plan::packed_lead(rows, cols, height);
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
-                    if rows <= height {
-                        return Some(strip.first(&lanes, strip.shape(rows, 2)));
+                    strip.cols = hidden(strip.cols);
+                    (rows, strip.end) = (rows - height, strip.end.sub(height * strip.cols));
+                    if rows < height {
+                        break;
                     }
-                    (rows, strip.end) = (rows - height, strip.end.sub(height * cols));
-                    if plan::is_flat(rows, S::LANES) {
-                        return self.flat_top(simd, rows, edge);
-                    }
+                    strip.lead = plan::packed_lead(cells.len(), cols, height);
                     let ends = |above| Ends { below: Some(edge), above: Some(above) };
-                    if rows >= height && tries_floorless && !lanes.top_has_met_floor(simd) {
+                    if tries_floorless && !lanes.top_has_met_floor(simd) {
                         solved = strip.solve::<Floorless, 2>(height, ends(spare));
                         if solved.is_some() {
                             (edge, spare) = (spare, edge);
@@ -112,30 +106,15 @@ impl Task for &Packed<'_> {
                         }
                         tries_floorless = false;
                     }
-                    solved = strip.solve::<Plain, 2>(rows.min(height), ends(edge));
+                    solved = strip.solve::<Plain<true>, 2>(height, ends(edge));
                 }
+                strip.lead = 0;
+                Some(match rows {
+                    0 => strip.window.debt(edge.read()),
+                    _ if plan::is_flat(rows, S::LANES) => strip.last::<Plain, 1>(rows, Some(edge)),
+                    _ => strip.last::<Plain, 2>(rows, Some(edge)),
+                })
             }
-        })
-    }
-}
-
-impl Packed<'_> {
-    /// Solves the top `rows`, one to a lane. Inlined in the loop over the strips, this would spill its debts.
-    ///
-    /// # Safety
-    /// As for `Strip::solve`.
-    #[inline(always)]
-    unsafe fn flat_top<S: Simd>(
-        &self,
-        simd: S,
-        rows: usize,
-        below: *const S::Lane,
-    ) -> Option<Debt> {
-        run!(simd, {
-            let strip =
-                Strip::new(simd, self.cells.get(..rows * self.cols)?, self.cols, self.goal)?;
-            // SAFETY: as promised by the caller.
-            Some(unsafe { strip.last::<Plain, 1>(rows, Some(below)) })
         })
     }
 }
@@ -209,6 +188,7 @@ impl<S: Simd> Strip<S> {
         source.end_at(self.end, self.cols);
         let mut ahead = Stream::new(self.end, self.lead);
         let before = inlined!(|| if self.lead > 0 {
+            seldom();
             ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())
         });
         let lanes = Lanes::idle(simd, &window, beside);

@@ -230,12 +230,12 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             while !K::RULED && S::Lane::BITS == 32 && lane <= self.shape.top_lane() {
                 before();
                 self.turn(source, col, Ramp::Starting(lane));
-                (col, lane) = (col - 4, lane + 4 / W);
+                (col, lane) = (crate::hints::hidden((col - 4) as usize) as isize, lane + 4 / W);
             }
             while col >= self.shape.last() {
                 before();
                 self.turn(source, col, Ramp::Ignored);
-                col -= 4;
+                col = crate::hints::hidden((col - 4) as usize) as isize;
             }
             if col + 4 > self.shape.last() {
                 self.short_turn(source, col);
