@@ -194,7 +194,7 @@ impl<S: Simd> Strip<S> {
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
-        unsafe { turns.take_all(&source, before) };
+        unsafe { turns.take_all::<true>(&source, before) };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
     }
 

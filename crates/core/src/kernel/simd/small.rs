@@ -173,7 +173,7 @@ impl<S: Simd> Strip<'_, S> {
             }
         });
         // SAFETY: as promised by the caller.
-        unsafe { turns.take_all(source, before) };
+        unsafe { turns.take_all::<false>(source, before) };
         turns.lanes
     }
 }

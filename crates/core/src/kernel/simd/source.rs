@@ -102,13 +102,20 @@ impl<S: Simd> Source<S> {
         opaque(self.origin.wrapping_offset(if K::MIRRORED { -3 - col } else { col }))
     }
 
-    /// Row `k` of each lane, as a vector for each of four columns.
+    /// Row `k` of each lane, as a vector for each of four columns. Only the lowest so many `lanes` load, and
+    /// the others get cells of 0.
     ///
     /// # Safety
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
     /// below the depth, and the strip is as `Step::EVEN` asks.
     #[inline(always)]
-    pub unsafe fn load<K: Step>(&self, simd: S, origin: *const i32, k: usize) -> [S::V; 4] {
+    pub unsafe fn load<K: Step>(
+        &self,
+        simd: S,
+        origin: *const i32,
+        k: usize,
+        lanes: usize,
+    ) -> [S::V; 4] {
         if K::EVEN {
             // That saves a load for each row.
             let [up, next] = self.steps;
@@ -121,12 +128,18 @@ impl<S: Simd> Source<S> {
                 })));
             // SAFETY: as promised by the caller.
             return simd.gather(inlined!(|lane: usize| unsafe {
+                if lane >= lanes {
+                    return [0; 4];
+                }
                 groups[lane / 4].byte_offset((lane % 4) as isize * next).cast::<[i32; 4]>().read()
             }));
         }
         let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
         let [a, b, c, d] = simd.gather(inlined!(|lane: usize| unsafe {
+            if lane >= lanes {
+                return [0; 4];
+            }
             let offset: i64 = offsets.add(lane).read_volatile().into();
             origin.wrapping_offset(offset as isize).cast::<[i32; 4]>().read()
         }));

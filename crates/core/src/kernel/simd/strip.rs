@@ -32,7 +32,8 @@
 //! first and last turns, the *ramps*, some lanes are off the strip, and a mask holds their debts
 //! still. Where the sides do not matter, no mask is needed. A lane computes whatever it likes until it
 //! reaches the strip, is made dead at that moment, and runs on once it has finished. What it finds off
-//! the strip goes only to lanes that are off it too.
+//! the strip goes only to lanes that are off it too. The upper half of eight lanes reaches a packed strip only
+//! in the third turn, so the first two can leave out its loads and the moves between the halves.
 //!
 //! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
@@ -93,7 +94,7 @@ use super::stage::Columns;
 use super::step::Step;
 use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
-use crate::hints::{inlined, opaque, seldom, unrolled};
+use crate::hints::{hidden, inlined, opaque, seldom, unrolled};
 use core::{marker::PhantomData, mem::MaybeUninit};
 
 /// From index `DEAD_AT - l` on, this is a vector that is dead in lane `l`, if it has one, and 0 in the others.
@@ -113,6 +114,8 @@ enum Ramp {
     Masked,
     /// After each block the next lane is made dead, so that it starts afresh. This one is first.
     Starting(usize),
+    /// The same, while only the first four lanes can be on the strip. The others load nothing and stay idle.
+    Opening(usize),
 }
 
 /// Where all debts go: that of the row so far from the bottom is `row * pitch + col` lanes from
@@ -214,28 +217,40 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     }
 
     /// Takes a whole strip with no masks, from lanes that are `idle`. Of the left edge, only the top
-    /// row's debt is right.
+    /// row's debt is right. If it `OPENS`, it has a copy of the turn for `Ramp::Opening`. That saves a narrow
+    /// strip up to a tenth of its time, unless staging or a trace is the limit.
     ///
     /// # Safety
     /// As for `take`, of every turn and of `Shape::all_columns`. If the step takes notes, `D` is 2, and
     /// `downs` lies in the strip's words.
     #[inline(always)]
-    pub unsafe fn take_all(&mut self, source: &Source<S>, mut before: impl FnMut()) {
+    pub unsafe fn take_all<const OPENS: bool>(
+        &mut self,
+        source: &Source<S>,
+        mut before: impl FnMut(),
+    ) {
         const { assert!(W == 2) };
-        let (mut col, mut lane) = (self.shape.end(), 1);
+        let (mut col, mut lane) = (self.shape.end(), hidden(1));
+        let next = inlined!(|col: isize| hidden((col - 4) as usize) as isize);
         // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
         // lanes start are whole.
         unsafe {
             // A dead lane of a ruled window stays dead by itself.
-            while !K::RULED && S::Lane::BITS == 32 && lane <= self.shape.top_lane() {
+            let starting = if K::RULED || S::Lane::BITS == 64 { 0 } else { self.shape.top_lane() };
+            while OPENS && S::LANES == 8 && lane <= starting.min(3) {
+                before();
+                self.turn(source, col, Ramp::Opening(lane));
+                (col, lane) = (next(col), hidden(lane + 2));
+            }
+            while lane <= starting {
                 before();
                 self.turn(source, col, Ramp::Starting(lane));
-                (col, lane) = (crate::hints::hidden((col - 4) as usize) as isize, lane + 4 / W);
+                (col, lane) = (next(col), hidden(lane + 2));
             }
             while col >= self.shape.last() {
                 before();
                 self.turn(source, col, Ramp::Ignored);
-                col = crate::hints::hidden((col - 4) as usize) as isize;
+                col = next(col);
             }
             if col + 4 > self.shape.last() {
                 self.short_turn(source, col);
@@ -251,10 +266,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
         let Self { simd, shape, .. } = *self;
         let loaded = if ramp == Ramp::Masked { col.min(shape.end()) } else { col };
-        let origin = source.at::<K>(loaded);
+        let (origin, is_opening) = (source.at::<K>(loaded), matches!(ramp, Ramp::Opening(_)));
+        let loading = if is_opening { 4 } else { S::LANES };
         let load = inlined!(|k: usize| {
             // SAFETY: the source serves this turn.
-            let mut cells = unsafe { source.load::<K>(simd, origin, k) };
+            let mut cells = unsafe { source.load::<K>(simd, origin, k, loading) };
             if loaded != col {
                 seldom();
                 for _ in loaded..col {
@@ -285,7 +301,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                     self.lanes.tops =
                         simd.shift_in_four(self.lanes.tops, &*below.offset(col).cast())
                 }
-                _ => unrolled!(W, |j: usize| self.shift_in(j, col + (3 - block * W - j) as isize)),
+                _ => unrolled!(W, |j: usize| self.shift_in(
+                    j,
+                    col + (3 - block * W - j) as isize,
+                    is_opening
+                )),
             }
             unrolled!(D, |k: usize| {
                 if block == 0 {
@@ -296,7 +316,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                     let mask = (ramp == Ramp::Masked).then(inlined!(|| on_strip(i)));
                     rows[k][i] = self.step(k, j, col + i as isize, rows[k][i], mask);
                 });
-                if let Ramp::Starting(lane) = ramp {
+                if let Ramp::Starting(lane) | Ramp::Opening(lane) = ramp {
                     let dead = ONE_DEAD.as_ptr().add(DEAD_AT - lane - block).cast::<S::V>();
                     self.lanes.debts[k] = simd.or(self.lanes.debts[k], dead.read_unaligned());
                 }
@@ -318,11 +338,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let mut cells = rows;
         // SAFETY: the source serves the last turn, these are its columns, and the trace has room.
         unsafe {
-            unrolled!(D, |k: usize| cells[k] = source.load::<K>(simd, origin, k));
+            unrolled!(D, |k: usize| cells[k] = source.load::<K>(simd, origin, k, S::LANES));
             unrolled!(3, |step: usize| {
                 let (i, at) = (2 - step, last + 2 - step as isize);
                 if i == 0 || at < col + 4 {
-                    self.shift_in(0, at);
+                    self.shift_in(0, at, false);
                     unrolled!(D, |k: usize| {
                         let debt = self.step(k, 0, at, cells[k][i], None);
                         if TRACED {
@@ -344,18 +364,21 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         if Shape::can_lag_far::<S, K>(D) && W == 4 { self.shape.lag } else { W }
     }
 
-    /// Moves top `j` up a lane, and lets in the bottom edge at `col`.
+    /// Moves top `j` up a lane, and lets in the bottom edge at `col`. The turn `is_opening` if its ramp says so.
     ///
     /// # Safety
     /// That is lane 0's column in a turn, and so within the edge's margins.
     #[inline(always)]
-    unsafe fn shift_in(&mut self, j: usize, col: isize) {
+    unsafe fn shift_in(&mut self, j: usize, col: isize, is_opening: bool) {
         let entering = match self.ends.below {
             // SAFETY: as promised by the caller.
             Some(below) => unsafe { below.offset(col).read() },
             None => self.window.dead(),
         };
-        self.lanes.tops[j] = self.simd.shift_in(self.lanes.tops[j], entering);
+        self.lanes.tops[j] = match is_opening {
+            true => self.simd.shift_in_low(self.lanes.tops[j], entering, self.window.idle()),
+            false => self.simd.shift_in(self.lanes.tops[j], entering),
+        };
     }
 
     /// Solves a `cell` of row `k` of each lane, or of those in `mask`, above top `j`. Gives its debts.

@@ -38,8 +38,8 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 ///
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
-/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_four`, `gather`,
-/// `scatter` and the two for streams are replaced.
+/// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_low`,
+/// `shift_in_four`, `gather`, `scatter`, `prefetch_far` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -92,6 +92,12 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn prefetch_far(self, address: *const u8) {
         crate::hints::prefetch(address);
+    }
+
+    /// `shift_in`, but lane 4 may get `spare` and not lane 3, if that is faster.
+    #[inline(always)]
+    fn shift_in_low(self, a: Self::V, first: Self::Lane, _spare: Self::Lane) -> Self::V {
+        self.shift_in(a, first)
     }
 
     /// `shift_in` for four vectors, with the values of `quad` from the last to the first.
