@@ -55,7 +55,7 @@ unsafe impl Simd for Avx2 {
     type V = __m256i;
     type Mask = __m256i;
 
-    x86_methods!("avx2", Avx2, _mm256_stream_si256);
+    x86_methods!("avx2", Avx2, Self, _mm256_stream_si256);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {
@@ -142,7 +142,7 @@ unsafe impl Simd for Wide {
     type V = __m256i;
     type Mask = __m256i;
 
-    x86_methods!("avx2", Avx2, _mm256_stream_si256);
+    x86_methods!("avx2", Avx2, Self, _mm256_stream_si256);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m256i; 2] {

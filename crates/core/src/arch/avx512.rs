@@ -103,7 +103,7 @@ unsafe impl Simd for Avx512 {
     type V = __m512i;
     type Mask = __mmask16;
 
-    x86_methods!("avx2,avx512f", Avx512, _mm512_stream_si512);
+    x86_methods!("avx2,avx512f", Avx512, Avx2, _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {
@@ -169,7 +169,7 @@ unsafe impl Simd for Wide {
     type V = __m512i;
     type Mask = __mmask8;
 
-    x86_methods!("avx2,avx512f", Avx512, _mm512_stream_si512);
+    x86_methods!("avx2,avx512f", Avx512, Self, _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {

@@ -30,12 +30,17 @@ unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
     type Mask = [bool; N];
     type Narrow = Emulated<i32, N>;
     type Wide = Emulated<i64, 8>;
+    type Few = Emulated<L, 8>;
 
     fn narrow(self) -> Self::Narrow {
         Emulated(PhantomData)
     }
 
     fn wide(self) -> Self::Wide {
+        Emulated(PhantomData)
+    }
+
+    fn few(self) -> Self::Few {
         Emulated(PhantomData)
     }
 

@@ -19,9 +19,10 @@ macro_rules! intrinsics {
 /// Defines the `Simd` methods that differ between x86 vectors in their CPU features alone.
 #[allow(unused_macros)]
 macro_rules! x86_methods {
-    ($features:literal, $narrow:ident, $stream:ident) => {
+    ($features:literal, $narrow:ident, $few:ident, $stream:ident) => {
         type Narrow = $narrow;
         type Wide = Wide;
+        type Few = $few;
 
         #[inline(always)]
         fn narrow(self) -> $narrow {
@@ -31,6 +32,11 @@ macro_rules! x86_methods {
         #[inline(always)]
         fn wide(self) -> Wide {
             Wide(())
+        }
+
+        #[inline(always)]
+        fn few(self) -> $few {
+            self.into()
         }
 
         #[inline(always)]

@@ -31,6 +31,7 @@ unsafe impl Simd for Neon {
     type Mask = uint32x4_t;
     type Narrow = Self;
     type Wide = Wide;
+    type Few = Self;
 
     #[inline(always)]
     fn narrow(self) -> Self {
@@ -40,6 +41,11 @@ unsafe impl Simd for Neon {
     #[inline(always)]
     fn wide(self) -> Wide {
         Wide
+    }
+
+    #[inline(always)]
+    fn few(self) -> Self {
+        self
     }
 
     #[inline(never)]
@@ -98,6 +104,7 @@ unsafe impl Simd for Wide {
     type Mask = [uint64x2_t; 2];
     type Narrow = Neon;
     type Wide = Self;
+    type Few = Self;
 
     #[inline(always)]
     fn narrow(self) -> Neon {
@@ -106,6 +113,11 @@ unsafe impl Simd for Wide {
 
     #[inline(always)]
     fn wide(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn few(self) -> Self {
         self
     }
 

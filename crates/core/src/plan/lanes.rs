@@ -99,10 +99,10 @@ pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
 }
 
-/// Whether so many lanes can fill a table at all. Sixteen have room to trace so few columns at a time that eight are up
-/// to a half faster.
+/// Whether so many lanes can trace, which a table needs, and so does the top edge of a strip that they do not fill.
+/// Sixteen have room to trace so few columns at a time that eight are up to a half faster.
 #[inline(always)]
-pub const fn fills_tables(lanes: usize) -> bool {
+pub const fn traces(lanes: usize) -> bool {
     lanes <= 8
 }
 

@@ -38,12 +38,30 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         run!(self.simd, self.in_turn())
     }
 
+    /// `solve`, but fewer lanes take a top strip that these cannot trace.
+    #[inline(always)]
+    pub fn solve_in_parts(self) -> Option<S::Lane> {
+        let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
+        let top = rows % (2 * S::LANES);
+        if plan::traces(S::LANES) || !self.keeps_top || top == 0 {
+            return self.solve();
+        }
+        let Self { simd, window, area, next, edge, keeps_top, side } = self;
+        let (side, lower) = side.split_at_mut(top.min(side.len()));
+        if top < rows {
+            let area = &mut area.cut(top..rows, 0..cols);
+            Strips { simd, window, area, next, edge, keeps_top, side: lower }.solve()?;
+        }
+        let area = &mut area.cut(0..top, 0..cols);
+        Strips { simd: simd.few(), window, area, next: None, edge, keeps_top, side }.solve()
+    }
+
     #[inline(always)]
     fn in_turn(self) -> Option<S::Lane> {
         let Self { simd, window, area, next, edge, keeps_top, side } = self;
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
-        assert!(cols >= 4 && (plan::fills_tables(S::LANES) || !area.has_table()));
+        assert!(cols >= 4);
         let is_mirrored =
             window.only_caps() && has_lanes_in_place(&map.reversed()) && has_ramps(&map.reversed());
         let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
@@ -81,6 +99,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             }
 
             let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
+            assert!(plan::traces(S::LANES) || !is_traced);
             if ramps_in_place && !is_traced {
                 if is_like_last {
                     strip.source.move_to(&map, end)
@@ -153,7 +172,7 @@ unsafe fn in_chunks<S: Simd>(
         let room = if size_of::<S::V>() == 64 { small.slots::<S::Lane>() } else { usual.slots() };
         let (shape, bytes) = (strip.shape, size_of_val(room));
         let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
-        let trace_rows = shape.depth * S::LANES;
+        let (trace_rows, is_traced) = (shape.depth * S::LANES, is_traced && plan::traces(S::LANES));
         let mut first = shape.first();
         while first >= shape.last() {
             let is_staged = !in_place.contains(&first);
@@ -190,17 +209,7 @@ unsafe fn in_chunks<S: Simd>(
                 // SAFETY: the turns have filled these rows.
                 let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
                 edge.take_top(shape, trace, &columns);
-                if plan::fills_tables(S::LANES) {
-                    record(
-                        simd,
-                        strip.window,
-                        area,
-                        end - shape.rows..end,
-                        trace,
-                        &columns,
-                        stores,
-                    );
-                }
+                record(simd, strip.window, area, end - shape.rows..end, trace, &columns, stores);
             }
             first = last - 4;
         }

@@ -47,16 +47,8 @@ impl Task for Between<'_, '_, '_> {
             // SAFETY: only lanes are written.
             to_lanes(simd, window, bottom, unsafe { edge.slots() });
             let side = to_lanes(simd, window, right, &mut side[..right.len()]);
-            Strips {
-                simd,
-                window,
-                area,
-                next,
-                edge: &mut edge,
-                side,
-                keeps_top: !bottom.is_empty(),
-            }
-            .solve()?;
+            let (edge, keeps_top) = (&mut edge, !bottom.is_empty());
+            Strips { simd, window, area, next, edge, side, keeps_top }.solve_in_parts()?;
             to_debts(simd, window, edge.lanes(), bottom);
             to_debts(simd, window, side, right);
             Some(())

@@ -49,9 +49,12 @@ pub unsafe trait Simd: Copy {
     /// Vectors of 32-bit and of 64-bit lanes that need no more of the CPU.
     type Narrow: Simd<Lane = i32>;
     type Wide: Simd<Lane = i64>;
+    /// Likewise, of at most eight lanes like these.
+    type Few: Simd<Lane = Self::Lane>;
 
     fn narrow(self) -> Self::Narrow;
     fn wide(self) -> Self::Wide;
+    fn few(self) -> Self::Few;
 
     /// Calls `work` in a function of its own, compiled for this instruction set.
     fn run<R, F: FnOnce() -> R>(self, work: F) -> R;
