@@ -118,7 +118,7 @@ pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
     const WIDEST: [u8; 32] = {
         let (mut widest, mut rows) = ([32; 32], 1);
         while rows <= 32 {
-            match usual_direct(rows, widest[rows - 1] as usize) {
+            match Crossing::USUAL.direct(rows, widest[rows - 1] as usize) {
                 Direct::ByRows | Direct::ByColumns => rows += 1,
                 _ => widest[rows - 1] -= 1,
             }
@@ -147,35 +147,59 @@ pub enum Direct {
 /// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
-    match usual_direct(rows, cols) {
-        // Each vector instruction takes a Zen 5 two cycles, which one row to a lane cannot hide.
-        Direct::Single if rows <= narrow::ROWS && (rows - 2) * cols < 110 && is_newest_amd() => {
-            Direct::ByColumns
+    match Crossing::LATE.direct(rows, cols) {
+        Direct::ByRows | Direct::ByColumns if !is_newest_amd() => {
+            Crossing::USUAL.direct(rows, cols)
         }
-        usual => usual,
+        direct => direct,
     }
 }
 
-/// The bounds are where one strip overtakes the scalar kernel on most CPUs.
-#[inline(always)]
-const fn usual_direct(rows: usize, cols: usize) -> Direct {
-    if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
-        Direct::Packed
-    } else if cols <= 6 {
-        Direct::ByRows
-    } else if rows <= narrow::ROWS {
-        if rows <= 3 || (rows - 2) * cols < 72 { Direct::ByColumns } else { Direct::Single }
-    } else if rows <= SINGLE_ROWS {
-        match rows * cols {
-            ..128 if cols <= narrow::COLS => Direct::ByRows,
-            _ if collides(4 * cols, 2048) => Direct::Packed,
-            _ => Direct::Single,
+/// Where lanes overtake `narrow.rs`.
+struct Crossing {
+    /// At any height, from this width on.
+    cols: usize,
+    /// With a row to a lane, from so many cells above the lowest two rows.
+    flat: usize,
+    /// In one strip, from so many cells.
+    single: usize,
+    /// The same in more strips, which are mostly ramps.
+    packed: usize,
+}
+
+impl Crossing {
+    /// For four lanes, and for a Zen 5, whose vector instructions take two cycles. So few rows to a lane cannot hide that.
+    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233 };
+    const USUAL: Self = match cfg!(target_feature = "sse2") {
+        true => Self { cols: 6, flat: 60, single: 100, packed: 184 },
+        false => Self::LATE,
+    };
+
+    #[inline(always)]
+    const fn direct(&self, rows: usize, cols: usize) -> Direct {
+        if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
+            Direct::Packed
+        } else if cols < self.cols {
+            Direct::ByRows
+        } else if rows <= narrow::ROWS {
+            if rows <= 3 || (rows - 2) * cols < self.flat {
+                Direct::ByColumns
+            } else {
+                Direct::Single
+            }
+        } else if rows <= SINGLE_ROWS {
+            if cols <= narrow::COLS && rows * cols < self.single {
+                Direct::ByRows
+            } else if collides(4 * cols, 2048) {
+                Direct::Packed
+            } else {
+                Direct::Single
+            }
+        } else if cols <= narrow::COLS && rows * cols < self.packed {
+            Direct::ByRows
+        } else {
+            Direct::Packed
         }
-    } else if cols <= narrow::COLS && rows * cols <= 232 {
-        // Its strips would be mostly ramps.
-        Direct::ByRows
-    } else {
-        Direct::Packed
     }
 }
 
