@@ -147,12 +147,8 @@ pub enum Direct {
 /// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
-    match Crossing::LATE.direct(rows, cols) {
-        Direct::ByRows | Direct::ByColumns if !is_newest_amd() => {
-            Crossing::USUAL.direct(rows, cols)
-        }
-        direct => direct,
-    }
+    let crossing = if is_newest_amd() { Crossing::LATE } else { Crossing::USUAL };
+    crossing.direct(rows, cols)
 }
 
 /// Where lanes overtake `narrow.rs`.
@@ -168,8 +164,9 @@ struct Crossing {
 }
 
 impl Crossing {
-    /// For four lanes, and for a Zen 5, whose vector instructions take two cycles. So few rows to a lane cannot hide that.
+    /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
     const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233 };
+    /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
         true => Self { cols: 6, flat: 60, single: 100, packed: 184 },
         false => Self::LATE,
