@@ -91,6 +91,8 @@ impl Task for &Packed<'_> {
                     strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
+                    // A map with one full strip must not wait for the set-up of later ones. So the width is
+                    // hidden from the compiler, and the lead is found in the loop.
                     strip.cols = hidden(strip.cols);
                     (rows, strip.end) = (rows - height, strip.end.sub(height * strip.cols));
                     if rows < height {
@@ -210,14 +212,9 @@ impl<S: Simd> Strip<S> {
     ) -> Debt {
         // SAFETY: as promised by the caller.
         match unsafe { self.solve::<K, D>(rows, Ends { below, above: None }) } {
-            Some(lanes) => self.first(&lanes, self.shape(rows, D)),
+            // Without the alarm, that is not dead.
+            Some(lanes) => self.window.debt(lanes.first(self.shape(rows, D))),
             None => Debt::DEAD,
         }
-    }
-
-    /// The debt of its first cell. Without the alarm, that is not dead.
-    #[inline(always)]
-    fn first(self, lanes: &Lanes<S>, shape: Shape) -> Debt {
-        self.window.debt(lanes.first(shape))
     }
 }

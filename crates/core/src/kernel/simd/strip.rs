@@ -230,6 +230,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         mut before: impl FnMut(),
     ) {
         const { assert!(W == 2) };
+        // With hidden counters, the compiler neither unrolls these short loops nor sets up more counters.
         let (mut col, mut lane) = (self.shape.end(), hidden(1));
         let next = inlined!(|col: isize| hidden((col - 4) as usize) as isize);
         // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
