@@ -4,7 +4,7 @@
 //! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.
 
 use super::vector::Simd;
-use crate::hints::{inlined, prefetch};
+use crate::hints::{four, hidden, inlined, opaque, prefetch};
 use crate::{map::Map, plan, plan::STRETCH_COLS};
 use core::ops::Range;
 
@@ -18,11 +18,14 @@ pub struct Prefetch {
     /// The bytes of each stream to ask for at each tick, or 0 if all is done.
     rate: isize,
     overdue: isize,
-    /// The end of the first stream's row, and how much of it has been asked for.
-    row_end: *const u8,
-    done: isize,
-    row_len: isize,
-    row_stride: isize,
+    /// The first stream's next line, and the bytes from there to the next stream's.
+    line: *const u8,
+    up: isize,
+    /// The lines that are left of its row, and those of a whole row.
+    left: usize,
+    row_lines: usize,
+    /// The bytes from the line after a row's last to the first line of the stream's next row.
+    jump: isize,
     /// The rows that each stream has left, the current one included.
     rows: usize,
     is_far: bool,
@@ -32,10 +35,11 @@ impl Prefetch {
     pub const NOTHING: Self = Self {
         rate: 0,
         overdue: 0,
-        row_end: core::ptr::null(),
-        done: 0,
-        row_len: 0,
-        row_stride: 0,
+        line: core::ptr::null(),
+        up: 0,
+        left: 0,
+        row_lines: 0,
+        jump: 0,
         rows: 0,
         is_far: false,
     };
@@ -82,21 +86,15 @@ impl Prefetch {
         // Each line counts as a row, so the streams make up a single one.
         let (layout, sign) = (map.layout(), map.layout().col_stride.signum());
         let rows = (height * map.cols() * map.cell_size()).div_ceil(STREAMS * LINE as usize);
-        *self = Self {
-            rate: (rows * LINE as usize / ticks.max(1)) as isize + 1,
-            row_end: layout.at(top, 0).wrapping_offset(-sign * plan::IN_ORDER_BYTES as isize),
-            row_len: LINE,
-            row_stride: sign * LINE,
-            rows,
-            ..Self::NOTHING
-        };
+        let end = layout.at(top, 0).wrapping_offset(-sign * plan::IN_ORDER_BYTES as isize);
+        *self = Self::new(end, sign * LINE, [rows, 1], rows * LINE as usize / ticks.max(1));
     }
 
     /// Moves the walk up `map` by so many `rows`, and perhaps off it.
     #[inline(always)]
     pub fn raise(&mut self, map: &Map, rows: usize) {
         let up = map.layout().row_stride.wrapping_neg();
-        self.row_end = self.row_end.wrapping_offset(up.wrapping_mul(rows as isize));
+        self.line = self.line.wrapping_offset(up.wrapping_mul(rows as isize));
     }
 
     /// Prefetches `map` within about so many `ticks`.
@@ -114,8 +112,25 @@ impl Prefetch {
             true => (1, rows as isize * row_len, rows as isize * row_len),
             false => (rows, row_len, layout.row_stride),
         };
-        let rate = (rows * (row_len + LINE / 2) as usize / ticks.max(1)) as isize + 1;
-        Self { rate, row_end, row_len, row_stride, rows, ..Self::NOTHING }
+        let rate = rows * (row_len + LINE / 2) as usize / ticks.max(1);
+        let lines = (row_len as usize).div_ceil(LINE as usize).max(1);
+        Self::new(row_end, row_stride, [rows, lines], rate)
+    }
+
+    /// Each stream takes so many `rows` of so many `lines`, at a little over `rate`. The lowest row has this `end`.
+    #[inline(always)]
+    fn new(end: *const u8, row_stride: isize, [rows, lines]: [usize; 2], rate: usize) -> Self {
+        let up = row_stride.wrapping_neg();
+        Self {
+            rate: rate as isize + 1,
+            line: end,
+            up,
+            left: lines,
+            row_lines: lines,
+            jump: up.wrapping_mul(STREAMS as isize).wrapping_add(lines as isize * LINE),
+            rows,
+            ..Self::NOTHING
+        }
     }
 
     #[inline(always)]
@@ -124,18 +139,22 @@ impl Prefetch {
             return;
         }
         self.overdue += self.rate;
-        let above = |rows: usize| self.row_stride.wrapping_mul(-(rows as isize));
         while self.overdue > 0 {
-            let lines = (0..STREAMS)
-                .map(|stream| self.row_end.wrapping_offset(above(stream).wrapping_sub(self.done)));
+            // What is hidden here, the compiler would give counters, and set them up at every tick.
+            let (first, up) = (opaque(self.line), hidden(self.up as usize));
+            let second = opaque(first.wrapping_add(up));
+            let lines: [_; STREAMS] = four(|stream| {
+                [first, second][stream % 2].wrapping_add(up.wrapping_mul(stream / 2 * 2))
+            });
             match self.is_far {
-                true => lines.for_each(inlined!(|line| simd.prefetch_far(line))),
-                false => lines.for_each(prefetch),
+                true => lines.into_iter().for_each(inlined!(|line| simd.prefetch_far(line))),
+                false => lines.into_iter().for_each(prefetch),
             }
-            (self.overdue, self.done) = (self.overdue - LINE, self.done + LINE);
-            if self.done >= self.row_len {
-                self.row_end = self.row_end.wrapping_offset(above(STREAMS));
-                (self.done, self.rows) = (0, self.rows - 1);
+            (self.line, self.left) = (first.wrapping_offset(-LINE), self.left - 1);
+            self.overdue = hidden((self.overdue - LINE) as usize) as isize;
+            if self.left == 0 {
+                self.line = self.line.wrapping_offset(self.jump);
+                (self.left, self.rows) = (self.row_lines, self.rows - 1);
                 if self.rows == 0 {
                     (self.rate, self.overdue) = (0, 0);
                 }
