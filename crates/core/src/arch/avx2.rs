@@ -1,6 +1,6 @@
 //! AVX2: eight 32-bit lanes, or four 64-bit ones.
 
-use super::{InstructionSet, Task, Width};
+use super::{InstructionSet, Task, Width, x86};
 use crate::cell::Cell;
 use crate::hints::{four, inlined, unrolled};
 use crate::kernel::simd::vector::{Quad, Simd};
@@ -9,9 +9,6 @@ use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 use core::mem::transmute;
-
-// This also checks that the operating system saves the wide registers.
-cpufeatures::new!(has_avx2, "avx2");
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -28,7 +25,7 @@ impl From<super::avx512::Avx512> for Avx2 {
 impl InstructionSet for Avx2 {
     #[inline(always)]
     fn detect() -> Option<Self> {
-        has_avx2::get().then_some(Self(()))
+        x86::has_avx2().then_some(Self(()))
     }
 
     #[inline(always)]

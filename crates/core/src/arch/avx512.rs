@@ -1,6 +1,6 @@
 //! AVX-512F: sixteen 32-bit lanes, or eight 64-bit ones. Small maps use AVX2's.
 
-use super::{InstructionSet, Task, Width, avx2::Avx2};
+use super::{InstructionSet, Task, Width, avx2::Avx2, x86};
 use crate::cell::Cell;
 use crate::kernel::simd::vector::Simd;
 #[cfg(target_arch = "x86")]
@@ -8,67 +8,6 @@ use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
 use core::mem::transmute;
-use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
-
-// This also checks that the operating system saves the wide registers.
-cpufeatures::new!(has_avx512, "avx2", "avx512f");
-
-/// The kinds of CPU, from the one with the least use for AVX-512 to the one with the most.
-const LACKING: u8 = 1;
-/// Zen 4 runs it in halves, and is up to three quarters faster with AVX2.
-const HALVED: u8 = 2;
-const INTEL: u8 = 3;
-const OTHER: u8 = 4;
-
-/// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
-static KIND: AtomicU8 = AtomicU8::new(0);
-
-#[inline(always)]
-fn kind() -> u8 {
-    match KIND.load(Relaxed) {
-        0 => find_kind(),
-        known => known,
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn find_kind() -> u8 {
-    // SAFETY: a CPU with AVX-512 has these leaves of `cpuid`. Newer compilers take that for granted.
-    #[allow(unused_unsafe)]
-    let ask = || unsafe { kind_of(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax) };
-    let kind = if has_avx512::get() { ask() } else { LACKING };
-    KIND.store(kind, Relaxed);
-    kind
-}
-
-/// That of a CPU with AVX-512, from the start of its `maker`'s name and its `signature`.
-fn kind_of(maker: [u8; 4], signature: u32) -> u8 {
-    let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
-    match (&maker, family) {
-        (b"Genu", _) => INTEL,
-        (b"Auth", 0x19) => HALVED,
-        _ => OTHER,
-    }
-}
-
-/// Whether this CPU has AVX-512 and is Intel's.
-#[inline(always)]
-pub fn is_intel() -> bool {
-    kind() == INTEL
-}
-
-/// Whether it has AVX-512 and is AMD's, and so is a Zen 4 or later.
-#[inline(always)]
-pub fn is_amd() -> bool {
-    matches!(kind(), HALVED | OTHER)
-}
-
-/// Whether it is later than a Zen 4.
-#[inline(always)]
-pub fn is_full_width_amd() -> bool {
-    kind() == OTHER
-}
 
 #[derive(Clone, Copy)]
 pub struct Avx512(());
@@ -78,12 +17,12 @@ pub struct Wide(());
 impl InstructionSet for Avx512 {
     #[inline(always)]
     fn detect() -> Option<Self> {
-        (kind() > LACKING).then_some(Self(()))
+        x86::has_avx512().then_some(Self(()))
     }
 
     #[inline(always)]
     fn detect_for_auto() -> Option<Self> {
-        (kind() > HALVED).then_some(Self(()))
+        x86::has_full_avx512().then_some(Self(()))
     }
 
     #[inline(always)]
@@ -216,11 +155,4 @@ unsafe impl Simd for Wide {
     fn bits(self, mask: __mmask8) -> u32 {
         mask.into()
     }
-}
-
-#[test]
-fn only_zen_4_is_taken_to_run_in_halves() {
-    let (genoa, raphael, turin, ice_lake) = (0xA1_0F11, 0xA6_0F12, 0xB0_0F21, 0x6_06A6);
-    assert_eq!([genoa, raphael, turin].map(|cpu| kind_of(*b"Auth", cpu)), [HALVED, HALVED, OTHER]);
-    assert_eq!(kind_of(*b"Genu", ice_lake), INTEL);
 }

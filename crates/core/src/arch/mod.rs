@@ -74,6 +74,8 @@ mod emulated;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod scalar;
+#[cfg(target_feature = "sse2")]
+mod x86;
 
 /// The kinds of vector that a task can ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -190,21 +192,14 @@ macro_rules! backends {
 }
 include!("../lists/backends.rs");
 
-/// Whether the CPU is a Zen 4 or later.
-#[inline(always)]
-pub fn is_recent_amd() -> bool {
-    #[cfg(target_feature = "sse2")]
-    return avx512::is_amd();
-    #[cfg(not(target_feature = "sse2"))]
-    false
-}
+#[cfg(target_feature = "sse2")]
+pub use x86::{is_early_amd, is_newest_amd, is_recent_amd};
+#[cfg(not(target_feature = "sse2"))]
+pub use {never as is_early_amd, never as is_newest_amd, never as is_recent_amd};
 
-/// Whether it is a Zen 5 or later.
+#[cfg(not(target_feature = "sse2"))]
 #[inline(always)]
-pub fn is_newest_amd() -> bool {
-    #[cfg(target_feature = "sse2")]
-    return avx512::is_full_width_amd();
-    #[cfg(not(target_feature = "sse2"))]
+pub fn never() -> bool {
     false
 }
 
@@ -215,7 +210,7 @@ impl Backend {
     pub(crate) fn is_auto_on_intel_avx512(self) -> bool {
         #[cfg(target_feature = "sse2")]
         if self == Self::Auto {
-            return avx512::is_intel();
+            return x86::is_intel_with_avx512();
         }
         false
     }

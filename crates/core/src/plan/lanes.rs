@@ -4,7 +4,7 @@ use super::{
     FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
 };
 use super::{L3_CELLS, collides, crowds, prefetches, prefetches_far, prefetches_packed, streams};
-use super::{is_narrow_table, streams_table, table_cells_per_step};
+use super::{is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
@@ -268,8 +268,7 @@ pub fn tries_panels(job: &Job, area: &Area) -> bool {
     let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
     // Only a panel that is the whole map gains by asking ahead.
     let lanes = job.backend.lanes(width_for_part(job.backend, map, map.len()));
-    let is_fed = !prefetches(map)
-        || prefetches_far(map)
-        || streams(map, lanes, Next { map, cells: map.len() });
+    let next = Next { map, cells: map.len() };
+    let is_fed = !prefetches(map) || prefetches_long_rows(map, next) || streams(map, lanes, next);
     lanes > 0 && (crew <= 1 || is_shared) && is_fed
 }

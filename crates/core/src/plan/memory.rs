@@ -1,7 +1,7 @@
 //! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
-use crate::arch::{is_newest_amd, is_recent_amd};
+use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
 use crate::{area::Area, kernel::tile::Next, map::Map};
 
 /// No larger map is expected to be in the L2 cache.
@@ -59,7 +59,7 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
     map.cols() <= LONG_COLS
-        || next.is_none_or(|next| next.cells <= 2 * L3_CELLS || prefetches_far(map))
+        || next.is_none_or(|next| next.cells <= 2 * L3_CELLS || prefetches_long_rows(map, next))
 }
 
 /// Whether a sweep should offer its tiles the next one to prefetch.
@@ -83,6 +83,13 @@ pub fn prefetches_far(tile: &Map) -> bool {
     is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
 }
 
+/// Whether to ask even for rows that other CPUs fetch by themselves. A Zen 2 reads a third more slowly if loads straddle
+/// cache lines, as they do unless the width is a multiple of 4. With prefetches it is about as fast at every width.
+#[inline(always)]
+pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
+    prefetches_far(tile) || next.cells > L3_CELLS && is_early_amd()
+}
+
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
 /// fifth. On a map that may not all be there, they must be few, and need long rows.
@@ -90,7 +97,7 @@ pub fn prefetches_far(tile: &Map) -> bool {
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {
         true => lanes < 16 || is_recent_amd(),
-        false => lanes < 16 && tile.cols() >= 768 && !prefetches_far(tile),
+        false => lanes < 16 && tile.cols() >= 768 && !prefetches_long_rows(tile, next),
     }
 }
 
@@ -102,10 +109,11 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 }
 
 /// Whether to prefetch a strip's own rows, a stretch ahead. Two whole strips of so many columns would crowd the L2 cache,
-/// which costs a Zen 5 up to a quarter of its speed. Only panels are so wide, and their lanes have 32 `bits`.
+/// which costs a Zen 5 up to a quarter of its speed. A Zen 2 is faster with whole strips while its L3 cache holds them.
+/// Only panels are so wide, and their lanes have 32 `bits`.
 #[inline(always)]
 pub fn prefetches_along(cols: usize, bits: u32) -> bool {
-    bits == 32 && cols > 2 * LONG_COLS
+    bits == 32 && cols > 2 * LONG_COLS && (cols > 16 * LONG_COLS || !is_early_amd())
 }
 
 /// Whether `small::solve` should prefetch.

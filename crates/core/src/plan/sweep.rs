@@ -14,6 +14,9 @@ pub const MAX_THREADS: usize = 64;
 /// just the highest strip.
 pub(super) const PIECE_ROWS: usize = 4 * MAX_LANES;
 
+/// The cells of a load. Panels are a multiple of this wide.
+pub const PANEL_UNIT: usize = 4;
+
 /// The cells that repay the start of a thread.
 pub(super) const THREAD_CELLS: usize = 1 << 20;
 
@@ -58,8 +61,11 @@ impl Tiling {
     #[inline]
     pub fn of_panels(cols: usize, crew: usize, has_room: bool) -> Self {
         let panels = if has_room { crew } else { cols.div_ceil(PANEL_COLS).next_multiple_of(crew) };
+        // Then the loads are aligned in every panel if they are in the map. Among more panels, the last could get too few
+        // columns.
+        let unit = if panels <= 256 { PANEL_UNIT } else { 1 };
         Self {
-            height: cols.div_ceil(panels),
+            height: cols.div_ceil(panels).next_multiple_of(unit),
             width: if crew > 1 { PIECE_ROWS } else { TILE_ROWS },
             crew,
         }

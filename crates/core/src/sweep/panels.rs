@@ -26,7 +26,8 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
     }
 
     let (side, spare) = scratch.split_at_mut_checked(rows)?;
-    let has_room = crew > 1 && room_len(cols.div_ceil(crew)) <= spare.len() / crew;
+    let has_room =
+        crew > 1 && room_len(cols.div_ceil(crew) + plan::PANEL_UNIT) <= spare.len() / crew;
     // To the passes, which go upwards, the panels are bands of the transposed map.
     let (tiling, area) =
         (Tiling::of_panels(cols, crew, has_room), &mut Area::new(map.transposed()));

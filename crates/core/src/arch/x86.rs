@@ -1,0 +1,106 @@
+//! Which kind of x86 CPU this is.
+
+#[cfg(target_arch = "x86")]
+use core::arch::x86::__cpuid;
+#[cfg(target_arch = "x86_64")]
+use core::arch::x86_64::__cpuid;
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+// These also check that the operating system saves the wide registers.
+cpufeatures::new!(avx2, "avx2");
+cpufeatures::new!(avx512, "avx2", "avx512f");
+
+/// The kinds of CPU, from those with the least use for AVX-512 to the one with the most. Zen 1 and Zen 2 lack it too.
+const EARLY_ZEN: u8 = 1;
+const LACKING: u8 = 2;
+/// Zen 4 runs it in halves, and is up to three quarters faster with AVX2.
+const HALVED: u8 = 3;
+const INTEL: u8 = 4;
+const OTHER: u8 = 5;
+
+/// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
+static KIND: AtomicU8 = AtomicU8::new(0);
+
+#[inline(always)]
+fn kind() -> u8 {
+    match KIND.load(Relaxed) {
+        0 => find_kind(),
+        known => known,
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn find_kind() -> u8 {
+    // SAFETY: a CPU with AVX2 has these leaves of `cpuid`. Newer compilers take that for granted.
+    #[allow(unused_unsafe)]
+    let ask = || unsafe { kind_of(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax, avx512::get()) };
+    let kind = if has_avx2() { ask() } else { LACKING };
+    KIND.store(kind, Relaxed);
+    kind
+}
+
+/// From the start of its `maker`'s name and its `signature`.
+fn kind_of(maker: [u8; 4], signature: u32, has_avx512: bool) -> u8 {
+    let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
+    match (&maker, family) {
+        (b"Auth", 0x17) => EARLY_ZEN,
+        _ if !has_avx512 => LACKING,
+        (b"Genu", _) => INTEL,
+        (b"Auth", 0x19) => HALVED,
+        _ => OTHER,
+    }
+}
+
+#[inline(always)]
+pub fn has_avx2() -> bool {
+    avx2::get()
+}
+
+#[inline(always)]
+pub fn has_avx512() -> bool {
+    kind() > LACKING
+}
+
+/// Whether it has AVX-512, and does not run it in halves.
+#[inline(always)]
+pub fn has_full_avx512() -> bool {
+    kind() > HALVED
+}
+
+/// Whether it has AVX-512 and is Intel's.
+#[inline(always)]
+pub fn is_intel_with_avx512() -> bool {
+    kind() == INTEL
+}
+
+/// Whether it is a Zen 1 or a Zen 2.
+#[inline(always)]
+pub fn is_early_amd() -> bool {
+    kind() == EARLY_ZEN
+}
+
+/// Whether it has AVX-512 and is AMD's, and so is a Zen 4 or later.
+#[inline(always)]
+pub fn is_recent_amd() -> bool {
+    matches!(kind(), HALVED | OTHER)
+}
+
+/// Whether it is later than a Zen 4.
+#[inline(always)]
+pub fn is_newest_amd() -> bool {
+    kind() == OTHER
+}
+
+#[test]
+fn each_cpu_has_its_kind() {
+    let (naples, rome, milan) = (0x80_0F12, 0x83_0F10, 0xA0_0F11);
+    let (genoa, raphael, turin, ice_lake) = (0xA1_0F11, 0xA6_0F12, 0xB0_0F21, 0x6_06A6);
+    let amd = |has_avx512| move |cpu| kind_of(*b"Auth", cpu, has_avx512);
+    assert_eq!(
+        [naples, rome, milan, turin].map(amd(false)),
+        [EARLY_ZEN, EARLY_ZEN, LACKING, LACKING]
+    );
+    assert_eq!([genoa, raphael, turin].map(amd(true)), [HALVED, HALVED, OTHER]);
+    assert_eq!([true, false].map(|has| kind_of(*b"Genu", ice_lake, has)), [INTEL, LACKING]);
+}
