@@ -2,7 +2,7 @@
 //! leaves the lanes.
 
 use super::simd::packed::{Packed, Single, Staged};
-use super::simd::{route::Route, table::Table};
+use super::simd::{route::Route, table::Table, tile::Alone};
 use super::{scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
@@ -333,6 +333,38 @@ fn panels_solve_ordinary_maps_by_themselves() {
                 exact,
                 "{rows} x {cols} on {backend:?}"
             );
+        }
+    }
+}
+
+/// The top strip has one, two or four rows to a lane, and need not fill them. It is read in place, with a side or
+/// none, and staged in whole or in its ramps.
+#[test]
+fn a_top_strip_of_any_height_is_exact() {
+    let rng = &mut Rng::with_seed(47);
+    for rows in 5..=72 {
+        let cols = rng.choice([901, 1024, 3075, 3088]).unwrap();
+        let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let small: Vec<_> = cells.iter().map(|&cell| cell as i16).collect();
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let padded = Map::strided(&cells, 0, [rows, 700], [cols as isize, 1]).unwrap();
+        let staged = Map::new(&small, rows, cols).unwrap().cut(0..rows, 0..700);
+        let (exact, of_part) = (exact_debt(map), exact_debt(&padded));
+        for backend in simd_backends() {
+            let job = &Job { backend, ..Job::PLAIN };
+            let debt = panels::debt(job, map, Debt::ZERO, &mut [MaybeUninit::uninit(); 72]);
+            assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            for part in [padded, staged] {
+                let (rules, area) = (&Rules::PLAIN, &mut Area::new(part));
+                let debt = backend.run(Width::Many, Alone { rules, area, exit: Debt::ZERO });
+                assert_eq!(
+                    debt,
+                    of_part,
+                    "{rows} rows of {} bytes on {backend:?}",
+                    part.cell_size()
+                );
+            }
         }
     }
 }

@@ -4,12 +4,12 @@ use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
 use super::step::{Floorless, Free, Mirrored, Open, Plain, Ruled, Step};
-use super::strip::{Trace, Turns};
+use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::FAR_LAG, shape::Shape};
 use crate::hints::{inlined, unrolled};
-use crate::plan::{FLOORED_COLS, STRETCH_COLS};
+use crate::plan::{self, FLOORED_COLS, STRETCH_COLS};
 use core::ops::Range;
 
 pub struct Strip<'a, S: Simd> {
@@ -82,10 +82,16 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
+    /// Whether there is one with one row to a lane, which has no trace and leaves no top edge.
+    #[inline(always)]
+    pub fn can_be_flat(window: &Window<S::Lane>) -> bool {
+        plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled
+    }
+
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
-    /// As for that, and the depth is 2 unless it `can_be_deep`.
+    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -102,6 +108,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
             (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
             (true, _) => Self::take_as::<Ruled, true, 2>,
+            (_, 1) if Self::can_be_flat(self.window) => Self::take_as::<Plain, false, 1>,
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
             (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
             (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => match is_free {
@@ -135,7 +142,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     ) {
         let shape @ Shape { rows, depth, .. } = self.shape;
         // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
-        let has_copy = S::Lane::BITS == 32 && (S::LANES < 16 || depth == 4);
+        let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
         let (mut first, is_full) = (shape.first(), rows == depth * S::LANES);
         while first >= shape.last() {
             let mut last = shape.last();
@@ -208,12 +215,13 @@ impl<'a, S: Simd> Strip<'a, S> {
         trace: Trace<S::Lane>,
     ) {
         run!(simd, {
+            let ends = edge.ends(self.shape);
             let mut turns = Turns::<S, K, TRACED, D, 4>::new(
                 simd,
                 *self.window,
                 self.shape,
                 self.lanes,
-                edge.ends(self.shape),
+                if D == 1 { Ends { above: None, ..ends } } else { ends },
             );
             turns.trace = trace;
             // SAFETY: as promised by the caller.

@@ -79,10 +79,16 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let deepest = if is_deep { 4 } else { 2 };
         let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
         let lag = if lags_far && plan::lags_far(&map) { FAR_LAG } else { 4 };
+        // Whether the top strip may have the depth that fits its rows best. It is then not traced.
+        let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
         let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
         strip.tries_floorless &= tries_floorless;
         loop {
-            let depth = if end >= 4 * S::LANES { deepest } else { 2 };
+            let (depth, lag) = match end {
+                _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => (deepest, lag),
+                _ if fits_top && plan::is_flat(end, S::LANES) => (1, 4),
+                _ => (2, lag),
+            };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
@@ -120,8 +126,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     (true, _) => 0..shape.end() - shape.ramp() + 1,
                     _ => 0..0,
                 };
-                // SAFETY: those are the turns between the ramps, or all if the map allows it. A deep
-                // strip is full and has no table, so it is not traced.
+                // SAFETY: those are the turns between the ramps, or all if the map allows it. A strip
+                // of another depth than 2 has no table, and is full unless it `fits_top`, so it is not traced.
                 unsafe {
                     in_chunks(simd, &mut strip, edge, area, end, in_place, is_traced, stores)
                 }?;
