@@ -12,6 +12,9 @@ pub const L3_CELLS: usize = 5 << 19;
 /// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache.
 const SELF_FETCHING_COLS: usize = 16;
 
+/// From this length on, a hardware prefetcher follows the rows of a shallow strip.
+const STREAMED_COLS: usize = 768;
+
 /// Longer rows of `i32` span more than two pages.
 const LONG_COLS: usize = 2048;
 
@@ -50,7 +53,10 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
             ..=4 => true,
             _ if next.cells <= L3_CELLS => true,
             16 => false,
-            _ => !(in_place && (map.cols() > LONG_COLS || streams(map, lanes, next))),
+            _ if !in_place => true,
+            // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
+            _ if is_early_amd() && map.cols() >= STREAMED_COLS && !map.is_packed() => false,
+            _ => map.cols() <= LONG_COLS && !streams(map, lanes, next),
         })
 }
 
@@ -83,11 +89,12 @@ pub fn prefetches_far(tile: &Map) -> bool {
     is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
 }
 
-/// Whether to ask even for rows that other CPUs fetch by themselves. A Zen 2 reads a third more slowly if loads straddle
-/// cache lines, as they do unless the width is a multiple of 4. With prefetches it is about as fast at every width.
+/// Whether to ask even for rows that other CPUs fetch by themselves. Going down in memory, a Zen 2 loses up to two fifths
+/// of its speed if loads straddle cache lines, as they do unless the width is a multiple of 4. With prefetches it is about
+/// as fast at every width. A reversed map is read upwards, and is faster without them.
 #[inline(always)]
 pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
-    prefetches_far(tile) || next.cells > L3_CELLS && is_early_amd()
+    prefetches_far(tile) || next.cells > L3_CELLS && tile.has_adjacent_cells() && is_early_amd()
 }
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
@@ -97,7 +104,7 @@ pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {
         true => lanes < 16 || is_recent_amd(),
-        false => lanes < 16 && tile.cols() >= 768 && !prefetches_long_rows(tile, next),
+        false => lanes < 16 && tile.cols() >= STREAMED_COLS && !prefetches_long_rows(tile, next),
     }
 }
 
