@@ -5,14 +5,17 @@ use crate::kernel::{in_table, narrow, simd::table::Table, tile::Job};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, exit_edge};
-use crate::{arch::Width, area::Area, error::Result, map::Map, sweep::sweep};
+use crate::{arch::Width, area::Area, error::Result, hints::apart, map::Map, sweep::sweep};
 
 /// Fills `table`, which has a slot for each cell, with no scratch beyond the stack.
 #[inline(always)]
 pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if let Some(cells) = map.as_slice().filter(|_| !LEAN && job.rules.is_plain()) {
         if let Some(cols) = plan::table_cols_in_registers(map) {
-            narrow::table(cells, cols, table);
+            match apart(cells.len() == cols) {
+                true => narrow::table_of_row(cells, table),
+                false => narrow::table(cells, cols, table),
+            }
             return Ok(());
         } else if plan::is_scalar_table(map) {
             return in_table::packed(cells, map.rows(), map.cols(), table);

@@ -99,6 +99,17 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
 }
 
+/// The same for one short row, on which the call of a copy would take a fifth of the time.
+#[inline(always)]
+pub fn table_of_row(cells: &[i32], table: Scratch) {
+    let mut need = 1;
+    for (slot, &cell) in table.iter_mut().zip(cells).rev() {
+        // This keeps the loop from being unrolled.
+        branch();
+        need = *slot.write(need_before(need, cell.into()));
+    }
+}
+
 /// From the bottom up, with no division to count them.
 #[inline(always)]
 fn rows<T, const N: usize>(mut cells: &[T]) -> impl Iterator<Item = &[T; N]> {

@@ -18,8 +18,9 @@ pub use shortcut::*;
 pub use sweep::*;
 pub use table::*;
 
+use crate::arch::{is_early_amd, is_newest_amd};
 use crate::kernel::{narrow, tile::Job};
-use crate::{arch::is_newest_amd, area::Area, hints::apart, map::Map, rules::Rules};
+use crate::{area::Area, hints::apart, map::Map, rules::Rules};
 
 /// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
 /// the work, and the rest of the plan is unused.
@@ -148,7 +149,13 @@ pub enum Direct {
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
     let crossing = if is_newest_amd() { Crossing::LATE } else { Crossing::USUAL };
-    crossing.direct(rows, cols)
+    match crossing.direct(rows, cols) {
+        // From memory, a Zen 2 gains by the prefetches that only lanes make.
+        Direct::ByRows if apart(rows > L3_CELLS / 3) && cols >= 4 && is_early_amd() => {
+            Direct::Packed
+        }
+        direct => direct,
+    }
 }
 
 /// Where lanes overtake `narrow.rs`.
