@@ -87,7 +87,7 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
     let found = match plan::direct(rows, cols) {
         _ if plan::is_shared(job, cells.len()) => None,
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
-        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, goal)),
+        Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
         Direct::Single => backend.run(Width::Few, single),
         Direct::Packed if plan::suits_packed(backend, rows, cols) => {
             backend.run(Width::Few, &single.0)
@@ -214,7 +214,7 @@ pub fn plain_debt<T: Cell>(cells: &[T], rows: usize, cols: usize) -> Result<Debt
 fn in_registers(Packed { cells, rows, cols, goal }: Packed) -> Option<Debt> {
     match plan::direct_if_small(rows, cols)? {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
-        _ => Some(narrow::debt_by_columns(cells, rows, goal)),
+        _ => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
     }
 }
 

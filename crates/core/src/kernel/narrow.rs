@@ -40,17 +40,22 @@ pub fn debt(cells: &[i32], cols: usize, goal: Goal) -> Debt {
 
 /// The same, for at most `ROWS` rows.
 #[inline(always)]
-pub fn debt_by_columns(cells: &[i32], rows: usize, goal: Goal) -> Debt {
-    fn debt<const N: usize>(cells: &[i32], exit: i64) -> Debt {
-        let cols = cells.len() / N;
+pub fn debt_by_columns(cells: &[i32], rows: usize, cols: usize, goal: Goal) -> Debt {
+    /// # Safety
+    /// There are `N * cols` cells.
+    unsafe fn debt<const N: usize>(cells: *const i32, cols: usize, exit: i64) -> Debt {
         let columns = (0..cols).rev().map(|col| {
-            let top = opaque(cells.as_ptr().wrapping_add(col));
+            let top = opaque(cells.wrapping_add(col));
             // SAFETY: `lines` asks for rows below `N`, so this is among the first `N * cols` cells.
             move |row: usize, next: Debt| next.before(unsafe { top.add(row * cols).read() }.into())
         });
         lines::<N>(Debt::of(exit), Debt::HIGHEST, columns)
     }
-    copy_for!(rows, debt: fn(&[i32], i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8)(cells, goal.exit_amount())
+    let copy =
+        copy_for!(rows, debt: unsafe fn(*const i32, usize, i64) -> Debt, ROWS, 1 2 3 4 5 6 7 8);
+    assert!(rows.checked_mul(cols) == Some(cells.len()));
+    // SAFETY: as just asserted.
+    unsafe { copy(cells.as_ptr(), cols, goal.exit_amount()) }
 }
 
 /// The debt of the first cell for the least HP, with any cells and rules, for rows of at most `THIN_COLS` cells.
