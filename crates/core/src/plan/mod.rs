@@ -166,16 +166,17 @@ struct Crossing {
     flat: usize,
     /// In one strip, from so many cells.
     single: usize,
-    /// The same in more strips, which are mostly ramps.
+    /// The same in more strips, which are mostly ramps. The cells of `free_cols` columns do not count.
     packed: usize,
+    free_cols: usize,
 }
 
 impl Crossing {
     /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
-    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233 };
+    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233, free_cols: 0 };
     /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
-        true => Self { cols: 6, flat: 60, single: 100, packed: 184 },
+        true => Self { cols: 6, flat: 60, single: 100, packed: 126, free_cols: 2 },
         false => Self::LATE,
     };
 
@@ -199,7 +200,7 @@ impl Crossing {
             } else {
                 Direct::Single
             }
-        } else if cols <= narrow::COLS && rows * cols < self.packed {
+        } else if cols <= narrow::COLS && rows * (cols - self.free_cols) < self.packed {
             Direct::ByRows
         } else {
             Direct::Packed
