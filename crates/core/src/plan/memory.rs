@@ -91,10 +91,15 @@ pub fn prefetches_far(tile: &Map) -> bool {
 
 /// Whether to ask even for rows that other CPUs fetch by themselves. Going down in memory, a Zen 2 loses up to two fifths
 /// of its speed if loads straddle cache lines, as they do unless the width is a multiple of 4. With prefetches it is about
-/// as fast at every width. A reversed map is read upwards, and is faster without them.
-#[inline(always)]
+/// as fast at every width. It is faster without them on very long rows that are aligned, and on a reversed map, which
+/// is read upwards.
+#[inline(never)]
 pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
-    prefetches_far(tile) || next.cells > L3_CELLS && tile.has_adjacent_cells() && is_early_amd()
+    let stride = tile.layout().row_stride.unsigned_abs();
+    let is_easy =
+        tile.cols() > 4 * LONG_COLS && stride.is_multiple_of(16) && !collides(stride, 2048);
+    prefetches_far(tile)
+        || next.cells > L3_CELLS && tile.has_adjacent_cells() && !is_easy && is_early_amd()
 }
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
