@@ -141,7 +141,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         aim: Option<impl Fn(&mut Prefetch, Range<isize>)>,
     ) {
         let shape @ Shape { rows, depth, .. } = self.shape;
-        // Sixteen lanes are shallow where memory is the limit, so that copy would gain nothing.
+        // A flat strip has no floorless copy. Sixteen lanes are shallow where memory is the limit, so one for them
+        // would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
         let (mut first, is_full) = (shape.first(), rows == depth * S::LANES);
         while first >= shape.last() {
@@ -170,7 +171,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// back and returns false.
     ///
     /// # Safety
-    /// As for `take_in_place`. The window is plain, and the strip fills all lanes.
+    /// As for `take_in_place`. The window is plain, and the strip fills all lanes. Its depth is 4, or 2 with
+    /// fewer than sixteen lanes.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,

@@ -23,7 +23,8 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
     pub area: &'a mut Area<'m>,
     /// What will be solved after the area, if anything is to be prefetched.
     pub next: Option<Next<'a>>,
-    /// The bottom edge. It becomes the top one if `keeps_top` or the strips are full, and else is spoilt.
+    /// The bottom edge. It becomes the top one if `keeps_top` or the rows are a multiple of twice the lanes, and
+    /// else is spoilt.
     pub edge: &'a mut Edge<'e, S::Lane>,
     pub keeps_top: bool,
     /// The right edge, which becomes the left one. Empty if the right edge is dead and the left one is
