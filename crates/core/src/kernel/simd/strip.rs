@@ -163,6 +163,10 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
 impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     Turns<S, K, TRACED, D, W>
 {
+    /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
+    /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
+    const BLOCK: usize = if D == 2 && K::EVEN { 2 } else { W };
+
     #[inline(always)]
     pub fn new(
         simd: S,
@@ -296,32 +300,31 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         // Each row's four cells are replaced by their debts.
         let mut rows = [[self.lanes.least; 4]; D];
         // SAFETY: the columns are those of a turn, and `ONE_DEAD` has a vector for each lane that starts.
-        unrolled!(4 / W, |block: usize| unsafe {
+        unrolled!(4 / Self::BLOCK, |block: usize| unsafe {
             match self.ends.below {
-                Some(below) if W == 4 => {
+                Some(below) if Self::BLOCK == 4 => {
                     self.lanes.tops =
                         simd.shift_in_four(self.lanes.tops, &*below.offset(col).cast())
                 }
-                _ => unrolled!(W, |j: usize| self.shift_in(
-                    j,
-                    col + (3 - block * W - j) as isize,
-                    is_opening
-                )),
+                _ => unrolled!(Self::BLOCK, |j: usize| {
+                    let i = 3 - block * Self::BLOCK - j;
+                    self.shift_in((3 - i) % W, col + i as isize, is_opening)
+                }),
             }
             unrolled!(D, |k: usize| {
                 if block == 0 {
                     rows[k] = load(k);
                 }
-                unrolled!(W, |j: usize| {
-                    let i = 3 - block * W - j;
+                unrolled!(Self::BLOCK, |j: usize| {
+                    let i = 3 - block * Self::BLOCK - j;
                     let mask = (ramp == Ramp::Masked).then(inlined!(|| on_strip(i)));
-                    rows[k][i] = self.step(k, j, col + i as isize, rows[k][i], mask);
+                    rows[k][i] = self.step(k, (3 - i) % W, col + i as isize, rows[k][i], mask);
                 });
                 if let Ramp::Starting(lane) | Ramp::Opening(lane) = ramp {
                     let dead = ONE_DEAD.as_ptr().add(DEAD_AT - lane - block).cast::<S::V>();
                     self.lanes.debts[k] = simd.or(self.lanes.debts[k], dead.read_unaligned());
                 }
-                if TRACED && block == 4 / W - 1 {
+                if TRACED && block == 4 / Self::BLOCK - 1 {
                     self.write_trace(k, col, rows[k]);
                 }
             });
