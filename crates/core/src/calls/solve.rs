@@ -4,7 +4,7 @@
 use super::shortcut;
 use crate::arch::Width;
 use crate::error::{Error, Result};
-use crate::kernel::simd::packed::{Packed, Single, Staged};
+use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{in_table, lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
@@ -89,6 +89,7 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
         Direct::Single => backend.run(Width::Few, single),
+        Direct::Fed => backend.run(Width::Few, Fed(&single.0)),
         Direct::Packed if plan::suits_packed(backend, rows, cols) => {
             backend.run(Width::Few, &single.0)
         }

@@ -1,7 +1,7 @@
 //! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes.
 
-use super::simd::packed::{Packed, Single, Staged};
+use super::simd::packed::{Fed, Packed, Single, Staged};
 use super::simd::{route::Route, table::Table, tile::Alone};
 use super::{scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
@@ -240,6 +240,9 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
                 false => backend.run(Width::Few, &single.0),
             };
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            let is_fed = rows <= 16 && backend.lanes(Width::Few) == 8;
+            let debt = backend.run(Width::Few, Fed(&single.0));
+            assert_eq!(debt, exact.filter(|_| is_fed), "{rows} x {cols} fed on {backend:?}");
             if rows * cols <= plan::STAGE_BYTES / 4 {
                 let debt =
                     backend.run(Width::Few, Staged(&Map::new(&wide, rows, cols).unwrap(), goal));

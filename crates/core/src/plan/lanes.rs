@@ -3,7 +3,7 @@
 use super::{
     FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
 };
-use super::{L3_CELLS, collides, crowds, prefetches, prefetches_far, prefetches_packed, streams};
+use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams};
 use super::{is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
@@ -160,7 +160,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
-            _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS && !collides(4 * cols, 2048),
+            _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS,
         };
         is_fed && repays
     }

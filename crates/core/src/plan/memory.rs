@@ -21,7 +21,7 @@ const LONG_COLS: usize = 2048;
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
-pub const fn collides(stride: usize, bytes: usize) -> bool {
+fn collides(stride: usize, bytes: usize) -> bool {
     stride > 2000 && (stride + 8) % bytes <= 20
 }
 
@@ -33,9 +33,11 @@ pub fn crowds(map: &Map, depth: usize) -> bool {
 }
 
 /// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
+/// Rows that are two cells short of colliding drift apart enough by themselves.
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
-    collides(map.layout().row_stride.unsigned_abs(), 4096)
+    let stride = map.layout().row_stride.unsigned_abs();
+    collides(stride, 4096) && stride % 4096 != 4088
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
@@ -56,6 +58,10 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
             _ if is_early_amd() && map.cols() >= STREAMED_COLS && !map.is_packed() => false,
+            // Its L2 cache has only 512 KiB. From memory, strips that nearly fill it lose up to a quarter.
+            _ if is_early_amd() && map.cols() > 3 * LONG_COLS / 4 && next.cells > 2 * L3_CELLS => {
+                false
+            }
             _ => map.cols() <= LONG_COLS && !streams(map, lanes, next),
         })
 }
@@ -85,22 +91,38 @@ pub fn prefetches_far(tile: &Map) -> bool {
     if tile.cols() > TILE_COLS && is_newest_amd() {
         return true;
     }
-    let is_long = tile.cols() > LONG_COLS && !(tile.cols() <= 4096 && lags_far(tile));
+    let collides = collides(tile.layout().row_stride.unsigned_abs(), 4096);
+    let is_long = tile.cols() > LONG_COLS && !(tile.cols() <= 4096 && collides);
     is_recent_amd() && tile.is_packed() && tile.cell_size() >= 4 && !is_long
 }
 
 /// Whether to ask even for rows that other CPUs fetch by themselves. Going down in memory, a Zen 2 loses up to two fifths
 /// of its speed if loads straddle cache lines, as they do unless the width is a multiple of 4. With prefetches it is about
-/// as fast at every width. It is faster without them on very long rows that are aligned, and on a reversed map, which
-/// is read upwards.
+/// as fast at every width. It is faster without them on a reversed map, which is read upwards.
 #[inline(never)]
 pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
-    let stride = tile.layout().row_stride.unsigned_abs();
-    let is_easy =
-        tile.cols() > 4 * LONG_COLS && stride.is_multiple_of(16) && !collides(stride, 2048);
-    prefetches_far(tile)
-        || next.cells > L3_CELLS && tile.has_adjacent_cells() && !is_easy && is_early_amd()
+    prefetches_far(tile) || next.cells > L3_CELLS && tile.has_adjacent_cells() && is_early_amd()
 }
+
+/// Whether the strips of a panel should ask for their own rows, `NEAR_BYTES` ahead, and not for the next strip. On a Zen 2
+/// that is up to a fifth faster. It is slower on short rows from memory, as nothing asks for the start of each. It is also
+/// slower if rows are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines.
+#[inline(never)]
+pub fn prefetches_near(tile: &Map, next: Next) -> bool {
+    let stride = tile.layout().row_stride.unsigned_abs();
+    let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
+    let is_long = tile.cols() > TILE_COLS && stride > 4 * shortest;
+    next.cells > L3_CELLS && is_long && stride.wrapping_add(128) % 4096 > 256 && is_early_amd()
+}
+
+/// The same for a whole map in one strip. The hardware follows up to twelve rows, however they are loaded.
+#[inline(always)]
+pub fn feeds_single(rows: usize, cols: usize) -> bool {
+    rows > 12 && rows * cols > L3_CELLS && is_early_amd()
+}
+
+/// From memory, a lead of 128 bytes or of 768 is up to a tenth slower, and one of 1600 a third.
+pub const NEAR_BYTES: usize = 224;
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a

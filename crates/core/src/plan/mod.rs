@@ -141,6 +141,8 @@ pub enum Direct {
     ByColumns,
     /// `packed::Single`
     Single,
+    /// `packed::Fed`. From a `Crossing`, it means only that `direct_if_long` must choose.
+    Fed,
     /// `packed::Packed`, which may refuse.
     Packed,
 }
@@ -154,7 +156,21 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
         Direct::ByRows if apart(rows > L3_CELLS / 3) && cols >= 4 && is_early_amd() => {
             Direct::Packed
         }
+        Direct::Fed => direct_if_long(rows, cols),
         direct => direct,
+    }
+}
+
+/// `direct`, for rows of a page or more that fit one strip, but not a flat one.
+#[inline(never)]
+fn direct_if_long(rows: usize, cols: usize) -> Direct {
+    // Such rows are all in one set of the L1 cache. A panel's lanes can trail far enough to spread them.
+    if rows > 11 && 4 * cols % 4096 <= 8 {
+        Direct::Packed
+    } else if feeds_single(rows, cols) {
+        Direct::Fed
+    } else {
+        Direct::Single
     }
 }
 
@@ -195,10 +211,10 @@ impl Crossing {
         } else if rows <= SINGLE_ROWS {
             if cols <= narrow::COLS && rows * cols < self.single {
                 Direct::ByRows
-            } else if collides(4 * cols, 2048) {
-                Direct::Packed
-            } else {
+            } else if cols < TILE_COLS {
                 Direct::Single
+            } else {
+                Direct::Fed
             }
         } else if cols <= narrow::COLS && rows * (cols - self.free_cols) < self.packed {
             Direct::ByRows

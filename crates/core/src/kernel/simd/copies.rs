@@ -23,6 +23,8 @@ pub struct Strip<'a, S: Simd> {
     /// With a `FAR_LAG`, the tops wait here for two turns.
     waiting: [[S::V; 4]; 2],
     pub prefetch: Prefetch,
+    /// Whether a shallow strip of eight plain lanes should ask for its own rows instead.
+    pub asks_near: bool,
 }
 
 impl<'a, S: Simd> Strip<'a, S> {
@@ -36,6 +38,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             shape: Shape { rows: 0, cols: 0, depth: 0, lag: 0 },
             window,
             prefetch: Prefetch::NOTHING,
+            asks_near: false,
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
@@ -234,7 +237,12 @@ impl<'a, S: Simd> Strip<'a, S> {
                     last,
                     self.keeps_left,
                     inlined!(|lanes: &mut Lanes<S>, col: isize| {
-                        self.prefetch.tick(simd);
+                        if S::LANES == 8 && D == 2 && !K::RULED && !TRACED && self.asks_near {
+                            let rows = if K::EVEN { D * S::LANES } else { self.shape.rows };
+                            self.source.ask_near(rows, col);
+                        } else {
+                            self.prefetch.tick(simd);
+                        }
                         if Shape::can_lag_far::<S, K>(D) && self.shape.lag == FAR_LAG {
                             let waiting = &mut self.waiting[col as usize / 4 % 2];
                             // `mem::swap` would move them in pieces.

@@ -5,7 +5,7 @@ use super::stage::Columns;
 use super::strip::Ends;
 use super::vector::{Lane, Simd};
 use super::window::Window;
-use crate::hints::{in_steps, inlined, opaque};
+use crate::hints::{in_steps, inlined, opaque, unrolled};
 use crate::workspace::fill;
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
@@ -100,19 +100,20 @@ impl<'a, L: Lane> Edge<'a, L> {
         let len = read.end.min(self.cols).checked_sub(read.start)?;
         let (edge, kept) =
             (self.start.wrapping_add(read.start), room.get_mut(..len)?.as_mut_ptr().cast::<L>());
-        let mut least = simd.constant(1);
-        if len < S::LANES {
+        let (mut least, step) = (simd.constant(1), 4 * S::LANES);
+        if len < step {
             return None;
         }
         // SAFETY: both have `len` lanes.
         in_steps(
             len,
-            S::LANES,
-            inlined!(|col: usize| unsafe {
+            step,
+            inlined!(|start: usize| unrolled!(4, |part: usize| unsafe {
+                let col = start + part * S::LANES;
                 let debts = edge.add(col).cast::<S::V>().read_unaligned();
                 kept.add(col).cast::<S::V>().write_unaligned(debts);
                 least = simd.min(least, debts);
-            }),
+            })),
         );
         if simd.bits(simd.equal(least, simd.constant(0))) != 0 {
             return None;

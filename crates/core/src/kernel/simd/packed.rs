@@ -27,6 +27,9 @@ pub struct Packed<'a> {
 /// any length.
 pub struct Single<'a>(pub Packed<'a>);
 
+/// `Single` in eight lanes, for rows that it should prefetch. Small maps cannot spare the time to ask whether they are.
+pub struct Fed<'a>(pub &'a Packed<'a>);
+
 /// The same for a map of any cells, which are first copied. As `i32` they must fit `STAGE_BYTES`.
 pub struct Staged<'a>(pub &'a Map<'a>, pub Goal);
 
@@ -43,10 +46,7 @@ impl Task for &Single<'_> {
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
-            let Packed { cells, rows, cols, goal } = self.0;
-            // The rows' offsets must fit a lane.
-            ((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols)).then_some(())?;
-            let strip = Strip::new(simd, cells.get(..rows * cols)?, cols, goal)?;
+            let (strip, rows) = (Strip::only(simd, self.0)?, self.0.rows);
             // SAFETY: the strip is these cells.
             Some(unsafe {
                 if rows == 2 * S::LANES {
@@ -57,6 +57,20 @@ impl Task for &Single<'_> {
                     strip.last::<Plain, 2>(rows, None)
                 }
             })
+        })
+    }
+}
+
+impl Task for Fed<'_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        (S::Lane::BITS == 32 && S::LANES == 8).then_some(())?;
+        run!(simd, {
+            let strip = Strip { asks_near: true, ..Strip::only(simd, *self.0)? };
+            // SAFETY: the strip is these cells.
+            Some(unsafe { strip.last::<Plain, 2>(self.0.rows, None) })
         })
     }
 }
@@ -158,6 +172,8 @@ struct Strip<S: Simd> {
     cols: usize,
     /// How many bytes ahead to prefetch at the pace of the turns, or 0 for not at all.
     lead: usize,
+    /// Whether to ask for its own rows instead.
+    asks_near: bool,
 }
 
 impl<S: Simd> Strip<S> {
@@ -165,7 +181,15 @@ impl<S: Simd> Strip<S> {
     #[inline(always)]
     fn new(simd: S, cells: &[i32], cols: usize, goal: Goal) -> Option<Self> {
         let ((window, exit), end) = (window(goal)?, cells.as_ptr_range().end);
-        Some(Self { simd, window, exit, end, cols, lead: 0 })
+        Some(Self { simd, window, exit, end, cols, lead: 0, asks_near: false })
+    }
+
+    /// All rows of a map, if they are few enough.
+    #[inline(always)]
+    fn only(simd: S, Packed { cells, rows, cols, goal }: Packed) -> Option<Self> {
+        // The rows' offsets must fit a lane.
+        ((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols)).then_some(())?;
+        Self::new(simd, cells.get(..rows * cols)?, cols, goal)
     }
 
     #[inline(always)]
@@ -189,7 +213,9 @@ impl<S: Simd> Strip<S> {
         source.packed(simd, shape);
         source.end_at(self.end, self.cols);
         let mut ahead = Stream::new(self.end, self.lead);
-        let before = inlined!(|| if self.lead > 0 {
+        let before = inlined!(|col: isize| if self.asks_near {
+            source.ask_near(rows, col)
+        } else if self.lead > 0 {
             seldom();
             ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())
         });

@@ -140,12 +140,7 @@ impl Prefetch {
         }
         self.overdue += self.rate;
         while self.overdue > 0 {
-            // What is hidden here, the compiler would give counters, and set them up at every tick.
-            let (first, up) = (opaque(self.line), hidden(self.up as usize));
-            let second = opaque(first.wrapping_add(up));
-            let lines: [_; STREAMS] = four(|stream| {
-                [first, second][stream % 2].wrapping_add(up.wrapping_mul(stream / 2 * 2))
-            });
+            let lines @ [first, ..] = rows_from(self.line, self.up);
             match self.is_far {
                 true => lines.into_iter().for_each(inlined!(|line| simd.prefetch_far(line))),
                 false => lines.into_iter().for_each(prefetch),
@@ -163,7 +158,25 @@ impl Prefetch {
     }
 }
 
-/// The same down one run of memory, with next to no set-up.
+/// Asks for four of a strip's `rows`, which are at most 16, a few lines ahead of the turn `col`. In four turns, that is a
+/// line of each. The bottom row is then `at` this cell, and the next one is so many bytes `up`.
+#[inline(always)]
+pub fn ask_near(at: *const i32, up: isize, rows: usize, col: isize) {
+    let row = (col as usize & 12).min(rows.saturating_sub(4));
+    let first =
+        at.wrapping_byte_sub(plan::NEAR_BYTES).wrapping_byte_offset(up.wrapping_mul(row as isize));
+    rows_from(first.cast(), up).into_iter().for_each(prefetch);
+}
+
+/// The same byte of four rows. What is hidden here, the compiler would give counters, and set them up at every turn.
+#[inline(always)]
+fn rows_from(first: *const u8, up: isize) -> [*const u8; STREAMS] {
+    let (first, up) = (opaque(first), hidden(up as usize));
+    let second = opaque(first.wrapping_add(up));
+    four(|stream| [first, second][stream % 2].wrapping_add(up.wrapping_mul(stream / 2 * 2)))
+}
+
+/// `Prefetch` down one run of memory, with next to no set-up.
 #[derive(Clone, Copy)]
 pub struct Stream(*const u8);
 

@@ -166,7 +166,7 @@ impl<S: Simd> Strip<'_, S> {
         let (lanes, height) = (Lanes::idle(simd, window, beside), DEPTH * S::LANES);
         let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
         (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());
-        let before = inlined!(|| {
+        let before = inlined!(|_| {
             cells_ahead.tick(simd);
             if TRACED && let Some(stream) = &mut table_ahead {
                 stream.tick(simd, height * size_of::<[i64; 4]>());

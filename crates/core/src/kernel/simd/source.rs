@@ -1,5 +1,6 @@
 //! Where the lanes of a strip find their cells: in the map, or in a staged copy.
 
+use super::prefetch::ask_near;
 use super::shape::Shape;
 use super::stage::Columns;
 use super::step::Step;
@@ -100,6 +101,12 @@ impl<S: Simd> Source<S> {
     #[inline(always)]
     pub fn at<K: Step>(&self, col: isize) -> *const i32 {
         opaque(self.origin.wrapping_offset(if K::MIRRORED { -3 - col } else { col }))
+    }
+
+    /// Calls `ask_near` for a strip of so many `rows` that is read in place.
+    #[inline(always)]
+    pub fn ask_near(&self, rows: usize, col: isize) {
+        ask_near(self.origin.wrapping_offset(col), self.steps[0], rows, col);
     }
 
     /// Row `k` of each lane, as a vector for each of four columns. Only the lowest so many `lanes` load, and

@@ -231,7 +231,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     pub unsafe fn take_all<const OPENS: bool>(
         &mut self,
         source: &Source<S>,
-        mut before: impl FnMut(),
+        mut before: impl FnMut(isize),
     ) {
         const { assert!(W == 2) };
         // With hidden counters, the compiler neither unrolls these short loops nor sets up more counters.
@@ -243,17 +243,17 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             // A dead lane of a ruled window stays dead by itself.
             let starting = if K::RULED || S::Lane::BITS == 64 { 0 } else { self.shape.top_lane() };
             while OPENS && S::LANES == 8 && lane <= starting.min(3) {
-                before();
+                before(col);
                 self.turn(source, col, Ramp::Opening(lane));
                 (col, lane) = (next(col), hidden(lane + 2));
             }
             while lane <= starting {
-                before();
+                before(col);
                 self.turn(source, col, Ramp::Starting(lane));
                 (col, lane) = (next(col), hidden(lane + 2));
             }
             while col >= self.shape.last() {
-                before();
+                before(col);
                 self.turn(source, col, Ramp::Ignored);
                 col = next(col);
             }

@@ -71,7 +71,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
         let only_reads = reads_in_place && !area.has_table();
         let tries_floorless = plan::tries_floorless(&map, next);
-        let next = next.filter(|next| !(only_reads && plan::streams(&map, S::LANES, *next)));
+        let asks_near = S::LANES == 8
+            && only_reads
+            && next.is_some_and(|next| plan::prefetches_near(&map, next));
+        let next =
+            next.filter(|next| !(asks_near || only_reads && plan::streams(&map, S::LANES, *next)));
         let stores = match next {
             Some(next) if plan::streams_table(&map, next) => Stores::Streamed,
             Some(_) => Stores::Prefetched,
@@ -84,6 +88,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
         let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
         strip.tries_floorless &= tries_floorless;
+        strip.asks_near = asks_near;
         loop {
             let (depth, lag) = match end {
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => (deepest, lag),
