@@ -32,6 +32,14 @@ pub fn crowds(map: &Map, depth: usize) -> bool {
     map.layout().row_stride.unsigned_abs().wrapping_mul(depth).wrapping_sub(8) % 4096 <= 16
 }
 
+/// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.
+/// Eight lanes then have eleven rows in a set, and lose up to a quarter of their speed.
+#[inline(always)]
+fn crowds_thirds(map: &Map) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    stride.wrapping_mul(3).wrapping_sub(4) % 4096 <= 16
+}
+
 /// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
 /// Rows that are two cells short of colliding drift apart enough by themselves.
 #[inline(always)]
@@ -47,6 +55,7 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> b
     // Four lanes at a time are in one set.
     let collides = in_place
         && (collides(map.layout().row_stride.unsigned_abs(), 2048)
+            || lanes == 8 && crowds_thirds(map)
             || lanes == 16 && crowds(map, 4));
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
     // and those that are prefetched for the next strip also fill the L2 cache.
