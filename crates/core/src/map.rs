@@ -144,8 +144,8 @@ impl<'a> Map<'a> {
         })
     }
 
-    /// `part`, where failure would be a bug.
-    #[inline(always)]
+    /// `part`, where failure would be a bug. Its callers have far more work to do, and copies would take 3 KB.
+    #[inline(never)]
     pub(crate) fn cut(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
         let Ok(part) = self.part(rows, cols) else { unreachable!() };
         part

@@ -240,7 +240,7 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
                 false => backend.run(Width::Few, &single.0),
             };
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
-            let is_fed = rows <= 16 && backend.lanes(Width::Few) == 8;
+            let is_fed = (9..=16).contains(&rows) && backend.lanes(Width::Few) == 8;
             let debt = backend.run(Width::Few, Fed(&single.0));
             assert_eq!(debt, exact.filter(|_| is_fed), "{rows} x {cols} fed on {backend:?}");
             if rows * cols <= plan::STAGE_BYTES / 4 {

@@ -192,7 +192,7 @@ impl Crossing {
     const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233, free_cols: 0 };
     /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
-        true => Self { cols: 6, flat: 60, single: 100, packed: 126, free_cols: 2 },
+        true => Self { cols: 6, flat: 60, single: 90, packed: 126, free_cols: 2 },
         false => Self::LATE,
     };
 

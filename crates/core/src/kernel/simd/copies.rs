@@ -3,7 +3,7 @@
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{Floorless, Free, Mirrored, Open, Plain, Ruled, Step};
+use super::step::{ALL, Floorless, Free, MOST, Mirrored, Open, Plain, Ruled, Step};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -147,7 +147,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         // A flat strip has no floorless copy. Sixteen lanes are shallow where memory is the limit, so one for them
         // would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
-        let (mut first, is_full) = (shape.first(), rows == depth * S::LANES);
+        let is_filled = rows == depth * S::LANES || Self::is_nearly_full(shape);
+        let mut first = shape.first();
         while first >= shape.last() {
             let mut last = shape.last();
             if let Some(aim) = &aim {
@@ -156,7 +157,8 @@ impl<'a, S: Simd> Strip<'a, S> {
             }
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
-                if has_copy && is_full && self.tries_floorless && !self.lanes.is_near_floor(simd) {
+                if has_copy && is_filled && self.tries_floorless && !self.lanes.is_near_floor(simd)
+                {
                     last = shape.stretch(first, STRETCH_COLS);
                     if self.try_floorless(simd, edge, first, last) {
                         first = last - 4;
@@ -170,12 +172,19 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
+    /// Whether it is a deep top strip that has a floorless copy of its own. In the copy for full strips, the loads of its
+    /// offsets would cost up to a twentieth.
+    #[inline(always)]
+    fn is_nearly_full(shape: Shape) -> bool {
+        S::LANES == 8 && shape.depth == 4 && (MOST * 8..ALL * 8).contains(&shape.rows)
+    }
+
     /// Takes a stretch of turns with the floorless step. If that raises the alarm, it puts everything
     /// back and returns false.
     ///
     /// # Safety
-    /// As for `take_in_place`. The window is plain, and the strip fills all lanes. Its depth is 4, or 2 with
-    /// fewer than sixteen lanes.
+    /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `is_nearly_full`. Its depth is 4,
+    /// or 2 with fewer than sixteen lanes.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,
@@ -186,7 +195,9 @@ impl<'a, S: Simd> Strip<'a, S> {
     ) -> bool {
         run!(simd, {
             let Self { shape, window, lanes, waiting, .. } = *self;
-            let take = if S::LANES == 16 || shape.depth == 4 {
+            let take = if Self::is_nearly_full(shape) {
+                Self::take_as::<Floorless<MOST>, false, 4>
+            } else if S::LANES == 16 || shape.depth == 4 {
                 Self::take_as::<Floorless, false, 4>
             } else {
                 Self::take_as::<Floorless, false, 2>
@@ -238,7 +249,8 @@ impl<'a, S: Simd> Strip<'a, S> {
                     self.keeps_left,
                     inlined!(|lanes: &mut Lanes<S>, col: isize| {
                         if S::LANES == 8 && D == 2 && !K::RULED && !TRACED && self.asks_near {
-                            let rows = if K::EVEN { D * S::LANES } else { self.shape.rows };
+                            let rows =
+                                if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
                             self.source.ask_near(rows, col);
                         } else {
                             self.prefetch.tick(simd);

@@ -3,7 +3,7 @@
 use super::prefetch::{Prefetch, Stream};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Floorless, Plain, Step};
+use super::step::{ALL, Floorless, HALF, Plain, Step};
 use super::strip::{Ends, Turns};
 use super::vector::{Lane, MAX_LANES, Room, Simd};
 use super::window::{Spread, Window};
@@ -50,11 +50,9 @@ impl Task for &Single<'_> {
             // SAFETY: the strip is these cells.
             Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip.last::<Plain<true>, 2>(2 * S::LANES, None)
-                } else if plan::is_flat(rows, S::LANES) {
-                    strip.last::<Plain, 1>(rows, None)
+                    strip.last::<Plain<ALL>, 2>(2 * S::LANES, None)
                 } else {
-                    strip.last::<Plain, 2>(rows, None)
+                    strip.low(rows, None)
                 }
             })
         })
@@ -66,11 +64,11 @@ impl Task for Fed<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        (S::Lane::BITS == 32 && S::LANES == 8).then_some(())?;
+        (S::Lane::BITS == 32 && S::LANES == 8 && self.0.rows > 8).then_some(())?;
         run!(simd, {
             let strip = Strip { asks_near: true, ..Strip::only(simd, *self.0)? };
-            // SAFETY: the strip is these cells.
-            Some(unsafe { strip.last::<Plain, 2>(self.0.rows, None) })
+            // SAFETY: the strip is these cells, which fill half of the lanes.
+            Some(unsafe { strip.last::<Plain<HALF>, 2>(self.0.rows, None) })
         })
     }
 }
@@ -102,7 +100,7 @@ impl Task for &Packed<'_> {
                         .write_unaligned(simd.constant(i32::MAX.into()));
                 }
                 let mut solved =
-                    strip.solve::<Plain<true>, 2>(height, Ends { below: None, above: Some(edge) });
+                    strip.solve::<Plain<ALL>, 2>(height, Ends { below: None, above: Some(edge) });
                 loop {
                     let Some(lanes) = solved else { return Some(Debt::DEAD) };
                     // A map with one full strip must not wait for the set-up of later ones. So the width is
@@ -122,13 +120,12 @@ impl Task for &Packed<'_> {
                         }
                         tries_floorless = false;
                     }
-                    solved = strip.solve::<Plain<true>, 2>(height, ends(edge));
+                    solved = strip.solve::<Plain<ALL>, 2>(height, ends(edge));
                 }
                 strip.lead = 0;
                 Some(match rows {
                     0 => strip.window.debt(edge.read()),
-                    _ if plan::is_flat(rows, S::LANES) => strip.last::<Plain, 1>(rows, Some(edge)),
-                    _ => strip.last::<Plain, 2>(rows, Some(edge)),
+                    _ => strip.low(rows, Some(edge)),
                 })
             }
         })
@@ -200,7 +197,7 @@ impl<S: Simd> Strip<S> {
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
     ///
     /// # Safety
-    /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` asks.
+    /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` and `Step::FILLED` ask.
     #[inline(always)]
     unsafe fn solve<K: Step, const D: usize>(
         self,
@@ -222,8 +219,28 @@ impl<S: Simd> Strip<S> {
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
-        unsafe { turns.take_all::<true>(&source, before) };
+        unsafe {
+            match self.asks_near {
+                true => turns.take_all::<false>(&source, before),
+                false => turns.take_all::<true>(&source, before),
+            }
+        };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
+    }
+
+    /// `last`, for a strip that may not fill the lanes. With one row to a lane, it has half the loads.
+    ///
+    /// # Safety
+    /// It has so many `rows` of cells, at most two for each lane. The edge is as for `solve`.
+    #[inline(always)]
+    unsafe fn low(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            match rows <= S::LANES {
+                true => self.last::<Plain, 1>(rows, below),
+                false => self.last::<Plain<HALF>, 2>(rows, below),
+            }
+        }
     }
 
     /// Solves the map's top strip, and gives what `Packed` does.

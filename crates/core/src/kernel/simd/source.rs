@@ -3,7 +3,7 @@
 use super::prefetch::ask_near;
 use super::shape::Shape;
 use super::stage::Columns;
-use super::step::Step;
+use super::step::{ALL, Step};
 use super::vector::Simd;
 use crate::hints::{inlined, opaque, unrolled};
 use crate::map::Map;
@@ -114,7 +114,7 @@ impl<S: Simd> Source<S> {
     ///
     /// # Safety
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
-    /// below the depth, and the strip is as `Step::EVEN` asks.
+    /// below the depth, and the strip is as `Step::FILLED` asks.
     #[inline(always)]
     pub unsafe fn load<K: Step>(
         &self,
@@ -123,33 +123,42 @@ impl<S: Simd> Source<S> {
         k: usize,
         lanes: usize,
     ) -> [S::V; 4] {
-        if K::EVEN {
-            // That saves a load for each row.
-            let [up, next] = self.steps;
-            let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
-            unrolled!(S::LANES / 4, |group: usize| groups[group] =
-                opaque(groups[group.max(1) - 1].wrapping_byte_offset(if group == 0 {
-                    0
-                } else {
-                    4 * next
-                })));
-            // SAFETY: as promised by the caller.
-            return simd.gather(inlined!(|lane: usize| unsafe {
-                if lane >= lanes {
-                    return [0; 4];
-                }
-                groups[lane / 4].byte_offset((lane % 4) as isize * next).cast::<[i32; 4]>().read()
-            }));
-        }
-        let offsets = opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>();
+        let offsets = inlined!(|| opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>());
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
-        let [a, b, c, d] = simd.gather(inlined!(|lane: usize| unsafe {
-            if lane >= lanes {
-                return [0; 4];
-            }
+        let by_offset = inlined!(|offsets: *const S::Lane, lane: usize| unsafe {
             let offset: i64 = offsets.add(lane).read_volatile().into();
             origin.wrapping_offset(offset as isize).cast::<[i32; 4]>().read()
-        }));
+        });
+        // As one `gather`, these cases would cost the first some spills.
+        let [a, b, c, d] = if K::FILLED == 0 {
+            let offsets = offsets();
+            simd.gather(inlined!(|lane: usize| if lane >= lanes {
+                [0; 4]
+            } else {
+                by_offset(offsets, lane)
+            }))
+        } else {
+            // Evenly spaced rows need no offsets, which saves a load for each.
+            let [up, next] = self.steps;
+            let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
+            unrolled!(S::LANES / 4, |group: usize| {
+                let distance = if group == 0 { 0 } else { 4 * next };
+                groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
+            });
+            simd.gather(inlined!(|lane: usize| if lane >= lanes {
+                [0; 4]
+            } else if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {
+                by_offset(offsets(), lane)
+            } else {
+                // SAFETY: as promised by the caller, this lane's row is in the strip.
+                unsafe {
+                    groups[lane / 4]
+                        .byte_offset((lane % 4) as isize * next)
+                        .cast::<[i32; 4]>()
+                        .read()
+                }
+            }))
+        };
         if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }
     }
 }

@@ -9,8 +9,9 @@ pub trait Step {
     const RULED: bool;
     /// Whether it reads rows from high addresses to low, in place, and so must watch the cells itself.
     const MIRRORED: bool = false;
-    /// Whether it takes only strips that fill all lanes and are not staged, whose rows are evenly spaced.
-    const EVEN: bool = false;
+    /// How many quarters of the lanes, from the lowest, its strips must fill. If any, they are not staged, so those
+    /// lanes' rows are evenly spaced.
+    const FILLED: usize = 0;
     /// Whether the kernel notes the better way on from each cell, for `route.rs`.
     const NOTES: bool = false;
 
@@ -18,12 +19,17 @@ pub trait Step {
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
 }
 
-/// For any plain window.
-pub struct Plain<const EVEN: bool = false>;
+/// Values of `Step::FILLED`.
+pub const HALF: usize = 2;
+pub const MOST: usize = 3;
+pub const ALL: usize = 4;
 
-impl<const EVEN: bool> Step for Plain<EVEN> {
+/// For any plain window.
+pub struct Plain<const FILLED: usize = 0>;
+
+impl<const FILLED: usize> Step for Plain<FILLED> {
     const RULED: bool = false;
-    const EVEN: bool = EVEN;
+    const FILLED: usize = FILLED;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
@@ -46,11 +52,11 @@ impl<K: Step> Step for Noting<K> {
 }
 
 /// For a plain window. It is a sixth faster, and raises the alarm if a debt falls through the floor.
-pub struct Floorless;
+pub struct Floorless<const FILLED: usize = ALL>;
 
-impl Step for Floorless {
+impl<const FILLED: usize> Step for Floorless<FILLED> {
     const RULED: bool = false;
-    const EVEN: bool = true;
+    const FILLED: usize = FILLED;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {

@@ -91,7 +91,7 @@ use super::lanes::Lanes;
 use super::shape::Shape;
 use super::source::Source;
 use super::stage::Columns;
-use super::step::Step;
+use super::step::{ALL, Step};
 use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
 use crate::hints::{hidden, inlined, opaque, seldom, unrolled};
@@ -165,7 +165,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 {
     /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
     /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
-    const BLOCK: usize = if D == 2 && K::EVEN { 2 } else { W };
+    const BLOCK: usize = if D == 2 && K::FILLED == ALL { 2 } else { W };
 
     #[inline(always)]
     pub fn new(
@@ -308,7 +308,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 }
                 _ => unrolled!(Self::BLOCK, |j: usize| {
                     let i = 3 - block * Self::BLOCK - j;
-                    self.shift_in((3 - i) % W, col + i as isize, is_opening)
+                    self.shift_in(Self::top(block, j), col + i as isize, is_opening)
                 }),
             }
             unrolled!(D, |k: usize| {
@@ -318,7 +318,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 unrolled!(Self::BLOCK, |j: usize| {
                     let i = 3 - block * Self::BLOCK - j;
                     let mask = (ramp == Ramp::Masked).then(inlined!(|| on_strip(i)));
-                    rows[k][i] = self.step(k, (3 - i) % W, col + i as isize, rows[k][i], mask);
+                    rows[k][i] =
+                        self.step(k, Self::top(block, j), col + i as isize, rows[k][i], mask);
                 });
                 if let Ramp::Starting(lane) | Ramp::Opening(lane) = ramp {
                     let dead = ONE_DEAD.as_ptr().add(DEAD_AT - lane - block).cast::<S::V>();
@@ -361,6 +362,12 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 unrolled!(D, |k: usize| self.write_trace(k, col, rows[k]));
             }
         }
+    }
+
+    /// The top for column `j` of a block. As one formula, this would cost the other copies spills, and up to a tenth.
+    #[inline(always)]
+    fn top(block: usize, j: usize) -> usize {
+        if const { Self::BLOCK == W } { j } else { block * Self::BLOCK + j }
     }
 
     #[inline(always)]
