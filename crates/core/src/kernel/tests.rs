@@ -372,22 +372,25 @@ fn a_top_strip_of_any_height_is_exact() {
     }
 }
 
-/// A potion breaks the floorless step in any stretch of any strip. It is fenced off, and the exit is dear.
-/// So debts fall leftwards, and any that the attempt left behind would lower the answer.
+/// A potion breaks the floorless step in any stretch of any strip. Mostly it is fenced off, and the exit is
+/// dear. So debts fall leftwards, and any that the attempt left behind would lower the answer. With no fence, the
+/// answer depends on the floor.
 #[test]
 fn a_stretch_that_meets_the_floor_is_taken_back() {
     let rng = &mut Rng::with_seed(46);
-    for case in 0..120 {
-        let cols = rng.choice([600, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072]).unwrap();
-        let rows = rng.choice([16, 32, 35, 64, 130]).unwrap();
+    for case in 0..240 {
+        let cols = rng.choice([600, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072, 3301]).unwrap();
+        let rows = rng.choice([16, 25, 28, 30, 32, 35, 63, 64, 130]).unwrap();
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
         let at = rng.usize(cols..rows * cols - 1);
-        (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, -1 << 24, -1 << 24);
+        let fence = if case % 3 == 0 { 0 } else { -1 << 24 };
+        (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, fence, fence);
         cells[rows * cols - 1] = -1 << 22;
         let map = &Map::new(&cells, rows, cols).unwrap();
         let exact = exact_debt(map);
         for backend in simd_backends() {
-            let debt = panels::debt(&Job { backend, ..Job::PLAIN }, map, Debt::ZERO, &mut []);
+            let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 130]);
+            let debt = panels::debt(job, map, Debt::ZERO, side);
             assert_eq!(debt, exact, "case {case} on {backend:?}");
         }
     }
