@@ -4,7 +4,9 @@ use super::{
     FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
 };
 use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams};
-use super::{is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step};
+use super::{
+    STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
+};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
@@ -236,7 +238,7 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
         _ if is_direct => 8,
         (true, true) => 6,
         (true, false) | (false, true) => 9,
-        (false, false) => 13,
+        (false, false) => STAGED_LOW_COLS,
     };
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return false;

@@ -81,7 +81,9 @@ pub const SCALAR_SIDE: usize = 64;
 
 /// Below so many cells, staging and ramps take longer than the scalar kernel.
 const FEWEST_LANE_CELLS: usize = 200;
-/// The same for 64-bit lanes.
+/// On a map of few rows, so do staging and ramps below this width.
+const STAGED_LOW_COLS: usize = 13;
+/// As `FEWEST_LANE_CELLS`, for 64-bit lanes.
 const FEWEST_WIDE_CELLS: usize = 600;
 
 /// Whether the scalar kernel has room for the edge of this whole map.
@@ -230,10 +232,13 @@ pub fn is_shared(job: &Job, cells: usize) -> bool {
     cells >= 2 * THREAD_CELLS && job.threads > 1
 }
 
-/// Whether any other cells should be staged, all at once, for `packed.rs`.
+/// Whether any other cells should be staged, all at once, for `packed.rs`, unless the map `prefers_scalar_whole`. Its
+/// flat strips repay that even where most lanes would be idle in others, so it is enough that the rows are not short.
 #[inline(always)]
 pub fn stages_for_direct(area: &Area) -> bool {
-    area.map().len() <= STAGE_BYTES / 4 && suits_lanes(area, Rules::PLAIN)
+    let map = area.map();
+    map.len() <= STAGE_BYTES / 4
+        && (map.cols() >= STAGED_LOW_COLS || suits_lanes(area, Rules::PLAIN))
 }
 
 /// The width with which a packed map of any cells and rules suits `narrow.rs`, if it does. A row is as a column.
