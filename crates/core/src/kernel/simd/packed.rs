@@ -218,9 +218,12 @@ impl<S: Simd> Strip<S> {
         });
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
+        // Long rows gain nothing by a copy for the opening. The top one of several strips gains a thirtieth, but with
+        // so much code a Zen 2 can take a fifth longer, depending on its address.
+        let skips_opening = self.asks_near || ends.below.is_some() && ends.above.is_none();
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe {
-            match self.asks_near {
+            match skips_opening {
                 true => turns.take_all::<false>(&source, before),
                 false => turns.take_all::<true>(&source, before),
             }
@@ -236,9 +239,9 @@ impl<S: Simd> Strip<S> {
     unsafe fn low(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
         // SAFETY: as promised by the caller.
         unsafe {
-            match rows <= S::LANES {
-                true => self.last::<Plain, 1>(rows, below),
-                false => self.last::<Plain<HALF>, 2>(rows, below),
+            match rows > S::LANES {
+                true => self.last::<Plain<HALF>, 2>(rows, below),
+                false => self.last::<Plain, 1>(rows, below),
             }
         }
     }
