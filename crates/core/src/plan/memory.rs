@@ -115,13 +115,16 @@ pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
 
 /// Whether the strips of a panel should ask for their own rows, `NEAR_BYTES` ahead, and not for the next strip. On a Zen 2
 /// that is up to a fifth faster. It is slower on short rows from memory, as nothing asks for the start of each. It is also
-/// slower if rows are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines.
+/// slower if rows are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines. Near a multiple of
+/// 128 KiB it has as little as half the speed, for no known reason.
 #[inline(never)]
 pub fn prefetches_near(tile: &Map, next: Next) -> bool {
     let stride = tile.layout().row_stride.unsigned_abs();
     let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
     let is_long = tile.cols() > TILE_COLS && stride > 4 * shortest;
-    next.cells > L3_CELLS && is_long && stride.wrapping_add(128) % 4096 > 256 && is_early_amd()
+    let avoids = |bytes: usize, by: usize| stride.wrapping_add(by) % bytes > 2 * by;
+    let is_spread = avoids(4096, 128) && avoids(128 << 10, 2560);
+    next.cells > L3_CELLS && is_long && is_spread && is_early_amd()
 }
 
 /// The same for a whole map in one strip. The hardware follows up to twelve rows, however they are loaded.
