@@ -2,7 +2,7 @@
 //! band gives reach.
 
 use super::shortcut;
-use crate::arch::Width;
+use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
 use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
@@ -89,13 +89,22 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
         Direct::Single => backend.run(Width::Few, single),
-        Direct::Fed => backend.run(Width::Few, Fed(&single.0)),
         Direct::Packed if plan::suits_packed(backend, rows, cols) => {
             backend.run(Width::Few, &single.0)
         }
-        Direct::Packed => None,
+        Direct::Packed => in_one_long_strip(backend, single),
     };
     or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
+}
+
+#[inline(never)]
+fn in_one_long_strip(backend: Backend, single: &Single) -> Option<Debt> {
+    let Packed { rows, cols, .. } = single.0;
+    match plan::is_long_single(rows, cols) {
+        true if plan::feeds_single(rows, cols) => backend.run(Width::Few, Fed(&single.0)),
+        true => backend.run(Width::Few, single),
+        false => None,
+    }
 }
 
 /// What such a kernel has `found`, or else what the `others` find. They are told if it has found a dead debt,

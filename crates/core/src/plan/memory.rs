@@ -130,7 +130,7 @@ pub fn prefetches_near(tile: &Map, next: Next) -> bool {
 /// The same for a whole map in one strip. The hardware follows up to twelve rows, however they are loaded.
 #[inline(always)]
 pub fn feeds_single(rows: usize, cols: usize) -> bool {
-    rows > 12 && rows * cols > L3_CELLS && is_early_amd()
+    rows > 12 && rows.saturating_mul(cols) > L3_CELLS && is_early_amd()
 }
 
 /// From memory, a lead of 128 bytes or of 768 is up to a tenth slower, and one of 1600 a third.

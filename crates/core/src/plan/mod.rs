@@ -143,8 +143,6 @@ pub enum Direct {
     ByColumns,
     /// `packed::Single`
     Single,
-    /// `packed::Fed`. From a `Crossing`, it means only that `direct_if_long` must choose.
-    Fed,
     /// `packed::Packed`, which may refuse.
     Packed,
 }
@@ -158,22 +156,16 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
         Direct::ByRows if apart(rows > L3_CELLS / 3) && cols >= 4 && is_early_amd() => {
             Direct::Packed
         }
-        Direct::Fed => direct_if_long(rows, cols),
         direct => direct,
     }
 }
 
-/// `direct`, for rows of a page or more that fit one strip, but not a flat one.
-#[inline(never)]
-fn direct_if_long(rows: usize, cols: usize) -> Direct {
-    // Such rows are all in one set of the L1 cache. A panel's lanes can trail far enough to spread them.
-    if rows > 11 && 4 * cols % 4096 <= 8 {
-        Direct::Packed
-    } else if feeds_single(rows, cols) {
-        Direct::Fed
-    } else {
-        Direct::Single
-    }
+/// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
+#[inline(always)]
+pub fn is_long_single(rows: usize, cols: usize) -> bool {
+    // All such rows are in one set of the L1 cache. A panel's lanes can trail far enough to spread them.
+    let overflows_set = rows > 11 && cols % 1024 <= 2;
+    rows <= SINGLE_ROWS && !overflows_set
 }
 
 /// Where lanes overtake `narrow.rs`.
@@ -216,7 +208,7 @@ impl Crossing {
             } else if cols < TILE_COLS {
                 Direct::Single
             } else {
-                Direct::Fed
+                Direct::Packed
             }
         } else if cols <= narrow::COLS && rows * (cols - self.free_cols) < self.packed {
             Direct::ByRows
