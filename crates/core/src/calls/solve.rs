@@ -97,6 +97,8 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
     or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
 }
 
+/// For the maps that `Packed` does not suit. All are large, so this is kept out of the others' way.
+#[cold]
 #[inline(never)]
 fn in_one_long_strip(backend: Backend, single: &Single) -> Option<Debt> {
     let Packed { rows, cols, .. } = single.0;

@@ -218,8 +218,8 @@ impl<S: Simd> Strip<S> {
         });
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
-        // Long rows gain nothing by a copy for the opening. The top one of several strips gains a thirtieth, but with
-        // so much code a Zen 2 can take a fifth longer, depending on its address.
+        // Long rows gain nothing by a copy for the opening. The top one of several strips would gain a thirtieth,
+        // but on a Zen 2 it would then take a fifth longer at many of the addresses that a linker may choose.
         let skips_opening = self.asks_near || ends.below.is_some() && ends.above.is_none();
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe {
