@@ -127,7 +127,7 @@ pub fn prefetches_near(tile: &Map, next: Next) -> bool {
     next.cells > L3_CELLS && is_long && is_spread && is_early_amd()
 }
 
-/// The same for a whole map in one strip. The hardware follows up to twelve rows, however they are loaded.
+/// The same for a whole map in one strip. Up to twelve rows gain nothing by it.
 #[inline(always)]
 pub fn feeds_single(rows: usize, cols: usize) -> bool {
     rows > 12 && rows.saturating_mul(cols) > L3_CELLS && is_early_amd()

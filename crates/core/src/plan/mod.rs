@@ -81,10 +81,10 @@ pub const SCALAR_SIDE: usize = 64;
 
 /// Below so many cells, staging and ramps take longer than the scalar kernel.
 const FEWEST_LANE_CELLS: usize = 200;
-/// On a map of few rows, so do staging and ramps below this width.
-const STAGED_LOW_COLS: usize = 13;
-/// As `FEWEST_LANE_CELLS`, for 64-bit lanes.
+/// The same for 64-bit lanes.
 const FEWEST_WIDE_CELLS: usize = 600;
+/// The narrowest map of few rows that repays staging and ramps.
+const STAGED_LOW_COLS: usize = 13;
 
 /// Whether the scalar kernel has room for the edge of this whole map.
 #[inline(always)]
@@ -163,7 +163,7 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
 /// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
 #[inline(always)]
 pub fn is_long_single(rows: usize, cols: usize) -> bool {
-    // All such rows are in one set of the L1 cache. A panel's lanes can trail far enough to spread them.
+    // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
     let overflows_set = rows > 11 && cols % 1024 <= 2;
     rows <= SINGLE_ROWS && !overflows_set
 }
