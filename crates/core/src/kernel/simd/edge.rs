@@ -104,16 +104,16 @@ impl<'a, L: Lane> Edge<'a, L> {
         if len < step {
             return None;
         }
-        // SAFETY: both have `len` lanes.
+        // SAFETY: both have `len` lanes, and each step lies within them.
+        let mut keep = inlined!(|col: usize| unsafe {
+            let debts = edge.add(col).cast::<S::V>().read_unaligned();
+            kept.add(col).cast::<S::V>().write_unaligned(debts);
+            least = simd.min(least, debts);
+        });
         in_steps(
             len,
             step,
-            inlined!(|start: usize| unrolled!(4, |part: usize| unsafe {
-                let col = start + part * S::LANES;
-                let debts = edge.add(col).cast::<S::V>().read_unaligned();
-                kept.add(col).cast::<S::V>().write_unaligned(debts);
-                least = simd.min(least, debts);
-            })),
+            inlined!(|start: usize| unrolled!(4, |part: usize| keep(start + part * S::LANES))),
         );
         if simd.bits(simd.equal(least, simd.constant(0))) != 0 {
             return None;
