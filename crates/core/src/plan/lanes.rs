@@ -134,13 +134,6 @@ fn is_narrow(map: &Map) -> bool {
     map.cols() <= NARROW_COLS
 }
 
-/// Whether a top strip should have one row to a lane, which halves its loads. To keep the library small,
-/// sixteen lanes have no such copies.
-#[inline(always)]
-pub fn is_flat(rows: usize, lanes: usize) -> bool {
-    rows <= lanes && lanes <= 8
-}
-
 /// Whether packed `i32` cells under the plain rules go to `Packed`. That has only `Width::Few`, as the ramps of
 /// sixteen lanes made it slower on every CPU that was timed. The sides may be any numbers.
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! Asks memory for the next strip, or the next stretch of a long one, while this one is solved.
+//! Asks memory for the next strip, or the next stretch or lines of a long one, while this one is solved.
 //!
 //! A strip reads more rows at once than a hardware prefetcher follows. Memory is fastest along a few
 //! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.

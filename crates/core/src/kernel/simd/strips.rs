@@ -92,7 +92,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         loop {
             let (depth, lag) = match end {
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => (deepest, lag),
-                _ if fits_top && plan::is_flat(end, S::LANES) => (1, 4),
+                // With one row to a lane, it has half the loads.
+                _ if fits_top && end <= S::LANES => (1, 4),
                 _ => (2, lag),
             };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
