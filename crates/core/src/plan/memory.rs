@@ -3,6 +3,7 @@
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
 use crate::{area::Area, kernel::tile::Next, map::Map};
+use core::ops::RangeInclusive;
 
 /// No larger map is expected to be in the L2 cache.
 const L2_BYTES: usize = 1 << 20;
@@ -18,26 +19,31 @@ const STREAMED_COLS: usize = 768;
 /// Longer rows of `i32` span more than two pages.
 const LONG_COLS: usize = 2048;
 
+/// Whether `distance` is a multiple of `bytes`, which is a power of two, plus a number in `excess`.
+#[inline(always)]
+fn is_near_multiple(distance: usize, bytes: usize, excess: RangeInclusive<isize>) -> bool {
+    distance.wrapping_add_signed(-excess.start()) % bytes <= excess.end().abs_diff(*excess.start())
+}
+
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
 fn collides(stride: usize, bytes: usize) -> bool {
-    stride > 2000 && (stride + 8) % bytes <= 20
+    stride > 2000 && is_near_multiple(stride, bytes, -8..=12)
 }
 
 /// Whether lanes of this `depth` are about a multiple of 4 KiB apart, as each trails the last by 16 bytes. Sixteen of
 /// them then overflow one set. Sides of 2^k + 1 and 2^k + 2 do that, and would run at as little as a third of the speed.
 #[inline(always)]
 pub fn crowds(map: &Map, depth: usize) -> bool {
-    map.layout().row_stride.unsigned_abs().wrapping_mul(depth).wrapping_sub(8) % 4096 <= 16
+    is_near_multiple(map.layout().row_stride.unsigned_abs().wrapping_mul(depth), 4096, 8..=24)
 }
 
 /// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.
 /// Eight lanes then have eleven rows in a set, and lose up to a quarter of their speed.
 #[inline(always)]
 fn crowds_thirds(map: &Map) -> bool {
-    let stride = map.layout().row_stride.unsigned_abs();
-    stride.wrapping_mul(3).wrapping_sub(4) % 4096 <= 16
+    is_near_multiple(map.layout().row_stride.unsigned_abs().wrapping_mul(3), 4096, 4..=20)
 }
 
 /// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
@@ -122,8 +128,8 @@ pub fn prefetches_near(tile: &Map, next: Next) -> bool {
     let stride = tile.layout().row_stride.unsigned_abs();
     let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
     let is_long = tile.cols() > TILE_COLS && stride > 4 * shortest;
-    let avoids = |bytes: usize, by: usize| stride.wrapping_add(by) % bytes > 2 * by;
-    let is_spread = avoids(4096, 128) && avoids(128 << 10, 2560);
+    let is_spread = !is_near_multiple(stride, 4096, -128..=128)
+        && !is_near_multiple(stride, 128 << 10, -2560..=2560);
     next.cells > L3_CELLS && is_long && is_spread && is_early_amd()
 }
 
