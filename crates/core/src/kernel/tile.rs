@@ -48,7 +48,7 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Re
     let transpose = plan::is_column_major(area.map());
     let turned = next.filter(|_| transpose).map(|next| next.map.transposed());
     let next = next.map(|next| Next { map: turned.as_ref().unwrap_or(next.map), ..next });
-    let edges = match transpose {
+    let edges = &mut match transpose {
         true => Edges {
             bottom: edges.right,
             right: edges.bottom,
@@ -58,31 +58,46 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Re
         false => edges,
     };
     area.transpose_if(transpose);
-    along_rows(job, area, next, edges)
+    if at_once(job, area, next, edges)? { Ok(()) } else { in_halves(job, area, next, edges) }
 }
 
-fn along_rows(job: &Job, area: &mut Area, next: Option<Next>, mut edges: Edges) -> Result {
-    let (rules, rows, cols) = (job.rules, area.map().rows(), area.map().cols());
+/// Gives false if the tile needs 64-bit lanes and is too wide for them.
+#[inline(never)]
+fn at_once(job: &Job, area: &mut Area, next: Option<Next>, edges: &mut Edges) -> Result<bool> {
+    let (rules, cols) = (job.rules, area.map().cols());
     let [narrow, wide] = plan::widths(job, area, false);
-    let mut attempt =
-        |width| job.backend.run(width, Between { rules, area, next, edges: &mut edges });
+    let mut attempt = |width| job.backend.run(width, Between { rules, area, next, edges });
     if narrow.and_then(&mut attempt).is_some() {
-        return Ok(());
+        return Ok(true);
     }
     if cols > plan::WIDE_TILE_COLS && wide.is_some_and(|wide| job.backend.lanes(wide) > 0) {
-        let (left, bottom) = edges.bottom.split_at_mut(cols / 2);
-        let half = Edges { bottom, right: edges.right, sides_matter: true, ..edges };
-        let rest = area.map().cut(0..rows, 0..cols / 2);
-        let after = next.map(|next| Next { map: &rest, ..next });
-        along_rows(job, &mut area.cut(0..rows, cols / 2..cols), after, half)?;
-        let half = Edges { bottom: left, right: edges.right, sides_matter: true, ..edges };
-        return along_rows(job, &mut area.cut(0..rows, 0..cols / 2), next, half);
+        return Ok(false);
     }
     match wide.and_then(attempt) {
         Some(()) => Ok(()),
         None if area.has_table() => in_table::tile(job, area, edges.bottom, edges.right),
         None => scalar::tile(rules, area.map(), edges.bottom, edges.right),
     }
+    .map(|()| true)
+}
+
+/// Solves such a tile in halves, and halves again any that are like it. Recursion would take more stack than there is.
+#[inline(never)]
+fn in_halves(job: &Job, area: &mut Area, next: Option<Next>, edges: &mut Edges) -> Result {
+    let (rows, cols) = (area.map().rows(), area.map().cols());
+    let mut part = cols / 2..cols;
+    while !part.is_empty() {
+        let rest = area.map().cut(0..rows, 0..part.start.max(1));
+        let next = next.map(|next| if part.start > 0 { Next { map: &rest, ..next } } else { next });
+        let bottom = &mut edges.bottom[part.clone()];
+        let edges = &mut Edges { bottom, right: edges.right, sides_matter: true, ..*edges };
+        part = match at_once(job, &mut area.cut(0..rows, part.clone()), next, edges)? {
+            false => part.start + part.len() / 2..part.end,
+            true if part.start > cols / 2 => cols / 2..part.start,
+            true => 0..part.start,
+        };
+    }
+    Ok(())
 }
 
 /// The debt of the top-left cell of a map that `plan::is_one_tile`, if lanes can find it.

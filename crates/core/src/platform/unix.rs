@@ -70,8 +70,11 @@ pub fn nap() {
 pub struct Thread(libc::pthread_t);
 
 impl Thread {
+    /// Its frame is apart, as the caller's own share of the work needs that stack.
+    ///
     /// # Safety
     /// The thread is dropped before `work` is.
+    #[inline(never)]
     pub unsafe fn start(work: &Work) -> Option<Self> {
         extern "C" fn run(work: *mut c_void) -> *mut c_void {
             // SAFETY: this is the pointer made below, which outlives the thread.
