@@ -48,6 +48,27 @@ static void wide_calls(size_t rows, size_t cols, size_t count) {
   free_workload(&w);
 }
 
+/* Frames add up where scratch is on the stack, threads share a batch or its one map, and cells are
+ * read in place, staged, or too large for 32 bits. These are all such combinations. */
+static void stacked_calls(size_t rows, size_t cols, size_t count) {
+  workload w = new_workload(count * rows, cols, 8);
+  dungeon_options options = options_with(0, 2);
+  size_t len = count * rows * cols;
+  for (int kind = 0; kind < 4; kind++) {
+    int32_t *cells = (int32_t *)w.map.cells, damage = kind / 2 ? 1 << 24 : 1;
+    int64_t need = 1 + damage * (int64_t)(rows + cols - 1);
+    for (size_t i = 0; i < 2 * len; i++) cells[i] = -damage;
+    dungeon_map map = DUNGEON_MAP(cells, rows, cols);
+    if (kind % 2) map.row_stride *= 2, map.col_stride *= 2;
+    CHECK(!dungeon_solve_batch(&map, count, (ptrdiff_t)rows * map.row_stride, &options, w.needs));
+    CHECK(w.needs[count - 1] == need);
+    if (count > 1) continue;
+    CHECK(!dungeon_table(&map, &options, w.needs, len) && w.needs[0] == need);
+    CHECK(!dungeon_reach(&map, &options, need, w.needs, len) && w.needs[len - 1] == 1);
+  }
+  free_workload(&w);
+}
+
 /* Potions and walls take the shortcut, by its corridor. */
 static void settled_call(size_t side) {
   workload w = new_workload(side, side, 2);
@@ -63,5 +84,6 @@ static void *mark_and_call(void *mark) {
   *(char **)mark = __builtin_frame_address(0);
   wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
   wide_calls(100, 32, 1), wide_calls(30, 30, 3000), settled_call(1600);
+  stacked_calls(256, 8200, 1), stacked_calls(175, 6000, 2), stacked_calls(175, 3000, 4);
   return every_call(NULL);
 }

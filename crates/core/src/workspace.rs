@@ -64,6 +64,13 @@ pub fn slots_in<T: Cell, Other: Cell>(room: &mut [MaybeUninit<Other>]) -> &mut [
     unsafe { core::slice::from_raw_parts_mut(room.as_mut_ptr().cast(), len) }
 }
 
+/// The same memory, as two 32-bit lanes for each value.
+#[inline(always)]
+pub fn as_lanes(values: &mut [Debt]) -> &mut [i32] {
+    // SAFETY: they are aligned, and any bits are valid for both.
+    unsafe { core::slice::from_raw_parts_mut(values.as_mut_ptr().cast(), 2 * values.len()) }
+}
+
 /// Runs `work` with room for at least `least` values. From the heap it gets `wanted`.
 #[inline(always)]
 pub fn with_scratch<T>(

@@ -18,7 +18,8 @@ pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>
         return crate::sweep::threads::share(
             crew,
             needs.chunks_mut(share).enumerate(),
-            |(index, needs)| {
+            &mut [],
+            |(index, needs), _| {
                 in_order(&job, &maps.cut(index * share..index * share + needs.len()), needs, None)
             },
         );

@@ -309,8 +309,8 @@ fn a_route_in_lanes_stays_on_the_map() {
     }
 }
 
-/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; several on one
-/// thread; and threads with room of their own, and without.
+/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; passes of one panel
+/// and of two, even and uneven; and threads with room of their own for one pass, for several, and with none.
 #[test]
 fn panels_solve_ordinary_maps_by_themselves() {
     let rng = &mut Rng::with_seed(45);
@@ -320,6 +320,11 @@ fn panels_solve_ordinary_maps_by_themselves() {
         (70, 5121, 1, 2700),
         (5, 3073, 1, 5),
         (257, 6500, 1, 257),
+        (131, 9000, 1, 1200),
+        (64, 7423, 1, 641),
+        (300, 10_001, 1, 2200),
+        (1217, 3075, 1, 1217),
+        (259, 17_003, 2, 1500),
         (513, 4099, 2, 4000),
         (321, 7001, 2, 321),
         (261, 8300, 2, 5000),
@@ -336,6 +341,22 @@ fn panels_solve_ordinary_maps_by_themselves() {
                 exact,
                 "{rows} x {cols} on {backend:?}"
             );
+        }
+    }
+}
+
+/// The map has two passes of two panels, and a column that takes every debt beyond 32 bits lies in each in turn.
+#[test]
+fn an_alarm_in_any_panel_ends_the_attempt() {
+    let (rows, cols) = (67, 8000);
+    for col in [7000, 5000, 3000, 0] {
+        let mut cells = vec![-1; rows * cols];
+        cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        for backend in simd_backends() {
+            let (job, scratch) =
+                (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 1200]);
+            assert_eq!(panels::debt(job, map, Debt::ZERO, scratch), None, "{col} on {backend:?}");
         }
     }
 }

@@ -33,6 +33,8 @@ pub const STRETCH_COLS: usize = TILE_COLS;
 pub const FLOORED_COLS: usize = 256;
 /// The widest panel whose edge is on the stack.
 pub const PANEL_COLS: usize = 3072;
+/// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
+pub const LOW_PANEL_COLS: usize = 2688;
 /// The widest map for `Packed`, whose edge then fills a page.
 pub const PACKED_COLS: usize = 896;
 /// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.

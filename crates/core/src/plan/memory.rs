@@ -120,14 +120,14 @@ pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
 }
 
 /// Whether the strips of a panel should ask for their own rows, `NEAR_BYTES` ahead, and not for the next strip. On a Zen 2
-/// that is up to a fifth faster. It is slower on short rows from memory, as nothing asks for the start of each. It is also
+/// that is up to a fifth faster. It is slower on short, whole rows from memory, as nothing asks for the start of each. It is also
 /// slower if rows are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines. Near a multiple of
 /// 128 KiB it has as little as half the speed, for no known reason.
 #[inline(never)]
 pub fn prefetches_near(tile: &Map, next: Next) -> bool {
     let stride = tile.layout().row_stride.unsigned_abs();
     let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
-    let is_long = tile.cols() > TILE_COLS && stride > 4 * shortest;
+    let is_long = tile.cols() > TILE_COLS && (stride > 4 * shortest || !tile.is_packed());
     let is_spread = !is_near_multiple(stride, 4096, -128..=128)
         && !is_near_multiple(stride, 128 << 10, -2560..=2560);
     next.cells > L3_CELLS && is_long && is_spread && is_early_amd()

@@ -1,6 +1,6 @@
 //! How a sweep is cut, and how many threads share it.
 
-use super::{PANEL_COLS, TILE_COLS, TILE_ROWS, is_column_major};
+use super::{TILE_COLS, TILE_ROWS, is_column_major};
 use crate::{kernel::simd::vector::MAX_LANES, map::Map};
 
 /// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
@@ -10,12 +10,12 @@ pub const PASS_ROWS: usize = 512;
 #[cfg(any(unix, windows))]
 pub const MAX_THREADS: usize = 64;
 
-/// The rows of a panel that a thread hands on at a time. All but one wait for the first piece, so it is
-/// just the highest strip.
-pub(super) const PIECE_ROWS: usize = 4 * MAX_LANES;
+/// The rows that a panel hands on at a time. All threads but one wait for the first piece, and a panel gains by what
+/// its neighbour leaves in the cache. So it is just the highest strip.
+pub const PIECE_ROWS: usize = 4 * MAX_LANES;
 
 /// The cells of a load. Panels are a multiple of this wide.
-pub const PANEL_UNIT: usize = 4;
+const PANEL_UNIT: usize = 4;
 
 /// The cells that repay the start of a thread.
 pub(super) const THREAD_CELLS: usize = 1 << 20;
@@ -56,20 +56,32 @@ impl Tiling {
         Self { height, width: even_cut(map.cols(), width), crew }
     }
 
-    /// For the transposed map, where a pass is a panel. The widest are the fastest, so each thread has one
-    /// if it `has_room` for its edge.
+    /// For the transposed map, in passes of panels, above a side that has two rows to a value. The widest passes are the
+    /// fastest. Each thread has room for an edge of `lent_cols` in scratch, and for one of `stack_cols`.
     #[inline]
-    pub fn of_panels(cols: usize, crew: usize, has_room: bool) -> Self {
-        let panels = if has_room { crew } else { cols.div_ceil(PANEL_COLS).next_multiple_of(crew) };
-        // Then the loads are aligned in every panel if they are in the map. Among more panels, the last could get too few
+    pub fn of_panels(cols: usize, crew: usize, [lent_cols, stack_cols]: [usize; 2]) -> Self {
+        let passes = cols.div_ceil(useful(lent_cols) + stack_cols).next_multiple_of(crew);
+        // Then the loads are aligned in every panel if they are in the map. Among more passes, the last could get too few
         // columns.
-        let unit = if panels <= 256 { PANEL_UNIT } else { 1 };
-        Self {
-            height: cols.div_ceil(panels).next_multiple_of(unit),
-            width: if crew > 1 { PIECE_ROWS } else { TILE_ROWS },
-            crew,
-        }
+        let unit = if passes <= 256 { PANEL_UNIT } else { 1 };
+        Self { height: cols.div_ceil(passes).next_multiple_of(unit), width: PIECE_ROWS / 2, crew }
     }
+}
+
+/// How many of the `cols` of such a pass go to the panel whose edge is in scratch. The other has the rest, if any.
+#[inline(always)]
+pub fn right_panel_cols(cols: usize, [lent_cols, stack_cols]: [usize; 2]) -> usize {
+    match useful(lent_cols) {
+        most if cols <= most => cols,
+        _ if cols <= stack_cols => 0,
+        most => (cols / 2).max(cols - stack_cols).next_multiple_of(PANEL_UNIT).min(most),
+    }
+}
+
+/// Those of `lent_cols` that are worth a panel.
+#[inline(always)]
+fn useful(lent_cols: usize) -> usize {
+    if lent_cols > TILE_COLS { lent_cols - lent_cols % PANEL_UNIT } else { 0 }
 }
 
 /// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.

@@ -51,10 +51,9 @@ type Lend<'a> = &'a mut dyn FnMut(Tile) -> Result;
 /// Solves the band that starts at this row, perhaps with some room of its own.
 type Pass<'a> = &'a (dyn Fn(usize, Area, Scratch, Lend) -> Result + Sync);
 
-/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has. If there
-/// are several, the first pass of each gets an equal share of `room`.
+/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has. Each thread
+/// has an equal share of `room` for its passes.
 #[inline(never)]
-#[cfg_attr(not(any(unix, windows)), allow(unused_variables))]
 fn in_passes(
     tiling: &Tiling,
     area: &mut Area,
@@ -68,7 +67,7 @@ fn in_passes(
     }
     for (top, band) in area.bands(tiling.height) {
         let mut pieces = edge.rchunks_mut(tiling.width);
-        pass(top, band, &mut [], &mut |tile| pieces.next().map_or(Ok(()), tile))?;
+        pass(top, band, room, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
     }
     Ok(())
 }
@@ -82,10 +81,8 @@ fn shared(
     room: Scratch,
     pass: Pass,
 ) -> Result {
-    let mut shares = room.chunks_exact_mut((room.len() / tiling.crew).max(1));
-    let passes =
-        area.bands(tiling.height).map(move |band| (band, shares.next().unwrap_or_default()));
-    threads::relay(tiling.crew, passes, edge, tiling.width, |((top, band), room), baton| {
+    let passes = area.bands(tiling.height);
+    threads::relay(tiling.crew, passes, edge, tiling.width, room, |(top, band), room, baton| {
         pass(top, band, room, &mut |tile| baton.next().map_or(Ok(()), tile))
     })
 }

@@ -4,68 +4,110 @@
 //! Each row of a panel is one long stream from memory, and its edge stays in lanes. That is up to a third
 //! faster than tiles. But one window must hold every debt of the map. If it does not, the attempt is
 //! wasted, which at worst doubles the time.
+//!
+//! Where a row is cut, the hardware reads on into cells that are not wanted until the next pass, and by then they have left
+//! the cache. So a pass is as wide as the memory allows. It has two panels, which take the same rows in turn. The edge
+//! of one is on the stack, and that of the other in the half of the scratch that the side between passes leaves.
 
 use super::{Lend, in_passes};
 use crate::error::{Error, Result};
-use crate::kernel::simd::panel::{Panel, room_len};
+use crate::kernel::simd::panel::{self, Panel, room_cols, room_len};
+use crate::kernel::simd::window::Window;
 use crate::kernel::tile::{Job, Next};
-use crate::plan::{self, PANEL_COLS, Tiling};
-use crate::workspace::{Scratch, edge_from};
+use crate::plan::{self, LOW_PANEL_COLS, PANEL_COLS, PIECE_ROWS, STACK_SCRATCH, Tiling};
+use crate::workspace::{Scratch, as_lanes, fill};
 use crate::{area::Area, map::Map, rules::Debt};
-use core::mem::MaybeUninit;
+use core::{mem::MaybeUninit, ops::Range};
 
 /// The debt of the first cell of a map that `plan::tries_panels`, with the debt `exit` after its last.
 #[inline(never)]
 pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
     let (rows, cols, crew) = (map.rows(), map.cols(), plan::crew(job.threads, map.len()));
-    let next = plan::prefetches(map).then_some(Next { map, cells: map.len() });
+    let (window, next) =
+        (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let alone =
-        &mut |room: Scratch| Panel::new(cols, exit, true, room)?.solve(job, map, next, &mut []);
-    if crew == 1 && (room_len(cols) <= scratch.len() || cols <= PANEL_COLS) {
-        return with_room(cols, scratch, alone);
-    }
-
-    let (side, spare) = scratch.split_at_mut_checked(rows)?;
-    let has_room =
-        crew > 1 && room_len(cols.div_ceil(crew) + plan::PANEL_UNIT) <= spare.len() / crew;
-    // To the passes, which go upwards, the panels are bands of the transposed map.
-    let (tiling, area) =
-        (Tiling::of_panels(cols, crew, has_room), &mut Area::new(map.transposed()));
-    let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
-        let (whole, map) = (map, band.map().transposed());
-        let solve = &mut |room: Scratch| {
-            let mut panel = Panel::new(map.cols(), exit, left + map.cols() == cols, room)?;
-            for end in (1..=rows).rev().step_by(tiling.width) {
-                let top = end.saturating_sub(tiling.width);
-                let piece = map.cut(top..end, 0..map.cols());
-                // What is left of this panel, or else of the map, ends with the next piece.
-                let (height, width) = if top > 0 { (top, left + map.cols()) } else { (rows, left) };
-                let rest = whole.cut(0..height, 0..width.max(1));
-                let next = next.map(|next| Next { map: &rest, ..next });
-                lend(&mut |side| {
-                    panel.solve(job, &piece, next, side).map(drop).ok_or(Error::Overflow)
-                })
-                .ok()?;
-            }
-            Some(exit)
+        &mut |room: Scratch| Panel::new(window, cols, exit, room)?.solve(job, map, next, &mut []);
+    let first = if crew == 1 && cols <= room_cols(scratch.len()) {
+        alone(scratch)
+    } else if crew == 1 && cols <= PANEL_COLS {
+        on_stack::<{ room_len(PANEL_COLS) }>(alone)
+    } else {
+        // Each value holds the lanes of two rows.
+        let (side, spare) = scratch.split_at_mut_checked(rows.div_ceil(2))?;
+        let side = Debt::slice(fill(side, 0));
+        as_lanes(side).fill(window.dead());
+        let (stack_cols, on_stack): (_, OnStack) = match rows.min(cols) <= STACK_SCRATCH {
+            true => (LOW_PANEL_COLS, on_stack::<{ room_len(LOW_PANEL_COLS) }>),
+            false => (PANEL_COLS, on_stack::<{ room_len(PANEL_COLS) }>),
         };
-        with_room(map.cols(), room, solve).map(drop).ok_or(Error::Overflow)
+        let tiling = Tiling::of_panels(cols, crew, [room_cols(spare.len() / crew), stack_cols]);
+        let passes = Passes { job, map, window, exit, next };
+        let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
+            let cols = left..left + band.map().rows();
+            on_stack(&mut |stack| passes.take(cols.clone(), [room, stack], lend))
+                .map(drop)
+                .ok_or(Error::Overflow)
+        };
+        // To the passes, which go upwards, the panels are bands of the transposed map.
+        in_passes(&tiling, &mut Area::new(map.transposed()), side, spare, &pass).ok()?;
+        Some(as_lanes(side)[rows % 2])
     };
-    let side = edge_from(side, &[]);
-    in_passes(&tiling, area, side, spare, &pass).ok().map(|()| side[0])
+    first.map(|lane| window.debt(lane))
 }
 
-/// Gives `work` the room for an edge of `cols` lanes: `lent`, or if that is too short, the stack's.
-#[inline(always)]
-fn with_room(
-    cols: usize,
-    lent: Scratch,
-    work: &mut dyn FnMut(Scratch) -> Option<Debt>,
-) -> Option<Debt> {
-    // Its frame is apart, as tiles need that stack.
-    #[inline(never)]
-    fn on_stack(work: &mut dyn FnMut(Scratch) -> Option<Debt>) -> Option<Debt> {
-        work(&mut [MaybeUninit::uninit(); room_len(PANEL_COLS)])
+type OnStack = fn(&mut dyn FnMut(Scratch) -> Option<i32>) -> Option<i32>;
+
+/// Gives `work` room for so many values. Its frame is apart, as tiles need that stack.
+#[inline(never)]
+fn on_stack<const LEN: usize>(work: &mut dyn FnMut(Scratch) -> Option<i32>) -> Option<i32> {
+    work(&mut [MaybeUninit::uninit(); LEN])
+}
+
+/// What the passes over a map have in common.
+struct Passes<'a> {
+    job: &'a Job,
+    map: &'a Map<'a>,
+    window: &'a Window<i32>,
+    exit: Debt,
+    next: Option<Next<'a>>,
+}
+
+impl Passes<'_> {
+    /// Solves these `cols` at the map's whole height, with the `rooms` for the edges of its right panel and its left
+    /// one. Gives the lane of their first cell.
+    #[inline(always)]
+    fn take(&self, cols: Range<usize>, [lent, stack]: [Scratch; 2], lend: Lend) -> Option<i32> {
+        let (&Self { job, map, window, .. }, mut first) = (self, None);
+        let split =
+            cols.end - plan::right_panel_cols(cols.len(), [lent.len(), stack.len()].map(room_cols));
+        let start = |cols: Range<usize>, room| match cols.len() {
+            0 => Some(None),
+            len => {
+                let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
+                Some(Some((cols, Panel::new(window, len, below, room)?)))
+            }
+        };
+        let mut panels = [start(split..cols.end, lent)?, start(cols.start..split, stack)?];
+        for end in (1..=map.rows()).rev().step_by(PIECE_ROWS) {
+            let top = end.saturating_sub(PIECE_ROWS);
+            let solve = &mut |side: &mut [Debt]| {
+                let side = &mut as_lanes(side)[(end - top) % 2..];
+                for (own, panel) in panels.iter_mut().flatten() {
+                    // What is left of this piece, or else of the pass or of the map, ends with what is solved next.
+                    let (height, width) = match top {
+                        _ if own.start > cols.start => (end, own.start),
+                        0 => (map.rows(), cols.start.max(1)),
+                        _ => (top, cols.end),
+                    };
+                    let (piece, rest) =
+                        (map.cut(top..end, own.clone()), map.cut(0..height, 0..width));
+                    let next = self.next.map(|next| Next { map: &rest, ..next });
+                    first = Some(panel.solve(job, &piece, next, side).ok_or(Error::Overflow)?);
+                }
+                Ok(())
+            };
+            lend(solve).ok()?;
+        }
+        first
     }
-    if room_len(cols) <= lent.len() { work(lent) } else { on_stack(work) }
 }

@@ -2,38 +2,41 @@
 
 use crate::error::Result;
 use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
-use crate::{platform, rules::Debt};
+use crate::{platform, rules::Debt, workspace::Scratch};
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
 use core::{cell::UnsafeCell, marker::PhantomData, slice};
 
 /// Calls `work` for each of `items`, which are handed out in order to up to `crew` threads. Stops
-/// at the first error, and returns it.
+/// at the first error, and returns it. Each thread has an equal share of `room` for its work.
 pub fn share<I: Iterator + Send>(
     crew: usize,
     items: I,
-    work: impl Fn(I::Item) -> Result + Sync,
+    room: Scratch,
+    work: impl Fn(I::Item, Scratch) -> Result + Sync,
 ) -> Result {
-    let queue = Lock { held: AtomicBool::new(false), value: UnsafeCell::new((items, Ok(()))) };
+    let shares = Lock::new(room.chunks_exact_mut((room.len() / crew).max(1)));
+    let queue = Lock::new((items, Ok(())));
     platform::together::<MAX_THREADS>(crew, &|| {
-        let mut last = Ok(());
+        let (room, mut last) = (shares.with(Iterator::next).unwrap_or_default(), Ok(()));
         while let Some(item) = queue.with(|(items, outcome)| {
             *outcome = outcome.and(last);
             outcome.ok().and_then(|()| items.next())
         }) {
-            last = work(item);
+            last = work(item, room);
         }
     });
     queue.value.into_inner().1
 }
 
-/// Calls `work` for each of `passes`, on up to `crew` threads. Each pass gets a baton, which lends
+/// Calls `work` for each of `passes`, as `share` does. Each pass gets a baton, which lends
 /// it `edge` a `piece` at a time, and each piece only after the pass before has let go of it.
 pub fn relay<I: Iterator + Send>(
     crew: usize,
     passes: I,
     edge: &mut [Debt],
     piece: usize,
-    work: impl Fn(I::Item, &mut Baton) -> Result + Sync,
+    room: Scratch,
+    work: impl Fn(I::Item, Scratch, &mut Baton) -> Result + Sync,
 ) -> Result {
     let race = Race {
         edge: edge.as_mut_ptr(),
@@ -44,8 +47,8 @@ pub fn relay<I: Iterator + Send>(
         released: [const { AtomicUsize::new(0) }; MAX_THREADS],
         failed: AtomicBool::new(false),
     };
-    share(crew, passes.enumerate(), |(pass, item)| {
-        let result = work(item, &mut Baton { race: &race, pass, taken: 0 });
+    share(crew, passes.enumerate(), room, |(pass, item), room| {
+        let result = work(item, room, &mut Baton { race: &race, pass, taken: 0 });
         if result.is_err() {
             race.failed.store(true, Relaxed);
         } else if race.wait(pass, race.pieces) {
@@ -137,6 +140,10 @@ struct Lock<T> {
 unsafe impl<T: Send> Sync for Lock<T> {}
 
 impl<T> Lock<T> {
+    fn new(value: T) -> Self {
+        Self { held: AtomicBool::new(false), value: UnsafeCell::new(value) }
+    }
+
     fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
         wait_until(|| !self.held.swap(true, Acquire));
         // SAFETY: this thread has set `held`, so no other is here.
@@ -157,7 +164,7 @@ mod tests {
     fn passes_reach_every_piece_in_order() {
         for crew in [1, 2, 7, MAX_THREADS] {
             let mut edge = [Debt(0); 23];
-            let pass = |pass, baton: &mut Baton| {
+            let pass = |pass, _: Scratch, baton: &mut Baton| {
                 while let Some(piece) = baton.next() {
                     for value in piece {
                         assert_eq!(value.0, pass);
@@ -166,7 +173,7 @@ mod tests {
                 }
                 Ok(())
             };
-            assert_eq!(relay(crew, 0..300, &mut edge, 5, pass), Ok(()));
+            assert_eq!(relay(crew, 0..300, &mut edge, 5, &mut [], pass), Ok(()));
             assert_eq!(edge, [Debt(300); 23]);
         }
     }
@@ -174,7 +181,7 @@ mod tests {
     #[test]
     fn a_pass_that_ends_early_hands_on_nothing_that_is_still_held() {
         let (mut edge, held) = ([Debt(0); 4], AtomicBool::new(true));
-        let pass = |pass, baton: &mut Baton| {
+        let pass = |pass, _: Scratch, baton: &mut Baton| {
             if pass == 0 {
                 baton.next();
                 sleep(Duration::from_millis(50));
@@ -184,19 +191,19 @@ mod tests {
             }
             Ok(())
         };
-        assert_eq!(relay(3, 0..3, &mut edge, 2, pass), Ok(()));
+        assert_eq!(relay(3, 0..3, &mut edge, 2, &mut [], pass), Ok(()));
     }
 
     #[test]
     fn an_error_comes_back_as_itself() {
         for error in (1..).map_while(Error::from_code) {
-            let pass = |pass, baton: &mut Baton| {
+            let pass = |pass, _: Scratch, baton: &mut Baton| {
                 while baton.next().is_some() {
                     crate::error::ensure(pass != 5, error)?;
                 }
                 Ok(())
             };
-            assert_eq!(relay(4, 0..40, &mut [Debt(0); 9], 2, pass), Err(error));
+            assert_eq!(relay(4, 0..40, &mut [Debt(0); 9], 2, &mut [], pass), Err(error));
         }
     }
 }

@@ -7,51 +7,62 @@ use super::window::{Spread, Window};
 use crate::arch::Task;
 use crate::kernel::tile::{Job, Next};
 use crate::rules::{Debt, Rules};
-use crate::workspace::{Scratch, init, slots_in};
-use crate::{area::Area, map::Map, plan, plan::TILE_ROWS};
-use core::mem::MaybeUninit;
+use crate::workspace::{Scratch, slots_in};
+use crate::{area::Area, map::Map, plan};
+
+/// The values of scratch that the margins of an edge take.
+const MARGINS: usize = 2 * MARGIN_BYTES / 8;
 
 /// The values of scratch for the edge of so many columns.
 pub const fn room_len(cols: usize) -> usize {
-    cols.div_ceil(2) + 2 * MARGIN_BYTES / 8
+    cols.div_ceil(2) + MARGINS
 }
 
-/// All panels of a map have the same plain window, which is about the debt after its exit.
+/// The columns whose edge fits so many values of scratch.
+pub const fn room_cols(len: usize) -> usize {
+    2 * len.saturating_sub(MARGINS)
+}
+
+/// All panels of a map have the same plain window, which is about the debt after its `exit`.
+#[inline(always)]
+pub fn window(exit: Debt) -> Option<Window<i32>> {
+    Window::new(Rules::PLAIN, Spread::of_exit(exit), 1).filter(|window| !window.ruled)
+}
+
 pub struct Panel<'a> {
-    window: Window<i32>,
+    window: &'a Window<i32>,
     edge: Edge<'a, i32>,
 }
 
 impl<'a> Panel<'a> {
-    /// The exit is below its last column if it `has_exit`, and else somewhere on its right.
+    /// It has the debt `below` under its last column, and all others there are dead.
     #[inline(never)]
-    pub fn new(cols: usize, exit: Debt, has_exit: bool, room: Scratch<'a>) -> Option<Self> {
-        let window = Window::new(Rules::PLAIN, Spread::of_exit(exit), 1)
-            .filter(|window| !window.ruled && cols >= 4)?;
+    pub fn new(
+        window: &'a Window<i32>,
+        cols: usize,
+        below: Debt,
+        room: Scratch<'a>,
+    ) -> Option<Self> {
+        (cols >= 4).then_some(())?;
         let mut edge = Edge::filled(window.dead(), cols, slots_in(room))?;
-        *edge.lanes().last_mut()? = if has_exit { window.lane(exit) } else { window.dead() };
+        *edge.lanes().last_mut()? = window.lane(below);
         Some(Self { window, edge })
     }
 
-    /// Gives the debt of the first cell of the next `piece`, unless the window is not enough. Only the
-    /// top piece may be other than whole strips. `right` is empty if it is dead, and else has at most
-    /// `TILE_ROWS` debts and becomes the left edge.
+    /// Gives the lane of the first cell of the next `piece`, unless the window is not enough. Only the top piece may be
+    /// other than whole strips. `side` is empty if the right edge is dead, and else is that edge and becomes the left one.
     #[inline(never)]
     pub fn solve(
         &mut self,
         job: &Job,
         piece: &Map,
         next: Option<Next>,
-        right: &mut [Debt],
-    ) -> Option<Debt> {
-        let (window, mut slots) = (self.window, [MaybeUninit::uninit(); TILE_ROWS]);
-        let side = init(&mut slots, right.iter().map(|&debt| window.lane(debt)));
+        side: &mut [i32],
+    ) -> Option<i32> {
         let area = &mut Area::new(*piece);
         let width =
             plan::width_for_part(job.backend, piece, next.map_or(piece.len(), |next| next.cells));
-        let first = job.backend.run(width, Piece { panel: self, area, next, side })?;
-        right.iter_mut().zip(side).for_each(|(debt, lane)| *debt = window.debt(*lane));
-        Some(window.debt(first))
+        job.backend.run(width, Piece { panel: self, area, next, side })
     }
 }
 
