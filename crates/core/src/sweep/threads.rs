@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
 use crate::{platform, rules::Debt, workspace::Scratch};
-use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::*};
+use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
 use core::{cell::UnsafeCell, marker::PhantomData, slice};
 
 /// Calls `work` for each of `items`, which are handed out in order to up to `crew` threads. Stops
@@ -38,13 +38,16 @@ pub fn relay<I: Iterator + Send>(
     room: Scratch,
     work: impl Fn(I::Item, Scratch, &mut Baton) -> Result + Sync,
 ) -> Result {
+    let pieces = edge.len().div_ceil(piece);
+    // A side has at most 2^31 cells, and `Tiling` cuts such a one into far fewer pieces.
+    assert!(pieces < (1 << 31) / MAX_THREADS);
     let race = Race {
         edge: edge.as_mut_ptr(),
         len: edge.len(),
         borrow: PhantomData,
         piece,
-        pieces: edge.len().div_ceil(piece),
-        released: [const { AtomicUsize::new(0) }; MAX_THREADS],
+        pieces,
+        released: [const { AtomicU32::new(0) }; MAX_THREADS],
         failed: AtomicBool::new(false),
     };
     share(crew, passes.enumerate(), room, |(pass, item), room| {
@@ -92,8 +95,8 @@ struct Race<'a> {
     pieces: usize,
     /// Slot `pass % MAX_THREADS` holds `pass * pieces` plus the pieces that pass has let go of.
     /// Passes end in order, so a slot is reused only after its last user has ended. After a failure they
-    /// do not, and then no slot is written.
-    released: [AtomicUsize; MAX_THREADS],
+    /// do not, and then no slot is written. The count wraps, but no two that are compared are 2^31 apart.
+    released: [AtomicU32; MAX_THREADS],
     failed: AtomicBool,
 }
 
@@ -101,8 +104,9 @@ struct Race<'a> {
 unsafe impl Sync for Race<'_> {}
 
 impl Race<'_> {
-    fn mark(&self, pass: usize, pieces: usize) -> (&AtomicUsize, usize) {
-        (&self.released[pass % MAX_THREADS], pass.wrapping_mul(self.pieces).wrapping_add(pieces))
+    fn mark(&self, pass: usize, pieces: usize) -> (&AtomicU32, u32) {
+        let mark = pass.wrapping_mul(self.pieces).wrapping_add(pieces);
+        (&self.released[pass % MAX_THREADS], mark as u32)
     }
 
     fn release(&self, pass: usize, pieces: usize) {
@@ -116,7 +120,7 @@ impl Race<'_> {
     fn wait(&self, pass: usize, pieces: usize) -> bool {
         let Some(before) = pass.checked_sub(1) else { return true };
         let (slot, mark) = self.mark(before, pieces);
-        let is_released = || slot.load(Acquire).wrapping_sub(mark) as isize >= 0;
+        let is_released = || slot.load(Acquire).wrapping_sub(mark) as i32 >= 0;
         wait_until(|| is_released() || self.failed.load(Relaxed));
         is_released()
     }
