@@ -81,7 +81,8 @@ int main(int argc, char **argv) {
   CHECK(cases > 0);
   /* Rows that are 4 KiB apart have the longest ramps. */
   for (at_end = 0; at_end < 2; at_end++)
-    try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), cases += 2;
+    try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED);
+    try_shape(28, 1024, 4, PACKED), cases += 3;
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
 }

@@ -367,7 +367,7 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
 fn a_top_strip_of_any_height_is_exact() {
     let rng = &mut Rng::with_seed(47);
     for rows in 5..=72 {
-        let cols = rng.choice([901, 1024, 3075, 3088]).unwrap();
+        let cols = rng.choice([901, 1023, 1024, 3075, 3088, 4096]).unwrap();
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
         let small: Vec<_> = cells.iter().map(|&cell| cell as i16).collect();
@@ -400,7 +400,9 @@ fn a_top_strip_of_any_height_is_exact() {
 fn a_stretch_that_meets_the_floor_is_taken_back() {
     let rng = &mut Rng::with_seed(46);
     for case in 0..240 {
-        let cols = rng.choice([600, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072, 3301]).unwrap();
+        let cols = rng
+            .choice([600, 1023, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072, 3301, 4096])
+            .unwrap();
         let rows = rng.choice([16, 25, 28, 30, 32, 35, 63, 64, 130]).unwrap();
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
         let at = rng.usize(cols..rows * cols - 1);

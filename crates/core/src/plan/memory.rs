@@ -46,7 +46,7 @@ fn crowds_thirds(map: &Map) -> bool {
     is_near_multiple(map.layout().row_stride.unsigned_abs().wrapping_mul(3), 4096, 4..=20)
 }
 
-/// Whether shallow strips of eight lanes should trail by 12 columns, which leaves a third of the rows in a set.
+/// Whether eight lanes should trail so far that about four rows are in a set.
 /// Rows that are two cells short of colliding drift apart enough by themselves.
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
@@ -55,12 +55,16 @@ pub fn lags_far(map: &Map) -> bool {
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
-/// lanes.
+/// lanes. They may read the map `in_place`, and be able to `lag_far` at that depth.
 #[inline(always)]
-pub fn is_deep(map: &Map, lanes: usize, in_place: bool, next: Option<Next>) -> bool {
-    // Four lanes at a time are in one set.
+pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Option<Next>) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    // Slightly longer rows would undo the lag, and a narrow part would not repay its ramps.
+    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0) && map.cols() > 512;
+    // Else four lanes at a time are in one set.
     let collides = in_place
-        && (collides(map.layout().row_stride.unsigned_abs(), 2048)
+        && !is_spread
+        && (collides(stride, 2048)
             || lanes == 8 && crowds_thirds(map)
             || lanes == 16 && crowds(map, 4));
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows

@@ -7,10 +7,13 @@ use super::step::{ALL, Floorless, Free, MOST, Mirrored, Open, Plain, Ruled, Step
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
-use super::{lanes::Lanes, shape::FAR_LAG, shape::Shape};
+use super::{lanes::Lanes, shape::Shape};
 use crate::hints::{inlined, unrolled};
 use crate::plan::{self, FLOORED_COLS, STRETCH_COLS};
 use core::ops::Range;
+
+/// The tops of a turn, for each row of a lane.
+pub type Waiting<S> = [[<S as Simd>::V; 4]; 4];
 
 pub struct Strip<'a, S: Simd> {
     lanes: Lanes<S>,
@@ -20,8 +23,8 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
-    /// With a `FAR_LAG`, the tops wait here for two turns.
-    waiting: [[S::V; 4]; 2],
+    /// If the lanes have a `far_lag`, their tops wait here.
+    pub waiting: Option<&'a mut Waiting<S>>,
     pub prefetch: Prefetch,
     /// Whether a shallow strip of eight plain lanes should ask for its own rows instead.
     pub asks_near: bool,
@@ -31,9 +34,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// It has no rows until `restart`.
     #[inline(always)]
     pub fn new(simd: S, window: &'a Window<S::Lane>, is_mirrored: bool, keeps_left: bool) -> Self {
-        let lanes = Lanes::dead(simd, window);
         Self {
-            lanes,
+            lanes: Lanes::dead(simd, window),
             source: Source::nowhere(),
             shape: Shape { rows: 0, cols: 0, depth: 0, lag: 0 },
             window,
@@ -42,7 +44,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
-            waiting: [lanes.tops; 2],
+            waiting: None,
         }
     }
 
@@ -50,7 +52,9 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn restart(&mut self, simd: S, shape: Shape, side: &[S::Lane]) {
         (self.shape, self.lanes) = (shape, Lanes::dead(simd, self.window));
-        self.waiting = [self.lanes.tops; 2];
+        if let Some(waiting) = &mut self.waiting {
+            **waiting = [self.lanes.tops; 4];
+        }
         if self.is_mirrored {
             self.lanes.least = simd.constant(0);
         }
@@ -94,7 +98,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
-    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`.
+    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`. A deep strip with a `far_lag` needs an
+    /// edge that `has_long_margins`.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -194,7 +199,9 @@ impl<'a, S: Simd> Strip<'a, S> {
         last: isize,
     ) -> bool {
         run!(simd, {
-            let Self { shape, window, lanes, waiting, .. } = *self;
+            let Self { shape, window, lanes, .. } = *self;
+            let can_lag_far = Shape::can_lag_far::<S, Floorless>(2);
+            let waiting = self.waiting.as_deref().filter(|_| can_lag_far).copied();
             let take = if Self::is_nearly_full(shape) {
                 Self::take_as::<Floorless<MOST>, false, 4>
             } else if S::LANES == 16 || shape.depth == 4 {
@@ -212,8 +219,8 @@ impl<'a, S: Simd> Strip<'a, S> {
             let outcome = edge.try_floorless(simd, window, read, room.slots(), attempt);
             if outcome == Some(false) {
                 (self.lanes, self.tries_floorless) = (lanes, false);
-                if Shape::can_lag_far::<S, Floorless>(2) {
-                    self.waiting = waiting;
+                if let (Some(now), Some(before)) = (&mut self.waiting, &waiting) {
+                    **now = *before;
                 }
             }
             outcome == Some(true)
@@ -255,8 +262,10 @@ impl<'a, S: Simd> Strip<'a, S> {
                         } else {
                             self.prefetch.tick(simd);
                         }
-                        if Shape::can_lag_far::<S, K>(D) && self.shape.lag == FAR_LAG {
-                            let waiting = &mut self.waiting[col as usize / 4 % 2];
+                        if Shape::can_lag_far::<S, K>(D)
+                            && let Some(waiting) = &mut self.waiting
+                        {
+                            let waiting = &mut waiting[col as usize / 4 % D];
                             // `mem::swap` would move them in pieces.
                             unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
                                 (waiting[j], lanes.tops[j]));

@@ -1,6 +1,6 @@
 //! The edge between strips, in lanes.
 
-use super::shape::Shape;
+use super::shape::{LONGEST_RAMP, Shape};
 use super::stage::Columns;
 use super::strip::Ends;
 use super::vector::{Lane, Simd};
@@ -9,13 +9,15 @@ use crate::hints::{in_steps, inlined, opaque, unrolled};
 use crate::workspace::fill;
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
-/// An edge has so much spare room at each end: whole vectors, for the longest ramp and a turn.
+/// An edge has at least so much spare room at each end: whole vectors, for a turn and any ramp but the longest.
 pub const MARGIN_BYTES: usize = 384;
+/// The lanes of a margin for that one. The stack has no room for it during a sweep.
+pub const LONG_MARGIN: usize = LONGEST_RAMP + 4;
 
 /// A lane for each column, between two margins for the ramps to read and write.
 pub struct Edge<'a, L> {
-    /// Column 0. It has `MARGIN` lanes of room before it and after the last column. Initialised are
-    /// the columns, `ramp` lanes before them and three after.
+    /// Column 0. It has `MARGIN` lanes of room before it and after the last column, or `ramp` if that is more.
+    /// Initialised are the columns, `ramp` lanes before them and three after.
     start: *mut L,
     cols: usize,
     ramp: usize,
@@ -34,16 +36,14 @@ impl<'a, L: Lane> Edge<'a, L> {
         ramp: usize,
         room: &'a mut [MaybeUninit<L>],
     ) -> Option<Self> {
-        assert!(ramp <= Self::MARGIN);
+        let margin = ramp.max(Self::MARGIN);
+        assert!(margin.is_multiple_of(S::LANES));
         // The kernel's stores are not aligned, and those that cross a page would double a narrow map's time.
         let (len, to_page) =
-            (cols + 2 * Self::MARGIN, room.as_ptr().addr().wrapping_neg() % 4096 / size_of::<L>());
+            (cols + 2 * margin, room.as_ptr().addr().wrapping_neg() % 4096 / size_of::<L>());
         let skipped = if to_page < len && to_page + len <= room.len() { to_page } else { 0 };
-        let start = room
-            .get_mut(skipped..skipped + len)?
-            .as_mut_ptr()
-            .cast::<L>()
-            .wrapping_add(Self::MARGIN);
+        let start =
+            room.get_mut(skipped..skipped + len)?.as_mut_ptr().cast::<L>().wrapping_add(margin);
         let (mut at, end) =
             (start.wrapping_sub(ramp.next_multiple_of(S::LANES)), start.wrapping_add(cols + 3));
         while at < end {
@@ -57,10 +57,15 @@ impl<'a, L: Lane> Edge<'a, L> {
     /// An edge of `lane` for any strips, if there is room.
     #[inline(always)]
     pub fn filled(lane: L, cols: usize, room: &'a mut [MaybeUninit<L>]) -> Option<Self> {
-        let start = fill(room.get_mut(..cols.checked_add(2 * Self::MARGIN)?)?, lane)
+        let start = fill(room.get_mut(..cols.checked_add(2 * LONG_MARGIN)?)?, lane)
             .as_mut_ptr()
-            .wrapping_add(Self::MARGIN);
-        Some(Self { start, cols, ramp: Self::MARGIN, room: PhantomData })
+            .wrapping_add(LONG_MARGIN);
+        Some(Self { start, cols, ramp: LONG_MARGIN, room: PhantomData })
+    }
+
+    #[inline(always)]
+    pub fn has_long_margins(&self) -> bool {
+        self.ramp >= LONG_MARGIN
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Rows that are solved a piece at a time from the bottom up, above an edge that stays in lanes.
 
-use super::edge::{Edge, MARGIN_BYTES};
+use super::edge::{Edge, LONG_MARGIN};
 use super::strips::Strips;
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
@@ -10,17 +10,14 @@ use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, slots_in};
 use crate::{area::Area, map::Map, plan};
 
-/// The values of scratch that the margins of an edge take.
-const MARGINS: usize = 2 * MARGIN_BYTES / 8;
-
-/// The values of scratch for the edge of so many columns.
+/// The values of scratch for the edge of so many columns. Each holds two lanes, and there are two margins.
 pub const fn room_len(cols: usize) -> usize {
-    cols.div_ceil(2) + MARGINS
+    cols.div_ceil(2) + LONG_MARGIN
 }
 
 /// The columns whose edge fits so many values of scratch.
 pub const fn room_cols(len: usize) -> usize {
-    2 * len.saturating_sub(MARGINS)
+    2 * len.saturating_sub(LONG_MARGIN)
 }
 
 /// All panels of a map have the same plain window, which is about the debt after its `exit`.

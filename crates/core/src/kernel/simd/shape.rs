@@ -4,8 +4,14 @@ use super::stage::Columns;
 use super::step::Step;
 use super::vector::{Lane, Simd};
 
-/// A lag of three turns, for rows that compete for the cache.
-pub const FAR_LAG: usize = 12;
+/// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows.
+#[inline(always)]
+pub const fn far_lag(depth: usize) -> usize {
+    4 + 4 * depth
+}
+
+/// The longest ramp, which is that of eight deep lanes with such a lag.
+pub const LONGEST_RAMP: usize = 7 * far_lag(4);
 
 /// The rows and columns of a strip, and how the lanes share them.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,15 +20,16 @@ pub struct Shape {
     pub cols: usize,
     /// The rows of each lane, `D`: 1, 2 or 4.
     pub depth: usize,
-    /// The columns by which a lane trails the one below it: 2, 4 or `FAR_LAG`.
+    /// The columns by which a lane trails the one below it: 2, 4 or the `far_lag`.
     pub lag: usize,
 }
 
 impl Shape {
-    /// Whether the copy of the kernel for such a strip takes a `FAR_LAG`.
+    /// Whether the copy of the kernel for such a strip takes a `far_lag`.
     #[inline(always)]
     pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
-        S::LANES == 8 && S::Lane::BITS == 32 && depth == 2 && (!K::RULED || K::MIRRORED)
+        let has_copy = if K::RULED { K::MIRRORED && depth == 2 } else { depth > 1 };
+        S::LANES == 8 && S::Lane::BITS == 32 && has_copy
     }
 
     #[inline(always)]

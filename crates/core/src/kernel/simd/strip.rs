@@ -38,7 +38,7 @@
 //! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
 //! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
-//! treble that by holding their tops back for two turns.
+//! trail by 12 or 20, as they hold their tops back for a turn for each of their rows.
 //!
 //! # Which memory is read
 //!
@@ -192,7 +192,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     ///
     /// # Safety
     /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or
-    /// `FAR_LAG` if it `can_lag_far`. The ends have margins for its ramp and a turn, and what the turns read
+    /// the `far_lag` if it `can_lag_far`. The ends have margins for its ramp and a turn, and what the turns read
     /// of them is initialised. If `TRACED`, the trace has room for these turns of `D * LANES` rows.
     #[inline(always)]
     pub unsafe fn take(

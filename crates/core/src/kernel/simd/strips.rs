@@ -4,7 +4,7 @@ use super::copies::Strip;
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::record::{Stores, record};
-use super::shape::{FAR_LAG, Shape};
+use super::shape::{Shape, far_lag};
 use super::stage::{Columns, stage};
 use super::step::Plain;
 use super::strip::Trace;
@@ -14,7 +14,7 @@ use super::window::Window;
 use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
 use crate::workspace::{assume_init, slots_in};
 use crate::{area::Area, kernel::tile::Next, map::Map};
-use core::ops::Range;
+use core::{mem::MaybeUninit, ops::Range};
 
 pub struct Strips<'a, 'm, 'e, S: Simd> {
     pub simd: S,
@@ -68,7 +68,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
         let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
         let can_be_deep = !area.has_table() && Strip::<S>::can_be_deep(window, reads_in_place);
-        let is_deep = can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, next);
+        let lags_far = Shape::can_lag_far::<S, Plain>(2) && ramps_in_place && plan::lags_far(&map);
+        // A deep strip needs long margins for that, and the mirrored step has no such copy.
+        let deep_can_lag = lags_far && !is_mirrored && edge.has_long_margins();
+        let is_deep =
+            can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, deep_can_lag, next);
         let only_reads = reads_in_place && !area.has_table();
         let tries_floorless = plan::tries_floorless(&map, next);
         let asks_near = S::LANES == 8
@@ -82,20 +86,24 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             None => Stores::Plain,
         };
         let deepest = if is_deep { 4 } else { 2 };
-        let lags_far = !is_deep && ramps_in_place && Shape::can_lag_far::<S, Plain>(2);
-        let lag = if lags_far && plan::lags_far(&map) { FAR_LAG } else { 4 };
+        let lags_far = lags_far && (deep_can_lag || !is_deep);
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
+        let mut waiting = MaybeUninit::uninit();
         let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
+        if lags_far {
+            strip.waiting = Some(waiting.write([[simd.constant(0); 4]; 4]));
+        }
         strip.tries_floorless &= tries_floorless;
         strip.asks_near = asks_near;
         loop {
-            let (depth, lag) = match end {
-                _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => (deepest, lag),
+            let depth = match end {
+                _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => deepest,
                 // With one row to a lane, it has half the loads.
-                _ if fits_top && end <= S::LANES => (1, 4),
-                _ => (2, lag),
+                _ if fits_top && end <= S::LANES => 1,
+                _ => 2,
             };
+            let lag = if lags_far && depth > 1 { far_lag(depth) } else { 4 };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
@@ -125,7 +133,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                             prefetch.aim_along(&map, end - shape.rows..end, next.map, turns)
                         }
                     });
-                // SAFETY: the source serves every turn.
+                // SAFETY: the source serves every turn, and the lag is as the margins allow.
                 unsafe { strip.take_in_place(simd, edge, aim) };
             } else {
                 let in_place = match (reads_in_place, ramps_in_place) {

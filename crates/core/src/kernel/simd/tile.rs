@@ -1,8 +1,9 @@
 //! A tile in lanes: its edges go into a window, through a stack of strips, and back.
 
+use super::edge::{Edge, LONG_MARGIN, MARGIN_BYTES};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use super::{edge::Edge, edge::MARGIN_BYTES, small, strips::Strips};
+use super::{shape::Shape, small, step::Plain, strips::Strips};
 
 use crate::hints::inlined;
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
@@ -103,8 +104,10 @@ impl Task for Alone<'_, '_> {
             plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                let mut edge =
-                    Edge::dead(simd, window, cols, Edge::<S::Lane>::MARGIN, room.slots())?;
+                // With no side, there is room for the longest ramp.
+                let may_lag = Shape::can_lag_far::<S, Plain>(4) && plan::lags_far(area.map());
+                let ramp = if may_lag { LONG_MARGIN } else { Edge::<S::Lane>::MARGIN };
+                let mut edge = Edge::dead(simd, window, cols, ramp, room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,
