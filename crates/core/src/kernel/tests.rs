@@ -309,8 +309,8 @@ fn a_route_in_lanes_stays_on_the_map() {
     }
 }
 
-/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; passes of one panel
-/// and of two, even and uneven; and threads with room of their own for one pass, for several, and with none.
+/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; one pass of two
+/// panels; passes of one and of two, even and uneven; and threads with room of their own for one pass, for several, and with none.
 #[test]
 fn panels_solve_ordinary_maps_by_themselves() {
     let rng = &mut Rng::with_seed(45);
@@ -321,9 +321,10 @@ fn panels_solve_ordinary_maps_by_themselves() {
         (5, 3073, 1, 5),
         (257, 6500, 1, 257),
         (131, 9000, 1, 1200),
-        (64, 7423, 1, 641),
+        (64, 7423, 1, 700),
+        (131, 4001, 1, 1000),
+        (700, 4183, 1, 700),
         (300, 10_001, 1, 2200),
-        (1217, 3075, 1, 1217),
         (259, 17_003, 2, 1500),
         (513, 4099, 2, 4000),
         (321, 7001, 2, 321),

@@ -57,15 +57,21 @@ impl Tiling {
     }
 
     /// For the transposed map, in passes of panels, above a side that has two rows to a value. The widest passes are the
-    /// fastest. Each thread has room for an edge of `lent_cols` in scratch, and for one of `stack_cols`.
+    /// fastest. Each thread has these `rooms`, as for `widest_pass`.
     #[inline]
-    pub fn of_panels(cols: usize, crew: usize, [lent_cols, stack_cols]: [usize; 2]) -> Self {
-        let passes = cols.div_ceil(useful(lent_cols) + stack_cols).next_multiple_of(crew);
+    pub fn of_panels(cols: usize, crew: usize, rooms: [usize; 2]) -> Self {
+        let passes = cols.div_ceil(widest_pass(rooms)).next_multiple_of(crew);
         // Then the loads are aligned in every panel if they are in the map. Among more passes, the last could get too few
         // columns.
         let unit = if passes <= 256 { PANEL_UNIT } else { 1 };
         Self { height: cols.div_ceil(passes).next_multiple_of(unit), width: PIECE_ROWS / 2, crew }
     }
+}
+
+/// For a thread that has room for the edge of `lent_cols` in scratch, and for that of `stack_cols` on its stack.
+#[inline(always)]
+pub fn widest_pass([lent_cols, stack_cols]: [usize; 2]) -> usize {
+    useful(lent_cols) + stack_cols
 }
 
 /// How many of the `cols` of such a pass go to the panel whose edge is in scratch. The other has the rest, if any.

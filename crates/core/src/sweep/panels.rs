@@ -7,7 +7,7 @@
 //!
 //! Where a row is cut, the hardware reads on into cells that are not wanted until the next pass, and by then they have left
 //! the cache. So a pass is as wide as the memory allows. It has two panels, which take the same rows in turn. The edge
-//! of one is on the stack, and that of the other in the half of the scratch that the side between passes leaves.
+//! of one is on the stack, and that of the other in scratch, of which the side between passes takes at most half.
 
 use super::{Lend, in_passes};
 use crate::error::{Error, Result};
@@ -27,26 +27,21 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let alone =
         &mut |room: Scratch| Panel::new(window, cols, exit, room)?.solve(job, map, next, &mut []);
-    let first = if crew == 1 && cols <= room_cols(scratch.len()) {
+    let (passes, lent_cols) = (Passes { job, map, window, exit, next }, room_cols(scratch.len()));
+    let first = if crew == 1 && cols <= lent_cols {
         alone(scratch)
     } else if crew == 1 && cols <= PANEL_COLS {
         on_stack::<{ room_len(PANEL_COLS) }>(alone)
+    } else if crew == 1 && cols <= plan::widest_pass([lent_cols, passes.stack_cols()]) {
+        // A single pass has no side to keep, so all the scratch goes to its edge.
+        let side = &mut [MaybeUninit::uninit(); PIECE_ROWS / 2];
+        passes.take(0..cols, scratch, &mut |solve| solve(passes.dead_side(side)))
     } else {
-        // Each value holds the lanes of two rows.
         let (side, spare) = scratch.split_at_mut_checked(rows.div_ceil(2))?;
-        let side = Debt::slice(fill(side, 0));
-        as_lanes(side).fill(window.dead());
-        let (stack_cols, on_stack): (_, OnStack) = match rows.min(cols) <= STACK_SCRATCH {
-            true => (LOW_PANEL_COLS, on_stack::<{ room_len(LOW_PANEL_COLS) }>),
-            false => (PANEL_COLS, on_stack::<{ room_len(PANEL_COLS) }>),
-        };
-        let tiling = Tiling::of_panels(cols, crew, [room_cols(spare.len() / crew), stack_cols]);
-        let passes = Passes { job, map, window, exit, next };
+        let (side, lent_cols) = (passes.dead_side(side), room_cols(spare.len() / crew));
+        let tiling = Tiling::of_panels(cols, crew, [lent_cols, passes.stack_cols()]);
         let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
-            let cols = left..left + band.map().rows();
-            on_stack(&mut |stack| passes.take(cols.clone(), [room, stack], lend))
-                .map(drop)
-                .ok_or(Error::Overflow)
+            passes.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
         };
         // To the passes, which go upwards, the panels are bands of the transposed map.
         in_passes(&tiling, &mut Area::new(map.transposed()), side, spare, &pass).ok()?;
@@ -54,8 +49,6 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
     };
     first.map(|lane| window.debt(lane))
 }
-
-type OnStack = fn(&mut dyn FnMut(Scratch) -> Option<i32>) -> Option<i32>;
 
 /// Gives `work` room for so many values. Its frame is apart, as tiles need that stack.
 #[inline(never)]
@@ -73,26 +66,54 @@ struct Passes<'a> {
 }
 
 impl Passes<'_> {
-    /// Solves these `cols` at the map's whole height, with the `rooms` for the edges of its right panel and its left
-    /// one. Gives the lane of their first cell.
+    /// The columns whose edge the stack holds.
     #[inline(always)]
-    fn take(&self, cols: Range<usize>, [lent, stack]: [Scratch; 2], lend: Lend) -> Option<i32> {
+    fn stack_cols(&self) -> usize {
+        if self.map.rows() <= STACK_SCRATCH { LOW_PANEL_COLS } else { PANEL_COLS }
+    }
+
+    /// The side on the right of the map. Each value holds the lanes of two rows.
+    #[inline(never)]
+    fn dead_side<'s>(&self, room: Scratch<'s>) -> &'s mut [Debt] {
+        Debt::slice(fill(room, i64::from(self.window.dead()) * (1 << 32 | 1)))
+    }
+
+    /// Solves these `cols` at the map's whole height, and gives the lane of their first cell. The room that is `lent` is
+    /// for the edge of the right panel.
+    #[inline(always)]
+    fn take(&self, cols: Range<usize>, lent: Scratch, lend: Lend) -> Option<i32> {
+        let work = &mut |stack: Scratch| self.take_with(cols.clone(), [lent, stack], lend);
+        match self.stack_cols() {
+            PANEL_COLS => on_stack::<{ room_len(PANEL_COLS) }>(work),
+            _ => on_stack::<{ room_len(LOW_PANEL_COLS) }>(work),
+        }
+    }
+
+    /// `take`, with the room on the `stack` for the edge of the left panel.
+    #[inline(always)]
+    fn take_with(
+        &self,
+        cols: Range<usize>,
+        [lent, stack]: [Scratch; 2],
+        lend: Lend,
+    ) -> Option<i32> {
         let (&Self { job, map, window, .. }, mut first) = (self, None);
         let split =
             cols.end - plan::right_panel_cols(cols.len(), [lent.len(), stack.len()].map(room_cols));
-        let start = |cols: Range<usize>, room| match cols.len() {
-            0 => Some(None),
-            len => {
-                let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
-                Some(Some((cols, Panel::new(window, len, below, room)?)))
+        let mut panels = [None, None];
+        let parts = [(split..cols.end, lent), (cols.start..split, stack)];
+        for (slot, (own, room)) in panels.iter_mut().zip(parts) {
+            if !own.is_empty() {
+                let below = if own.end == map.cols() { self.exit } else { Debt::DEAD };
+                *slot = Some((Panel::new(window, own.len(), below, room)?, own));
             }
-        };
-        let mut panels = [start(split..cols.end, lent)?, start(cols.start..split, stack)?];
+        }
         for end in (1..=map.rows()).rev().step_by(PIECE_ROWS) {
             let top = end.saturating_sub(PIECE_ROWS);
             let solve = &mut |side: &mut [Debt]| {
-                let side = &mut as_lanes(side)[(end - top) % 2..];
-                for (own, panel) in panels.iter_mut().flatten() {
+                let spare = 2 * side.len() - (end - top);
+                let side = &mut as_lanes(side)[spare..];
+                for (panel, own) in panels.iter_mut().flatten() {
                     // What is left of this piece, or else of the pass or of the map, ends with what is solved next.
                     let (height, width) = match top {
                         _ if own.start > cols.start => (end, own.start),
