@@ -25,8 +25,9 @@ pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> 
     let (rows, cols, crew) = (map.rows(), map.cols(), plan::crew(job.threads, map.len()));
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
-    let alone =
-        &mut |room: Scratch| Panel::new(window, cols, exit, room)?.solve(job, map, next, &mut []);
+    let alone = &mut |room: Scratch| {
+        Panel::new(window, cols, exit, room)?.solve(job, map, true, next, &mut [])
+    };
     let (passes, lent_cols) = (Passes { job, map, window, exit, next }, room_cols(scratch.len()));
     let first = if crew == 1 && cols <= lent_cols {
         alone(scratch)
@@ -123,7 +124,9 @@ impl Passes<'_> {
                     let (piece, rest) =
                         (map.cut(top..end, own.clone()), map.cut(0..height, 0..width));
                     let next = self.next.map(|next| Next { map: &rest, ..next });
-                    first = Some(panel.solve(job, &piece, next, side).ok_or(Error::Overflow)?);
+                    first = Some(
+                        panel.solve(job, &piece, top == 0, next, side).ok_or(Error::Overflow)?,
+                    );
                 }
                 Ok(())
             };

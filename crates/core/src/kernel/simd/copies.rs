@@ -3,7 +3,7 @@
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{ALL, Floorless, Free, MOST, Mirrored, Open, Plain, Ruled, Step};
+use super::step::{ALL, Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Step};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -23,6 +23,8 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
+    /// Whether its top edge is wanted.
+    pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
     pub waiting: Option<&'a mut Waiting<S>>,
     pub prefetch: Prefetch,
@@ -44,6 +46,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
+            keeps_top: true,
             waiting: None,
         }
     }
@@ -136,8 +139,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
     }
 
-    /// Takes all turns of a strip, a stretch at a time, with the floorless step where that is likely to do.
-    /// Before each stretch, it lets `aim` choose what to prefetch during those turns.
+    /// Takes all turns of a strip, a stretch at a time, with the floorless step where that is likely to do and
+    /// there is no mask. Before each stretch, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
     /// As for `take`, and the source serves every turn, in place.
@@ -152,24 +155,32 @@ impl<'a, S: Simd> Strip<'a, S> {
         // A flat strip has no floorless copy. Sixteen lanes are shallow where memory is the limit, so one for them
         // would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
-        let is_filled = rows == depth * S::LANES || Self::is_nearly_full(shape);
-        let mut first = shape.first();
+        let is_filled = rows == depth * S::LANES || self.has_top_copy();
+        let unmasked = shape.unmasked(self.keeps_left);
+        let (mut first, mut aimed) = (shape.first(), isize::MAX);
         while first >= shape.last() {
             let mut last = shape.last();
             if let Some(aim) = &aim {
-                last = shape.stretch(first, STRETCH_COLS);
-                aim(&mut self.prefetch, last..first);
+                if first < aimed {
+                    aimed = shape.stretch(first, STRETCH_COLS);
+                    aim(&mut self.prefetch, aimed..first);
+                }
+                last = aimed;
             }
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
                 if has_copy && is_filled && self.tries_floorless && !self.lanes.is_near_floor(simd)
                 {
-                    last = shape.stretch(first, STRETCH_COLS);
-                    if self.try_floorless(simd, edge, first, last) {
-                        first = last - 4;
-                        continue;
+                    if first >= unmasked.end {
+                        last = last.max(unmasked.end);
+                    } else if first >= unmasked.start {
+                        let end = last.max(unmasked.start).max(shape.stretch(first, STRETCH_COLS));
+                        if self.try_floorless(simd, edge, first, end) {
+                            first = end - 4;
+                            continue;
+                        }
+                        last = last.max(shape.stretch(first, FLOORED_COLS));
                     }
-                    last = shape.stretch(first, FLOORED_COLS);
                 }
                 self.take(simd, edge, first, last, None);
             }
@@ -177,19 +188,19 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
-    /// Whether it is a deep top strip that has a floorless copy of its own. In the copy for full strips, the loads of its
-    /// offsets would cost up to a twentieth.
+    /// Whether it is a top strip with a floorless copy of its own, which need not be full and leaves the edge as it is.
     #[inline(always)]
-    fn is_nearly_full(shape: Shape) -> bool {
-        S::LANES == 8 && shape.depth == 4 && (MOST * 8..ALL * 8).contains(&shape.rows)
+    fn has_top_copy(&self) -> bool {
+        let Shape { rows, depth, .. } = self.shape;
+        S::LANES == 8 && !self.keeps_top && rows > 8 * (depth - 1)
     }
 
     /// Takes a stretch of turns with the floorless step. If that raises the alarm, it puts everything
     /// back and returns false.
     ///
     /// # Safety
-    /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `is_nearly_full`. Its depth is 4,
-    /// or 2 with fewer than sixteen lanes.
+    /// As for `take_in_place`. The window is plain, the turns are unmasked, and the strip fills all lanes or `has_top_copy`.
+    /// Its depth is 4, or 2 with fewer than sixteen lanes.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,
@@ -202,21 +213,27 @@ impl<'a, S: Simd> Strip<'a, S> {
             let Self { shape, window, lanes, .. } = *self;
             let can_lag_far = Shape::can_lag_far::<S, Floorless>(2);
             let waiting = self.waiting.as_deref().filter(|_| can_lag_far).copied();
-            let take = if Self::is_nearly_full(shape) {
+            let is_top = self.has_top_copy();
+            let take = if is_top && shape.depth == 4 {
                 Self::take_as::<Floorless<MOST>, false, 4>
+            } else if is_top {
+                Self::take_as::<Floorless<HALF>, false, 2>
             } else if S::LANES == 16 || shape.depth == 4 {
                 Self::take_as::<Floorless, false, 4>
             } else {
                 Self::take_as::<Floorless, false, 2>
             };
-            let attempt = inlined!(|edge: &mut Edge<S::Lane>| {
+            let mut attempt = inlined!(|edge: &mut Edge<S::Lane>| {
                 // SAFETY: as promised by the caller.
                 unsafe { take(self, simd, edge, first, last, Trace::NOWHERE) };
                 !self.lanes.is_alarm(simd, window, shape)
             });
             let (read, mut room) =
                 (last.max(0) as usize..(first + 4) as usize, Room::<{ 4 * STRETCH_COLS }>::new());
-            let outcome = edge.try_floorless(simd, window, read, room.slots(), attempt);
+            let outcome = match is_top {
+                true => Some(attempt(edge)),
+                false => edge.try_floorless(simd, read, room.slots(), attempt),
+            };
             if outcome == Some(false) {
                 (self.lanes, self.tries_floorless) = (lanes, false);
                 if let (Some(now), Some(before)) = (&mut self.waiting, &waiting) {
@@ -238,13 +255,13 @@ impl<'a, S: Simd> Strip<'a, S> {
         trace: Trace<S::Lane>,
     ) {
         run!(simd, {
-            let ends = edge.ends(self.shape);
+            let (ends, is_top) = (edge.ends(self.shape), D == 1 || (1..ALL).contains(&K::FILLED));
             let mut turns = Turns::<S, K, TRACED, D, 4>::new(
                 simd,
                 *self.window,
                 self.shape,
                 self.lanes,
-                if D == 1 { Ends { above: None, ..ends } } else { ends },
+                if is_top { Ends { above: None, ..ends } } else { ends },
             );
             turns.trace = trace;
             // SAFETY: as promised by the caller.

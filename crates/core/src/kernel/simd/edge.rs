@@ -97,7 +97,6 @@ impl<'a, L: Lane> Edge<'a, L> {
     pub fn try_floorless<S: Simd<Lane = L>>(
         &mut self,
         simd: S,
-        window: &Window<L>,
         read: Range<usize>,
         room: &mut [MaybeUninit<L>],
         attempt: impl FnOnce(&mut Self) -> bool,
@@ -125,12 +124,8 @@ impl<'a, L: Lane> Edge<'a, L> {
         }
         let has_solved = attempt(self);
         if !has_solved {
-            // SAFETY: likewise, and the copy has been made. A low strip also spoils the lanes after the
-            // last column, which the first turn reads.
-            unsafe {
-                edge.copy_from_nonoverlapping(kept, len);
-                self.start.add(self.cols).cast::<[L; 3]>().write([window.dead(); 3]);
-            }
+            // SAFETY: likewise, and the copy has been made.
+            unsafe { edge.copy_from_nonoverlapping(kept, len) };
         }
         Some(has_solved)
     }

@@ -46,20 +46,21 @@ impl<'a> Panel<'a> {
         Some(Self { window, edge })
     }
 
-    /// Gives the lane of the first cell of the next `piece`, unless the window is not enough. Only the top piece may be
-    /// other than whole strips. `side` is empty if the right edge is dead, and else is that edge and becomes the left one.
+    /// Gives the lane of the first cell of the next `piece`, unless the window is not enough. Unless it `is_top`, the piece is
+    /// whole strips. `side` is empty if the right edge is dead, and else is that edge and becomes the left one.
     #[inline(never)]
     pub fn solve(
         &mut self,
         job: &Job,
         piece: &Map,
+        is_top: bool,
         next: Option<Next>,
         side: &mut [i32],
     ) -> Option<i32> {
         let area = &mut Area::new(*piece);
         let width =
             plan::width_for_part(job.backend, piece, next.map_or(piece.len(), |next| next.cells));
-        job.backend.run(width, Piece { panel: self, area, next, side })
+        job.backend.run(width, Piece { panel: self, area, next, side, keeps_top: !is_top })
     }
 }
 
@@ -68,6 +69,7 @@ struct Piece<'a, 'm, 'e> {
     area: &'a mut Area<'m>,
     next: Option<Next<'a>>,
     side: &'a mut [i32],
+    keeps_top: bool,
 }
 
 impl Task for Piece<'_, '_, '_> {
@@ -76,7 +78,7 @@ impl Task for Piece<'_, '_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<i32> {
         (S::Lane::BITS == 32).then_some(())?;
-        let Self { panel: Panel { window, edge }, area, next, side } = self;
-        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top: false }.solve()
+        let Self { panel: Panel { window, edge }, area, next, side, keeps_top } = self;
+        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }.solve()
     }
 }

@@ -3,6 +3,7 @@
 use super::stage::Columns;
 use super::step::Step;
 use super::vector::{Lane, Simd};
+use core::ops::Range;
 
 /// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows.
 #[inline(always)]
@@ -78,6 +79,14 @@ impl Shape {
     pub fn stretch(self, first: isize, cols: usize) -> isize {
         let end = first + 4;
         if end.min(self.cols as isize) > cols as isize { end - cols as isize } else { self.last() }
+    }
+
+    /// The turns from `first` to `last` that need no mask. No lane is then right of the strip, and none is left of it if it
+    /// `keeps_left`.
+    #[inline(always)]
+    pub fn unmasked(self, keeps_left: bool) -> Range<isize> {
+        let turn_from = |col: isize| col + ((self.last() - col) & 3);
+        turn_from(if keeps_left { 0 } else { self.last() })..turn_from(self.end() - self.ramp() + 1)
     }
 
     /// The first of whole turns that end with `last`. It is up to three columns right of `end`.

@@ -188,7 +188,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     }
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each. The lanes start
-    /// with the right edge, and end with the left one if it `keeps_left`.
+    /// with the right edge, and end with the left one if it `keeps_left`. A step that must have filled lanes has no copy
+    /// with masks, which halves its code and makes it a twentieth faster. It is right only in `Shape::unmasked`.
     ///
     /// # Safety
     /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or
@@ -211,7 +212,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             before(&mut self.lanes, col);
             // SAFETY: as promised by the caller.
             unsafe {
-                match ((col - none_off) as usize) < unmasked {
+                match const { K::FILLED > 0 } || ((col - none_off) as usize) < unmasked {
                     true => self.turn(source, col, Ramp::Ignored),
                     false => self.turn(source, col, Ramp::Masked),
                 }

@@ -23,8 +23,7 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
     pub area: &'a mut Area<'m>,
     /// What will be solved after the area, if anything is to be prefetched.
     pub next: Option<Next<'a>>,
-    /// The bottom edge. It becomes the top one if `keeps_top` or the rows are a multiple of twice the lanes, and
-    /// else is spoilt.
+    /// The bottom edge. It becomes the top one if `keeps_top`, and else is spoilt.
     pub edge: &'a mut Edge<'e, S::Lane>,
     pub keeps_top: bool,
     /// The right edge, which becomes the left one. Empty if the right edge is dead and the left one is
@@ -108,6 +107,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
             strip.restart(simd, shape, side);
+            strip.keeps_top = keeps_top || rows.start > 0;
             if let Some(next) = next {
                 // There is a tick for each turn, and for each row that is staged.
                 let staged = if reads_in_place {
