@@ -157,7 +157,8 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
-            _ => has_eight && cols <= PACKED_COLS && rows <= TILE_ROWS,
+            _ if cols <= 640 => has_eight && rows <= TILE_ROWS,
+            _ => has_eight && cols <= PACKED_COLS && rows <= 24,
         };
         is_fed && repays
     }
