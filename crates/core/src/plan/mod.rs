@@ -164,7 +164,7 @@ pub fn direct(rows: usize, cols: usize) -> Direct {
 #[inline(always)]
 pub fn is_long_single(rows: usize, cols: usize) -> bool {
     // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
-    let overflows_set = rows > 11 && cols % 1024 <= 2;
+    let overflows_set = rows > 11 && cols % 1024 <= 2 || rows > 13 && (cols + 1) % 1024 <= 4;
     rows <= SINGLE_ROWS && !overflows_set
 }
 
