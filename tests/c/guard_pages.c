@@ -80,9 +80,10 @@ int main(int argc, char **argv) {
                   cases++;
   CHECK(cases > 0);
   /* Rows that are 4 KiB apart have the longest ramps. */
-  for (at_end = 0; at_end < 2; at_end++)
-    try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED);
-    try_shape(28, 1024, 4, PACKED), cases += 3;
+  for (at_end = 0; at_end < 2; at_end++, cases += 5) {
+    try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), try_shape(28, 1024, 4, PACKED);
+    try_shape(16, 512, 8, PACKED), try_shape(16, 2048, 2, PACKED);
+  }
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
 }

@@ -5,7 +5,7 @@ use super::simd::packed::{Fed, Packed, Single, Staged};
 use super::simd::{route::Route, table::Table, tile::Alone};
 use super::{scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
-use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
+use crate::{Backend, Batch, Cell, Error, Map, NO_WAY, Options, Solver};
 use crate::{arch::Width, plan, sweep::panels};
 use crate::{area::Area, calls::route::bits, kernel::lean, workspace::writable};
 use core::mem::MaybeUninit;
@@ -416,6 +416,69 @@ fn a_stretch_that_meets_the_floor_is_taken_back() {
             let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 130]);
             let debt = panels::debt(job, map, Debt::ZERO, side);
             assert_eq!(debt, exact, "case {case} on {backend:?}");
+        }
+    }
+}
+
+/// The top edge of a band with an exit under its last cell.
+fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
+    let mut edge = vec![NO_WAY; map.cols()];
+    edge[map.cols() - 1] = 1;
+    solver.band(map, &mut edge).map(|()| edge)
+}
+
+/// The cells fill the range of the small types. The maps are packed, padded and upside down, have one tile and
+/// several, and have rows that are 4 KiB apart in each type. A needless alarm would show in the counts.
+#[test]
+fn cells_of_every_type_are_read_in_place() {
+    let rng = &mut Rng::with_seed(57);
+    for cols in (98..106).chain([300, 512, 513, 1023, 1024, 1100, 2048, 2049, 4096]) {
+        let rows = rng.choice([16, 17, 31, 32, 50]).unwrap();
+        let (low, high) = rng.choice([(-130, 130), (-130, 20), (-33_000, 33_000)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
+        fn check<T: Cell>(cells: &[T], rows: usize, cols: usize) {
+            let (down, last_row) = (cols as isize, (rows - 1) * cols);
+            for map in [
+                Map::new(cells, rows, cols),
+                Map::strided(cells, 1, [rows, cols - 1], [down, 1]),
+                Map::strided(cells, last_row, [rows, cols], [-down, 1]),
+            ] {
+                let map = &map.unwrap();
+                let results = |solver: &mut Solver| {
+                    (
+                        top_edge(solver, map),
+                        solver.min_hp_without_shortcut(map),
+                        solver.max_gain(map),
+                    )
+                };
+                let exact = results(&mut solver(Options::new(), Backend::Scalar));
+                let work = |solver: &mut Solver| assert!(results(solver) == exact, "{map:?}");
+                assert_eq!(shares(Options::new(), map, work), (0, 0), "{map:?}");
+            }
+        }
+        let clipped =
+            |bits: u32| cells.iter().map(move |&cell| cell.clamp(-1 << bits, !(-1 << bits)));
+        check(&clipped(7).map(|cell| cell as i8).collect::<Vec<_>>(), rows, cols);
+        check(&clipped(15).map(|cell| cell as i16).collect::<Vec<_>>(), rows, cols);
+        check(&narrowed::<i32>(&cells), rows, cols);
+        check(&cells, rows, cols);
+    }
+}
+
+/// The low half of each such cell is harmless.
+#[test]
+fn a_64_bit_cell_that_is_read_in_place_is_held_to_32_bits() {
+    let (rows, cols) = (16, 120);
+    let misfits = [1 << 32, -1 << 32, (1 << 32) - 1, i64::MIN, i64::MAX, 1 << 48, -1 - (1 << 32)];
+    for (row, col) in (0..rows).flat_map(|row| (56..60).map(move |col| (row, col))) {
+        for misfit in misfits {
+            let mut cells = vec![-1; rows * cols];
+            cells[row * cols + col] = misfit;
+            let map = &Map::new(&cells, rows, cols).unwrap();
+            for backend in simd_backends() {
+                let found = top_edge(&mut solver(Options::new(), backend), map);
+                assert_eq!(found, Err(Error::Overflow), "{misfit} at {row}, {col} on {backend:?}");
+            }
         }
     }
 }

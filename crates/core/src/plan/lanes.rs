@@ -103,6 +103,13 @@ pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
 }
 
+/// Whether to read cells of another type than `i32` in place between the ramps. That is up to twice as fast, unless whole
+/// rows fit one chunk.
+#[inline(always)]
+pub fn repays_unstaged(map: &Map) -> bool {
+    map.cols() > CHUNK_BYTES / 4 / 16
+}
+
 /// Whether so many lanes can trace, which a table needs, and so does the top edge of a strip that they do not fill.
 /// Sixteen have room to trace so few columns at a time that eight are up to a half faster.
 #[inline(always)]

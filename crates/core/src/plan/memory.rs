@@ -86,11 +86,11 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
 }
 
 /// Whether to try the floorless step. Between stretches the hardware's streams stop. If they are long and come
-/// from memory, that costs more than the step gains.
+/// from memory, that costs more than the step gains. So does the change of step after the ramp, if rows are short.
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
-    map.cols() <= LONG_COLS
-        || next.is_none_or(|next| next.cells <= 2 * L3_CELLS || prefetches_long_rows(map, next))
+    let is_fed = |next: Next| next.cells <= 2 * L3_CELLS || prefetches_long_rows(map, next);
+    map.cols() > 80 && (map.cols() <= LONG_COLS || next.is_none_or(is_fed))
 }
 
 /// Whether a sweep should offer its tiles the next one to prefetch.
@@ -153,7 +153,12 @@ pub const NEAR_BYTES: usize = 224;
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {
         true => lanes < 16 || is_recent_amd(),
-        false => lanes < 16 && tile.cols() >= STREAMED_COLS && !prefetches_long_rows(tile, next),
+        false => {
+            lanes < 16
+                && tile.cell_size() == 4
+                && tile.cols() >= STREAMED_COLS
+                && !prefetches_long_rows(tile, next)
+        }
     }
 }
 

@@ -3,12 +3,12 @@
 use super::edge::Edge;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{ALL, Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Step};
+use super::step::{ALL, Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Step, Unstaged};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
-use crate::hints::{inlined, unrolled};
+use crate::hints::{hidden, inlined, unrolled};
 use crate::plan::{self, FLOORED_COLS, STRETCH_COLS};
 use core::ops::Range;
 
@@ -23,6 +23,8 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
+    /// Those of the cells that `take_in_place` reads.
+    pub cell_size: usize,
     /// Whether its top edge is wanted.
     pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
@@ -46,6 +48,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
+            cell_size: 4,
             keeps_top: true,
             waiting: None,
         }
@@ -55,14 +58,17 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn restart(&mut self, simd: S, shape: Shape, side: &[S::Lane]) {
         (self.shape, self.lanes) = (shape, Lanes::dead(simd, self.window));
-        if let Some(waiting) = &mut self.waiting {
-            **waiting = [self.lanes.tops; 4];
+        if Shape::can_lag_far::<S, Plain>(2)
+            && let Some(waiting) = &mut self.waiting
+        {
+            waiting.as_flattened_mut().fill(simd.splat(self.window.dead()));
         }
-        if self.is_mirrored {
+        if S::Lane::BITS == 32 && self.is_mirrored {
             self.lanes.least = simd.constant(0);
         }
+        // With a hidden counter, this loop and that of `finish` are not unrolled.
         for (row, &debt) in side.iter().rev().enumerate() {
-            S::lanes_mut(&mut self.lanes.debts)[Lanes::<S>::index(shape, row)] = debt;
+            S::lanes_mut(&mut self.lanes.debts)[Lanes::<S>::index(shape, hidden(row))] = debt;
         }
     }
 
@@ -71,14 +77,15 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn finish(&self, simd: S, side: &mut [S::Lane]) -> Option<S::Lane> {
         let Self { lanes, window, shape, .. } = self;
-        if !window.ruled && lanes.is_alarm(simd, window, *shape)
-            || self.is_mirrored && lanes.has_misfit(simd, window)
+        if S::Lane::BITS == 32
+            && (!window.ruled && lanes.is_alarm(simd, window, *shape)
+                || self.is_mirrored && lanes.has_misfit(simd, window))
         {
             return None;
         }
         let left = |row: usize| S::lanes(&lanes.debts)[Lanes::<S>::index(*shape, row)];
         for (row, debt) in side.iter_mut().rev().enumerate() {
-            *debt = left(row);
+            *debt = left(hidden(row));
         }
         Some(left(shape.rows - 1))
     }
@@ -96,6 +103,12 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn can_be_flat(window: &Window<S::Lane>) -> bool {
         plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled
+    }
+
+    /// Whether there are `Unstaged` ones, which have two rows to a lane and no trace.
+    #[inline(always)]
+    pub fn can_be_unstaged(window: &Window<S::Lane>) -> bool {
+        S::LANES == 8 && S::Lane::BITS == 32 && !window.ruled
     }
 
     /// Calls the right copy of `Turns::take`.
@@ -139,33 +152,44 @@ impl<'a, S: Simd> Strip<'a, S> {
         unsafe { take(self, simd, edge, first, last, trace.unwrap_or(Trace::NOWHERE)) }
     }
 
-    /// Takes all turns of a strip, a stretch at a time, with the floorless step where that is likely to do and
+    /// Takes these `turns` of a strip, a stretch at a time, with the floorless step where that is likely to do and
     /// there is no mask. Before each stretch, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
-    /// As for `take`, and the source serves every turn, in place.
+    /// As for `take`, and the source serves the turns in place. Unless the cells are `i32`, the strip `can_be_unstaged`
+    /// and is full, and the turns are unmasked.
     #[inline(always)]
     pub unsafe fn take_in_place(
         &mut self,
         simd: S,
         edge: &mut Edge<S::Lane>,
+        turns: Range<isize>,
         aim: Option<impl Fn(&mut Prefetch, Range<isize>)>,
     ) {
         let shape @ Shape { rows, depth, .. } = self.shape;
+        if Self::can_be_unstaged(self.window) && self.cell_size != 4 {
+            let take = match self.cell_size {
+                1 => Self::take_as::<Unstaged<i8>, false, 2>,
+                2 => Self::take_as::<Unstaged<i16>, false, 2>,
+                _ => Self::take_as::<Unstaged<i64>, false, 2>,
+            };
+            // SAFETY: as promised by the caller.
+            return unsafe { take(self, simd, edge, turns.end - 4, turns.start, Trace::NOWHERE) };
+        }
         // A flat strip has no floorless copy. Sixteen lanes are shallow where memory is the limit, so one for them
         // would gain nothing.
         let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
         let is_filled = rows == depth * S::LANES || self.has_top_copy();
         let unmasked = shape.unmasked(self.keeps_left);
-        let (mut first, mut aimed) = (shape.first(), isize::MAX);
-        while first >= shape.last() {
-            let mut last = shape.last();
+        let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
+        while first >= turns.start {
+            let mut last = turns.start;
             if let Some(aim) = &aim {
                 if first < aimed {
                     aimed = shape.stretch(first, STRETCH_COLS);
                     aim(&mut self.prefetch, aimed..first);
                 }
-                last = aimed;
+                last = last.max(aimed);
             }
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
@@ -272,7 +296,13 @@ impl<'a, S: Simd> Strip<'a, S> {
                     last,
                     self.keeps_left,
                     inlined!(|lanes: &mut Lanes<S>, col: isize| {
-                        if S::LANES == 8 && D == 2 && !K::RULED && !TRACED && self.asks_near {
+                        if S::LANES == 8
+                            && D == 2
+                            && !K::RULED
+                            && !TRACED
+                            && K::CELL_BYTES == 4
+                            && self.asks_near
+                        {
                             let rows =
                                 if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
                             self.source.ask_near(rows, col);

@@ -12,8 +12,10 @@ macro_rules! run {
 }
 
 pub mod batch;
+mod chunks;
 mod copies;
 mod edge;
+mod feed;
 mod lanes;
 pub mod packed;
 pub mod panel;

@@ -81,7 +81,13 @@ impl Shape {
         if end.min(self.cols as isize) > cols as isize { end - cols as isize } else { self.last() }
     }
 
-    /// The turns from `first` to `last` that need no mask. No lane is then right of the strip, and none is left of it if it
+    /// Those from `last` to `first`. Such a range has the columns of lane 0.
+    #[inline(always)]
+    pub fn turns(self) -> Range<isize> {
+        self.last()..self.first() + 4
+    }
+
+    /// Those of them that need no mask. No lane is then right of the strip, and none is left of it if it
     /// `keeps_left`.
     #[inline(always)]
     pub fn unmasked(self, keeps_left: bool) -> Range<isize> {

@@ -5,6 +5,7 @@ use super::shape::Shape;
 use super::stage::Columns;
 use super::step::{ALL, Step};
 use super::vector::Simd;
+use crate::cell::with_cell_size;
 use crate::hints::{inlined, opaque, unrolled};
 use crate::map::Map;
 use core::mem::MaybeUninit;
@@ -33,6 +34,14 @@ impl<S: Simd> Source<S> {
     pub fn in_place(&mut self, simd: S, shape: Shape, map: &Map, end: usize) {
         let layout = map.layout();
         self.point_at(simd, shape, [layout.row_stride >> 2, layout.col_stride >> 2], 0, 0);
+        self.move_to(map, end);
+    }
+
+    /// The same for cells of another size, but only for an `Unstaged` step.
+    #[inline(always)]
+    pub fn unstaged(&mut self, shape: Shape, map: &Map, end: usize) {
+        let (up, size) = (map.layout().row_stride.wrapping_neg(), map.cell_size());
+        self.steps = [up, (shape.lag * size) as isize + shape.depth as isize * up];
         self.move_to(map, end);
     }
 
@@ -100,7 +109,8 @@ impl<S: Simd> Source<S> {
 
     #[inline(always)]
     pub fn at<K: Step>(&self, col: isize) -> *const i32 {
-        opaque(self.origin.wrapping_offset(if K::MIRRORED { -3 - col } else { col }))
+        let cells = if K::MIRRORED { -3 - col } else { col };
+        opaque(self.origin.wrapping_byte_offset(cells * K::CELL_BYTES as isize))
     }
 
     /// Calls `ask_near` for a strip of so many `rows` that is read in place.
@@ -110,7 +120,7 @@ impl<S: Simd> Source<S> {
     }
 
     /// Row `k` of each lane, as a vector for each of four columns. Only the lowest so many `lanes` load, and
-    /// the others get cells of 0.
+    /// the others get cells of 0. A cell beyond 32 bits makes a lane of `alarm` negative.
     ///
     /// # Safety
     /// `origin` is `at` a turn that this serves, or for the first turn, `at` `Shape::end`. `k` is
@@ -122,6 +132,7 @@ impl<S: Simd> Source<S> {
         origin: *const i32,
         k: usize,
         lanes: usize,
+        alarm: &mut S::V,
     ) -> [S::V; 4] {
         let offsets = inlined!(|| opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>());
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
@@ -145,6 +156,16 @@ impl<S: Simd> Source<S> {
                 let distance = if group == 0 { 0 } else { 4 * next };
                 groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
             });
+            let at = inlined!(
+                |lane: usize| groups[lane / 4].wrapping_byte_offset((lane % 4) as isize * next)
+            );
+            if const { K::CELL_BYTES != 4 } {
+                // SAFETY: as promised by the caller, each lane's row is in the strip, and has such cells.
+                return with_cell_size!(K::CELL_BYTES, T => simd.gather_cells(
+                    inlined!(|lane| unsafe { at(lane).cast::<[T; 4]>().read() }),
+                    alarm,
+                ));
+            }
             simd.gather(inlined!(|lane: usize| if lane >= lanes {
                 [0; 4]
             } else if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {

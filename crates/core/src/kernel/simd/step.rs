@@ -12,6 +12,8 @@ pub trait Step {
     /// How many quarters of the lanes, from the lowest, its strips must fill. If any, they are not staged, so those
     /// lanes' rows are evenly spaced.
     const FILLED: usize = 0;
+    /// The size of the cells that it reads. Unless that is 4, its strips fill all lanes.
+    const CELL_BYTES: usize = 4;
     /// Whether the kernel notes the better way on from each cell, for `route.rs`.
     const NOTES: bool = false;
 
@@ -35,6 +37,20 @@ impl<const FILLED: usize> Step for Plain<FILLED> {
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         // Unlike max(next - cell, 0), this turns negative exactly when it overflows.
         simd.sub(simd.max(next, cell), cell)
+    }
+}
+
+/// `Plain`, on cells of another type than `i32` that are read in place.
+pub struct Unstaged<T>(T);
+
+impl<T> Step for Unstaged<T> {
+    const RULED: bool = false;
+    const FILLED: usize = ALL;
+    const CELL_BYTES: usize = size_of::<T>();
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        <Plain>::enter(simd, window, next, cell)
     }
 }
 

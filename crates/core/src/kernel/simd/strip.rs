@@ -49,9 +49,9 @@
 //! the last, loads the four columns at its end of the strip and leaves some unused.) So if rows follow
 //! one another in memory, every load lies between the strip's first cell and its last. That is harmless
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
-//! reversed. So are those of other maps between the ramps. All other cells, and those that 32-bit lanes
-//! must check against the rules, are first *staged*: copied as `i32`, a few turns at a time, into packed
-//! rows on the stack.
+//! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
+//! the other types. All other cells, and those that 32-bit lanes must check against the rules, are first
+//! *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
 //!
 //! # Why the lanes are exact
 //!
@@ -274,9 +274,9 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let loaded = if ramp == Ramp::Masked { col.min(shape.end()) } else { col };
         let (origin, is_opening) = (source.at::<K>(loaded), matches!(ramp, Ramp::Opening(_)));
         let loading = if is_opening { 4 } else { S::LANES };
-        let load = inlined!(|k: usize| {
+        let load = inlined!(|k: usize, least: &mut S::V| {
             // SAFETY: the source serves this turn.
-            let mut cells = unsafe { source.load::<K>(simd, origin, k, loading) };
+            let mut cells = unsafe { source.load::<K>(simd, origin, k, loading, least) };
             if loaded != col {
                 seldom();
                 for _ in loaded..col {
@@ -314,7 +314,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             }
             unrolled!(D, |k: usize| {
                 if block == 0 {
-                    rows[k] = load(k);
+                    rows[k] = load(k, &mut self.lanes.least);
                 }
                 unrolled!(Self::BLOCK, |j: usize| {
                     let i = 3 - block * Self::BLOCK - j;
@@ -344,7 +344,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let mut cells = rows;
         // SAFETY: the source serves the last turn, these are its columns, and the trace has room.
         unsafe {
-            unrolled!(D, |k: usize| cells[k] = source.load::<K>(simd, origin, k, S::LANES));
+            unrolled!(D, |k: usize| cells[k] =
+                source.load::<K>(simd, origin, k, S::LANES, &mut self.lanes.least));
             unrolled!(3, |step: usize| {
                 let (i, at) = (2 - step, last + 2 - step as isize);
                 if i == 0 || at < col + 4 {

@@ -1,20 +1,18 @@
 //! Takes a tile's strips from the bottom up, and feeds each its cells.
 
+use super::chunks::Chunks;
 use super::copies::Strip;
 use super::edge::Edge;
+use super::feed::{Feed, InPlace};
 use super::prefetch::Prefetch;
-use super::record::{Stores, record};
 use super::shape::{Shape, far_lag};
-use super::stage::{Columns, stage};
 use super::step::Plain;
-use super::strip::Trace;
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, Simd};
 use super::window::Window;
 
-use crate::plan::{self, CHUNK_BYTES, SMALL_CHUNK_BYTES};
-use crate::workspace::{assume_init, slots_in};
-use crate::{area::Area, kernel::tile::Next, map::Map};
-use core::{mem::MaybeUninit, ops::Range};
+use crate::plan::{self, CHUNK_BYTES};
+use crate::{area::Area, kernel::tile::Next};
+use core::mem::MaybeUninit;
 
 pub struct Strips<'a, 'm, 'e, S: Simd> {
     pub simd: S,
@@ -62,39 +60,21 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
         assert!(cols >= 4);
-        let is_mirrored =
-            window.only_caps() && has_lanes_in_place(&map.reversed()) && has_ramps(&map.reversed());
-        let reads_in_place = is_mirrored || window.reads_in_place() && has_lanes_in_place(&map);
-        let ramps_in_place = is_mirrored || reads_in_place && has_ramps(&map);
-        let can_be_deep = !area.has_table() && Strip::<S>::can_be_deep(window, reads_in_place);
-        let lags_far = Shape::can_lag_far::<S, Plain>(2) && ramps_in_place && plan::lags_far(&map);
-        // A deep strip needs long margins for that, and the mirrored step has no such copy.
-        let deep_can_lag = lags_far && !is_mirrored && edge.has_long_margins();
-        let is_deep =
-            can_be_deep && plan::is_deep(&map, S::LANES, reads_in_place, deep_can_lag, next);
-        let only_reads = reads_in_place && !area.has_table();
-        let tries_floorless = plan::tries_floorless(&map, next);
-        let asks_near = S::LANES == 8
-            && only_reads
-            && next.is_some_and(|next| plan::prefetches_near(&map, next));
-        let next =
-            next.filter(|next| !(asks_near || only_reads && plan::streams(&map, S::LANES, *next)));
-        let stores = match next {
-            Some(next) if plan::streams_table(&map, next) => Stores::Streamed,
-            Some(_) => Stores::Prefetched,
-            None => Stores::Plain,
-        };
-        let deepest = if is_deep { 4 } else { 2 };
-        let lags_far = lags_far && (deep_can_lag || !is_deep);
+        let feed = Feed::new::<S>(window, edge, area, next);
+        let lags_far = Shape::can_lag_far::<S, Plain>(2) && feed.lags_far;
+        let is_unstaged =
+            Strip::<S>::can_be_unstaged(window) && feed.in_place == InPlace::OtherCells;
+        let (deepest, next) = (if feed.is_deep { 4 } else { 2 }, next.filter(|_| feed.prefetches));
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
         let mut waiting = MaybeUninit::uninit();
-        let mut strip = Strip::new(simd, window, is_mirrored, !side.is_empty());
+        let mut strip =
+            Strip::new(simd, window, feed.in_place == InPlace::Mirrored, !side.is_empty());
         if lags_far {
             strip.waiting = Some(waiting.write([[simd.constant(0); 4]; 4]));
         }
-        strip.tries_floorless &= tries_floorless;
-        strip.asks_near = asks_near;
+        strip.tries_floorless &= feed.tries_floorless;
+        (strip.asks_near, strip.cell_size) = (feed.asks_near, map.cell_size());
         loop {
             let depth = match end {
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => deepest,
@@ -108,44 +88,54 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
             strip.restart(simd, shape, side);
             strip.keeps_top = keeps_top || rows.start > 0;
+            let (turns, is_full) = (shape.turns(), shape.rows == depth * S::LANES);
+            let in_place = match feed.in_place {
+                InPlace::All | InPlace::Mirrored => turns.clone(),
+                InPlace::None => 0..0,
+                InPlace::OtherCells if !is_full || depth != 2 => 0..0,
+                _ => shape.unmasked(!side.is_empty() || !feed.has_ramps),
+            };
             if let Some(next) = next {
                 // There is a tick for each turn, and for each row that is staged.
-                let staged = if reads_in_place {
-                    0
-                } else {
-                    cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth)
+                let staged = match in_place.is_empty() {
+                    true => cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth),
+                    false => 0,
                 };
-                let ticks = (cols + shape.ramp() as usize) / 4 + staged * shape.rows;
+                let ticks = turns.len() / 4 + staged * shape.rows;
                 strip.prefetch.aim(&map, rows.clone(), next.map, deepest * S::LANES, ticks);
             }
 
-            let is_traced = area.has_table() || (keeps_top && shape.rows < depth * S::LANES);
+            let is_traced = area.has_table() || keeps_top && !is_full;
             assert!(plan::traces(S::LANES) || !is_traced);
-            if ramps_in_place && !is_traced {
-                if is_like_last {
-                    strip.source.move_to(&map, end)
-                } else {
-                    strip.source.in_place(simd, shape, &map, end)
-                };
-                let aim =
-                    next.filter(|_| plan::prefetches_along(cols, S::Lane::BITS)).map(|next| {
-                        move |prefetch: &mut Prefetch, turns| {
-                            prefetch.aim_along(&map, end - shape.rows..end, next.map, turns)
-                        }
-                    });
-                // SAFETY: the source serves every turn, and the lag is as the margins allow.
-                unsafe { strip.take_in_place(simd, edge, aim) };
-            } else {
-                let in_place = match (reads_in_place, ramps_in_place) {
-                    (_, true) => shape.last()..shape.first() + 1,
-                    (true, _) => 0..shape.end() - shape.ramp() + 1,
-                    _ => 0..0,
-                };
-                // SAFETY: those are the turns between the ramps, or all if the map allows it. A strip
-                // of another depth than 2 has no table, and is full unless it `fits_top`, so it is not traced.
-                unsafe {
-                    in_chunks(simd, &mut strip, edge, area, end, in_place, is_traced, stores)
-                }?;
+            // The turns that need no room.
+            let direct = match is_traced || in_place.is_empty() {
+                true => turns.start..turns.start,
+                false => in_place.clone(),
+            };
+            let chunks = &mut Chunks { edge, area, end, in_place, is_traced, stores: feed.stores };
+            // SAFETY: the source serves the turns `in_place`, and the lag is as the margins allow. A strip of another depth
+            // than 2 has no table, and is full unless it `fits_top`, so it is not traced. Nor is one with other cells in place.
+            unsafe {
+                if direct.end < turns.end {
+                    chunks.take(simd, &mut strip, direct.end..turns.end)?;
+                }
+                if !direct.is_empty() {
+                    match is_like_last && direct == turns {
+                        _ if is_unstaged => strip.source.unstaged(shape, &map, end),
+                        true => strip.source.move_to(&map, end),
+                        false => strip.source.in_place(simd, shape, &map, end),
+                    }
+                    let aim =
+                        next.filter(|_| plan::prefetches_along(cols, S::Lane::BITS)).map(|next| {
+                            move |prefetch: &mut Prefetch, turns| {
+                                prefetch.aim_along(&map, end - shape.rows..end, next.map, turns)
+                            }
+                        });
+                    strip.take_in_place(simd, chunks.edge, direct.clone(), aim);
+                }
+                if direct.start > turns.start {
+                    chunks.take(simd, &mut strip, turns.start..direct.start)?;
+                }
             }
 
             let first = strip.finish(simd, side)?;
@@ -155,85 +145,4 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             end = rows.start;
         }
     }
-}
-
-/// Whether `Source::in_place` takes this map.
-#[inline(always)]
-fn has_lanes_in_place(map: &Map) -> bool {
-    map.cell_size() == 4
-        && map.has_adjacent_cells()
-        && map.layout().row_stride.unsigned_abs() < 1 << 26
-}
-
-/// Whether it also serves the ramps.
-#[inline(always)]
-fn has_ramps(map: &Map) -> bool {
-    map.is_dense() && map.layout().row_stride >= 4 * map.cols() as isize
-}
-
-/// Solves the strip above the row `end` of `area`, as many turns at a time as the stack has room for.
-/// The turns in `in_place` are those that `Source::in_place` serves. The others are staged.
-///
-/// # Safety
-/// As that says of `in_place`, and as `Strip::take` says of the depth.
-#[inline(always)]
-#[allow(clippy::too_many_arguments)]
-unsafe fn in_chunks<S: Simd>(
-    simd: S,
-    strip: &mut Strip<S>,
-    edge: &mut Edge<S::Lane>,
-    area: &mut Area,
-    end: usize,
-    in_place: Range<isize>,
-    is_traced: bool,
-    stores: Stores,
-) -> Option<()> {
-    run!(simd, {
-        let (mut small, mut usual) = (Room::<SMALL_CHUNK_BYTES>::new(), Room::<CHUNK_BYTES>::new());
-        let room = if size_of::<S::V>() == 64 { small.slots::<S::Lane>() } else { usual.slots() };
-        let (shape, bytes) = (strip.shape, size_of_val(room));
-        let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
-        let (trace_rows, is_traced) = (shape.depth * S::LANES, is_traced && plan::traces(S::LANES));
-        let mut first = shape.first();
-        while first >= shape.last() {
-            let is_staged = !in_place.contains(&first);
-            // A trace and a copy share the room evenly. Both are as wide as the chunk.
-            let size = if is_traced { size_of::<S::Lane>() << u32::from(is_staged) } else { 4 };
-            let most = bytes >> (trace_rows * size).ilog2();
-            let mut stop = match is_staged {
-                true if first >= in_place.end && !in_place.is_empty() => in_place.end,
-                true => shape.last(),
-                false => in_place.start,
-            };
-            if is_traced || (is_staged && shape.cols > most) {
-                stop = stop.max(first + 4 - most as isize);
-            }
-            let last = first - ((first - stop) & !3);
-            let width = (first + 4 - last) as usize;
-
-            let (trace, room) = room.split_at_mut(if is_traced { trace_rows * width } else { 0 });
-            let columns = shape.columns(first, last);
-            if is_staged {
-                let columns =
-                    Columns { width: width.max(S::Narrow::LANES).min(shape.cols), ..columns };
-                let staged =
-                    stage(simd, strip.window, &map, &columns, slots_in(room), &mut strip.prefetch)?;
-                strip.source.staged(simd, shape, staged, &columns);
-            } else {
-                strip.source.in_place(simd, shape, &map, shape.rows);
-            }
-            // SAFETY: the source serves these turns, and the trace has room for them.
-            unsafe {
-                strip.take(simd, edge, first, last, is_traced.then(|| Trace::new(trace, &columns)))
-            };
-            if is_traced {
-                // SAFETY: the turns have filled these rows.
-                let trace = unsafe { assume_init(&trace[..shape.rows * width]) };
-                edge.take_top(shape, trace, &columns);
-                record(simd, strip.window, area, end - shape.rows..end, trace, &columns, stores);
-            }
-            first = last - 4;
-        }
-        Some(())
-    })
 }

@@ -39,7 +39,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
 /// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_low`,
-/// `shift_in_four`, `gather`, `scatter`, `prefetch_far` and the two for streams are replaced.
+/// `shift_in_four`, `gather`, `gather_cells`, `scatter`, `prefetch_far` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -176,6 +176,19 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn gather(self, quad: impl Fn(usize) -> [i32; 4]) -> [Self::V; 4] {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
+    }
+
+    /// `gather` for cells of another type than `i32`. It makes a lane of `alarm` negative if one is beyond 32 bits.
+    #[inline(always)]
+    fn gather_cells<T: Cell>(
+        self,
+        quad: impl Fn(usize) -> [T; 4],
+        alarm: &mut Self::V,
+    ) -> [Self::V; 4] {
+        if (0..Self::LANES).flat_map(&quad).any(|cell| i32::try_from(cell.into()).is_err()) {
+            *alarm = self.constant(-1);
+        }
+        self.gather(|lane| quad(lane).map(|cell| cell.into() as i32))
     }
 
     /// Gives `quad` each lane `l` and its four values, widened. It need be right only if none is negative.

@@ -1,0 +1,129 @@
+//! How the cells of a tile reach the lanes: what the kernel's copies can do, and what the plan makes of that.
+
+use super::copies::Strip;
+use super::edge::Edge;
+use super::record::Stores;
+use super::shape::Shape;
+use super::step::Plain;
+use super::vector::Simd;
+use super::window::Window;
+use crate::{area::Area, kernel::tile::Next, map::Map, plan};
+
+/// Which cells are read in place. The others are staged.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InPlace {
+    None,
+    /// Between the ramps of full strips, by an `Unstaged` step.
+    OtherCells,
+    BetweenRamps,
+    All,
+    /// All, by the mirrored step.
+    Mirrored,
+}
+
+#[derive(Clone, Copy)]
+pub struct Feed {
+    pub in_place: InPlace,
+    /// Whether the loads of a ramp stay among the map's cells.
+    pub has_ramps: bool,
+    pub is_deep: bool,
+    pub lags_far: bool,
+    pub tries_floorless: bool,
+    pub asks_near: bool,
+    /// Whether each strip asks for the next one, or for its own next stretch.
+    pub prefetches: bool,
+    pub stores: Stores,
+}
+
+/// What some lanes can do in their window.
+struct Abilities {
+    lanes: usize,
+    mirrored: bool,
+    in_place: bool,
+    unstaged: bool,
+    /// On staged cells, and in place.
+    deep: [bool; 2],
+    /// In shallow strips, and in deep ones.
+    far: [bool; 2],
+}
+
+impl Feed {
+    #[inline(always)]
+    pub fn new<S: Simd>(
+        window: &Window<S::Lane>,
+        edge: &Edge<S::Lane>,
+        area: &Area,
+        next: Option<Next>,
+    ) -> Self {
+        let abilities = Abilities {
+            lanes: S::LANES,
+            mirrored: window.only_caps(),
+            in_place: window.reads_in_place(),
+            unstaged: Strip::<S>::can_be_unstaged(window),
+            deep: [Strip::<S>::can_be_deep(window, false), Strip::<S>::can_be_deep(window, true)],
+            far: [
+                Shape::can_lag_far::<S, Plain>(2),
+                Shape::can_lag_far::<S, Plain>(4) && !window.ruled && edge.has_long_margins(),
+            ],
+        };
+        Self::with(&abilities, area, next)
+    }
+
+    /// One copy serves all lanes.
+    #[inline(never)]
+    fn with(can: &Abilities, area: &Area, next: Option<Next>) -> Self {
+        let (map, has_table) = (area.map(), area.has_table());
+        let (is_i32, reversed) = (map.cell_size() == 4, &map.reversed());
+        let in_place = match has_rows(map) {
+            _ if can.mirrored && is_i32 && has_rows(reversed) && has_ramps(reversed) => {
+                InPlace::Mirrored
+            }
+            true if is_i32 && can.in_place && has_ramps(map) => InPlace::All,
+            true if is_i32 && can.in_place => InPlace::BetweenRamps,
+            true if !is_i32 && can.unstaged && !has_table && plan::repays_unstaged(map) => {
+                InPlace::OtherCells
+            }
+            _ => InPlace::None,
+        };
+        let reads_i32 = is_i32 && in_place != InPlace::None;
+        // Where only the ramps are staged, longer ones would cost as much as the lag gains on `i32`.
+        let lags_far =
+            !matches!(in_place, InPlace::None | InPlace::BetweenRamps) && plan::lags_far(map);
+        let is_deep = !has_table
+            && can.deep[usize::from(reads_i32)]
+            && plan::is_deep(map, can.lanes, reads_i32, lags_far && can.far[1], next);
+
+        let only_reads = in_place != InPlace::None && !has_table;
+        let asks_near = can.lanes == 8
+            && only_reads
+            && next.is_some_and(|next| plan::prefetches_near(map, next));
+        let ahead =
+            next.filter(|next| !(asks_near || only_reads && plan::streams(map, can.lanes, *next)));
+        Self {
+            in_place,
+            has_ramps: has_ramps(map),
+            is_deep,
+            lags_far: lags_far && can.far[usize::from(is_deep)],
+            tries_floorless: plan::tries_floorless(map, next) && map.cols() > 400,
+            asks_near,
+            prefetches: ahead.is_some(),
+            stores: match ahead {
+                Some(next) if plan::streams_table(map, next) => Stores::Streamed,
+                Some(_) => Stores::Prefetched,
+                None => Stores::Plain,
+            },
+        }
+    }
+}
+
+/// Whether a `Source` can read this map in place.
+#[inline(always)]
+fn has_rows(map: &Map) -> bool {
+    map.has_adjacent_cells() && map.layout().row_stride.unsigned_abs() < 1 << 26
+}
+
+/// Whether it then also serves the ramps.
+#[inline(always)]
+fn has_ramps(map: &Map) -> bool {
+    map.is_dense() && map.layout().row_stride >= (map.cell_size() * map.cols()) as isize
+}
