@@ -427,7 +427,7 @@ fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
     solver.band(map, &mut edge).map(|()| edge)
 }
 
-/// The cells fill the range of the small types. The maps are packed, padded and upside down, have one tile and
+/// The cells fill the range of the small types. The maps are packed, padded and flipped each way, have one tile and
 /// several, and have rows that are 4 KiB apart in each type. A needless alarm would show in the counts.
 #[test]
 fn cells_of_every_type_are_read_in_place() {
@@ -442,6 +442,8 @@ fn cells_of_every_type_are_read_in_place() {
                 Map::new(cells, rows, cols),
                 Map::strided(cells, 1, [rows, cols - 1], [down, 1]),
                 Map::strided(cells, last_row, [rows, cols], [-down, 1]),
+                Map::strided(cells, cols - 1, [rows, cols], [down, -1]),
+                Map::new(cells, rows, cols).map(|map| map.reversed()),
             ] {
                 let map = &map.unwrap();
                 let results = |solver: &mut Solver| {

@@ -3,7 +3,7 @@
 use super::{
     FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
 };
-use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams};
+use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag};
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
@@ -103,11 +103,11 @@ pub const fn has_all_copies(lanes: usize, bits: u32) -> bool {
     lanes <= 8 && bits == 32
 }
 
-/// Whether to read cells of another type than `i32` in place between the ramps. That is up to twice as fast, unless whole
-/// rows fit one chunk.
+/// Whether to read cells of another type than `i32`, or reversed ones, in place between the ramps. That is
+/// up to twice as fast, unless whole rows fit one chunk, or crowd the cache.
 #[inline(always)]
 pub fn repays_unstaged(map: &Map) -> bool {
-    map.cols() > CHUNK_BYTES / 4 / 16
+    map.cols() > CHUNK_BYTES / 4 / 16 && !undoes_lag(map)
 }
 
 /// Whether so many lanes can trace, which a table needs, and so does the top edge of a strip that they do not fill.

@@ -54,6 +54,14 @@ pub fn lags_far(map: &Map) -> bool {
     collides(stride, 4096) && stride % 4096 != 4088
 }
 
+/// Whether rows are so little longer than a multiple of 4 KiB that shallow lanes on such cells stay in one set, though
+/// they trail. Read in place, they would have as little as three fifths of the speed of staged ones.
+#[inline(always)]
+pub fn undoes_lag(map: &Map) -> bool {
+    let (stride, size) = (map.layout().row_stride.unsigned_abs(), map.cell_size() as isize);
+    stride > 2000 && is_near_multiple(stride, 4096, (6 * (size - 1)).min(16)..=16)
+}
+
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes. They may read the map `in_place`, and be able to `lag_far` at that depth.
 #[inline(always)]

@@ -23,8 +23,8 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
-    /// Those of the cells that `take_in_place` reads.
-    pub cell_size: usize,
+    /// That of the cells that `take_in_place` reads.
+    pub col_stride: isize,
     /// Whether its top edge is wanted.
     pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
@@ -48,7 +48,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
-            cell_size: 4,
+            col_stride: 4,
             keeps_top: true,
             waiting: None,
         }
@@ -156,8 +156,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// there is no mask. Before each stretch, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
-    /// As for `take`, and the source serves the turns in place. Unless the cells are `i32`, the strip `can_be_unstaged`
-    /// and is full, and the turns are unmasked.
+    /// As for `take`, and the source serves the turns in place. In a plain window, unless the `col_stride` is 4, the strip
+    /// `can_be_unstaged` and is full, and the turns are unmasked.
     #[inline(always)]
     pub unsafe fn take_in_place(
         &mut self,
@@ -167,11 +167,12 @@ impl<'a, S: Simd> Strip<'a, S> {
         aim: Option<impl Fn(&mut Prefetch, Range<isize>)>,
     ) {
         let shape @ Shape { rows, depth, .. } = self.shape;
-        if Self::can_be_unstaged(self.window) && self.cell_size != 4 {
-            let take = match self.cell_size {
+        if Self::can_be_unstaged(self.window) && self.col_stride != 4 {
+            let take = match self.col_stride {
                 1 => Self::take_as::<Unstaged<i8>, false, 2>,
                 2 => Self::take_as::<Unstaged<i16>, false, 2>,
-                _ => Self::take_as::<Unstaged<i64>, false, 2>,
+                8 => Self::take_as::<Unstaged<i64>, false, 2>,
+                _ => Self::take_as::<Unstaged<i32, true>, false, 2>,
             };
             // SAFETY: as promised by the caller.
             return unsafe { take(self, simd, edge, turns.end - 4, turns.start, Trace::NOWHERE) };
@@ -301,6 +302,7 @@ impl<'a, S: Simd> Strip<'a, S> {
                             && !K::RULED
                             && !TRACED
                             && K::CELL_BYTES == 4
+                            && !K::MIRRORED
                             && self.asks_near
                         {
                             let rows =

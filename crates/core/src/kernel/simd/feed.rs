@@ -73,19 +73,22 @@ impl Feed {
     #[inline(never)]
     fn with(can: &Abilities, area: &Area, next: Option<Next>) -> Self {
         let (map, has_table) = (area.map(), area.has_table());
-        let (is_i32, reversed) = (map.cell_size() == 4, &map.reversed());
-        let in_place = match has_rows(map) {
-            _ if can.mirrored && is_i32 && has_rows(reversed) && has_ramps(reversed) => {
-                InPlace::Mirrored
-            }
-            true if is_i32 && can.in_place && has_ramps(map) => InPlace::All,
-            true if is_i32 && can.in_place => InPlace::BetweenRamps,
-            true if !is_i32 && can.unstaged && !has_table && plan::repays_unstaged(map) => {
+        let (is_i32, is_backwards) = (map.cell_size() == 4, map.layout().col_stride < 0);
+        let forwards = &if is_backwards { map.reversed() } else { *map };
+        let has_ramps = has_ramps(forwards);
+        let in_place = match (is_i32, is_backwards) {
+            _ if !has_rows(forwards) => InPlace::None,
+            (true, true) if can.mirrored && has_ramps => InPlace::Mirrored,
+            (true, false) if can.in_place && has_ramps => InPlace::All,
+            (true, false) if can.in_place => InPlace::BetweenRamps,
+            (true, true) | (false, false)
+                if can.unstaged && !has_table && plan::repays_unstaged(map) =>
+            {
                 InPlace::OtherCells
             }
             _ => InPlace::None,
         };
-        let reads_i32 = is_i32 && in_place != InPlace::None;
+        let reads_i32 = !matches!(in_place, InPlace::None | InPlace::OtherCells);
         // Where only the ramps are staged, longer ones would cost as much as the lag gains on `i32`.
         let lags_far =
             !matches!(in_place, InPlace::None | InPlace::BetweenRamps) && plan::lags_far(map);
@@ -101,7 +104,7 @@ impl Feed {
             next.filter(|next| !(asks_near || only_reads && plan::streams(map, can.lanes, *next)));
         Self {
             in_place,
-            has_ramps: has_ramps(map),
+            has_ramps,
             is_deep,
             lags_far: lags_far && can.far[usize::from(is_deep)],
             tries_floorless: plan::tries_floorless(map, next) && map.cols() > 400,

@@ -7,7 +7,7 @@ use super::step::{ALL, Step};
 use super::vector::Simd;
 use crate::cell::with_cell_size;
 use crate::hints::{inlined, opaque, unrolled};
-use crate::map::Map;
+use crate::{layout::Layout, map::Map};
 use core::mem::MaybeUninit;
 
 /// When lane 0 is at column `col`, the cell of row `k` of a lane is `col + offsets[k][lane]` cells
@@ -37,11 +37,12 @@ impl<S: Simd> Source<S> {
         self.move_to(map, end);
     }
 
-    /// The same for cells of another size, but only for an `Unstaged` step.
+    /// The same for adjacent cells of any size, in either order, but only for an `Unstaged` step.
     #[inline(always)]
     pub fn unstaged(&mut self, shape: Shape, map: &Map, end: usize) {
-        let (up, size) = (map.layout().row_stride.wrapping_neg(), map.cell_size());
-        self.steps = [up, (shape.lag * size) as isize + shape.depth as isize * up];
+        let Layout { row_stride, col_stride, .. } = map.layout();
+        self.steps =
+            [-row_stride, shape.lag as isize * col_stride - shape.depth as isize * row_stride];
         self.move_to(map, end);
     }
 

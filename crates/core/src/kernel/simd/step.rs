@@ -7,7 +7,7 @@ use super::window::Window;
 pub trait Step {
     /// Whether it is for ruled windows.
     const RULED: bool;
-    /// Whether it reads rows from high addresses to low, in place, and so must watch the cells itself.
+    /// Whether it reads rows from high addresses to low, in place. Under rules it must then watch the cells itself.
     const MIRRORED: bool = false;
     /// How many quarters of the lanes, from the lowest, its strips must fill. If any, they are not staged, so those
     /// lanes' rows are evenly spaced.
@@ -40,11 +40,12 @@ impl<const FILLED: usize> Step for Plain<FILLED> {
     }
 }
 
-/// `Plain`, on cells of another type than `i32` that are read in place.
-pub struct Unstaged<T>(T);
+/// `Plain`, on cells that other steps would need staged. They are of another type than `i32`, or run backwards.
+pub struct Unstaged<T, const MIRRORED: bool = false>(T);
 
-impl<T> Step for Unstaged<T> {
+impl<T, const MIRRORED: bool> Step for Unstaged<T, MIRRORED> {
     const RULED: bool = false;
+    const MIRRORED: bool = MIRRORED;
     const FILLED: usize = ALL;
     const CELL_BYTES: usize = size_of::<T>();
 

@@ -50,7 +50,7 @@
 //! one another in memory, every load lies between the strip's first cell and its last. That is harmless
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
-//! the other types. All other cells, and those that 32-bit lanes must check against the rules, are first
+//! the other types, and `i32` that run backwards. All other cells, and those that 32-bit lanes must check against the rules, are first
 //! *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
 //!
 //! # Why the lanes are exact
@@ -419,7 +419,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         if !K::RULED && (k % 2 == 1 || D == 1) {
             *least = simd.min(*least, next);
         }
-        if K::MIRRORED {
+        if K::MIRRORED && K::RULED {
             *least = simd.or(*least, simd.sub(cell, simd.constant(-window.round_limit())));
         }
         let mut debt = K::enter(simd, &window, next, cell);

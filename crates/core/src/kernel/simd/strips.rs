@@ -74,7 +74,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             strip.waiting = Some(waiting.write([[simd.constant(0); 4]; 4]));
         }
         strip.tries_floorless &= feed.tries_floorless;
-        (strip.asks_near, strip.cell_size) = (feed.asks_near, map.cell_size());
+        (strip.asks_near, strip.col_stride) = (feed.asks_near, map.layout().col_stride);
         loop {
             let depth = match end {
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => deepest,
