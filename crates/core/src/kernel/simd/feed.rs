@@ -107,7 +107,7 @@ impl Feed {
             has_ramps,
             is_deep,
             lags_far: lags_far && can.far[usize::from(is_deep)],
-            tries_floorless: plan::tries_floorless(map, next) && map.cols() > 400,
+            tries_floorless: plan::tries_floorless(map, next),
             asks_near,
             prefetches: ahead.is_some(),
             stores: match ahead {
