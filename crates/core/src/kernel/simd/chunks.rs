@@ -66,8 +66,9 @@ impl<S: Simd> Chunks<'_, '_, '_, S> {
                     room.split_at_mut(if is_traced { trace_rows * width } else { 0 });
                 let columns = shape.columns(first, last);
                 if is_staged {
-                    let columns =
-                        Columns { width: width.max(S::Narrow::LANES).min(shape.cols), ..columns };
+                    // Staging needs a whole vector, and the loads of a ramp need rows no shorter than the lag.
+                    let width = width.max(S::Narrow::LANES).max(shape.lag).min(shape.cols);
+                    let columns = Columns { width, ..columns };
                     let staged = stage(
                         simd,
                         strip.window,

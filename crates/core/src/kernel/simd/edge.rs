@@ -11,7 +11,7 @@ use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 /// An edge has at least so much spare room at each end: whole vectors, for a turn and any ramp but the longest.
 pub const MARGIN_BYTES: usize = 384;
-/// The lanes of a margin for that one. The stack has no room for it during a sweep.
+/// The lanes of a margin for that one. The stack has no room for it beside the side of a whole tile.
 pub const LONG_MARGIN: usize = LONGEST_RAMP + 4;
 
 /// A lane for each column, between two margins for the ramps to read and write.

@@ -12,6 +12,7 @@ use crate::{
     arch::Task,
     area::Area,
     kernel::tile::{Edges, Next},
+    map::Map,
     workspace::init,
 };
 use core::mem::MaybeUninit;
@@ -43,8 +44,8 @@ impl Task for Between<'_, '_, '_> {
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
 
             let mut room = EdgeRoom::new();
-            let (side, room) = room.slots().split_at_mut(TILE_ROWS);
-            let mut edge = Edge::dead(simd, window, cols, Edge::<S::Lane>::MARGIN, room)?;
+            let (side, room) = room.slots().split_at_mut(right.len().next_multiple_of(S::LANES));
+            let mut edge = dead_edge(simd, window, area.map(), room)?;
             // SAFETY: only lanes are written.
             to_lanes(simd, window, bottom, unsafe { edge.slots() });
             let side = to_lanes(simd, window, right, &mut side[..right.len()]);
@@ -55,6 +56,25 @@ impl Task for Between<'_, '_, '_> {
             Some(())
         })
     }
+}
+
+/// The edge below `map`. It has long margins if they are of use, and if a side has left the `room`.
+#[inline(always)]
+fn dead_edge<'a, S: Simd>(
+    simd: S,
+    window: &Window<S::Lane>,
+    map: &Map,
+    room: &'a mut [MaybeUninit<S::Lane>],
+) -> Option<Edge<'a, S::Lane>> {
+    let may_lag = Shape::can_lag_far::<S, Plain>(4) && plan::lags_far(map);
+    let is_long = may_lag && map.cols() + 2 * LONG_MARGIN <= room.len();
+    Edge::dead(
+        simd,
+        window,
+        map.cols(),
+        if is_long { LONG_MARGIN } else { Edge::<S::Lane>::MARGIN },
+        room,
+    )
 }
 
 #[inline(always)]
@@ -104,10 +124,7 @@ impl Task for Alone<'_, '_> {
             plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {
                 let mut room = EdgeRoom::new();
-                // With no side, there is room for the longest ramp.
-                let may_lag = Shape::can_lag_far::<S, Plain>(4) && plan::lags_far(area.map());
-                let ramp = if may_lag { LONG_MARGIN } else { Edge::<S::Lane>::MARGIN };
-                let mut edge = Edge::dead(simd, window, cols, ramp, room.slots())?;
+                let mut edge = dead_edge(simd, window, area.map(), room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
                 let strips = Strips {
                     simd,
