@@ -51,7 +51,9 @@ fn crowds_thirds(map: &Map) -> bool {
 #[inline(always)]
 pub fn lags_far(map: &Map) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    collides(stride, 4096) && stride % 4096 != 4088
+    // A narrow part does not repay the long ramps, unless the usual lag would leave all its rows in one set.
+    let repays = map.cols() > 512 || map.cell_size() < 4 || is_near_multiple(stride, 4096, 1..=12);
+    collides(stride, 4096) && stride % 4096 != 4088 && repays
 }
 
 /// Whether rows are so little longer than a multiple of 4 KiB that shallow lanes on such cells stay in one set, though
@@ -67,8 +69,8 @@ pub fn undoes_lag(map: &Map) -> bool {
 #[inline(always)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Option<Next>) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    // Slightly longer rows would undo the lag, and a narrow part would not repay its ramps.
-    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0) && map.cols() > 512;
+    // Slightly longer rows would undo the lag.
+    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0);
     // Else four lanes at a time are in one set.
     let collides = in_place
         && !is_spread
