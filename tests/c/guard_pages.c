@@ -46,6 +46,7 @@ static void try_shape(size_t count, size_t len, size_t cell_size, enum layout la
          bytes = layout == PACKED ? BLOCK_BYTES : page;
   size_t used = layout == PACKED ? t.count * (size_t)t.map_stride
                                  : (len - 1) * (size_t)t.map.col_stride + cell_size;
+  CHECK(used <= bytes);
   char *start = layout == PACKED ? blocks : lines, *first = start + (at_end ? bytes - used : 0);
   t.map.cells = first;
   if (layout == REVERSED) t.map.cells = first + used - cell_size, t.map.col_stride *= -1;
@@ -82,7 +83,7 @@ int main(int argc, char **argv) {
   /* Rows that are 4 KiB apart have the longest ramps. */
   for (at_end = 0; at_end < 2; at_end++, cases += 5) {
     try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), try_shape(28, 1024, 4, PACKED);
-    try_shape(16, 512, 8, PACKED), try_shape(16, 2048, 2, PACKED);
+    try_shape(32, 1024, 8, PACKED), try_shape(25, 513, 8, PACKED);
   }
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
