@@ -62,9 +62,8 @@ fn in_every_type(cells: &[i64], cols: usize, mut check: impl FnMut(&Map, &Batch)
 
 fn results(options: Options, backend: Backend, map: &Map, batch: &Batch) -> impl PartialEq + use<> {
     let (mut capped, rows, cols) = (solver(options, backend), map.rows(), map.cols());
-    let (mut top, mut table, mut needs) = (vec![NO_WAY; cols], vec![0; rows * cols], [0; 16]);
-    top[cols - 1] = 1;
-    capped.band(map, &mut top).unwrap();
+    let (mut table, mut needs) = (vec![0; rows * cols], [0; 16]);
+    let top = top_edge(&mut capped, map).unwrap();
     capped.table(map, &mut table).unwrap();
     capped.batch(batch, &mut needs).unwrap();
     let (mut moves, mut reach) = (vec![0; rows + cols - 2], vec![0; rows * cols]);

@@ -91,13 +91,19 @@ impl Shape {
     /// `keeps_left`.
     #[inline(always)]
     pub fn unmasked(self, keeps_left: bool) -> Range<isize> {
-        let turn_from = |col: isize| col + ((self.last() - col) & 3);
-        turn_from(if keeps_left { 0 } else { self.last() })..turn_from(self.end() - self.ramp() + 1)
+        let start = if keeps_left { 0 } else { self.last() };
+        self.turn_from(start)..self.turn_from(self.end() - self.ramp() + 1)
     }
 
     /// The first of whole turns that end with `last`. It is up to three columns right of `end`.
     #[inline(always)]
     pub fn first(self) -> isize {
-        self.end() + ((self.last() - self.end()) & 3)
+        self.turn_from(self.end())
+    }
+
+    /// The one of those turns that is at `col`, or up to three columns right of it.
+    #[inline(always)]
+    fn turn_from(self, col: isize) -> isize {
+        col + ((self.last() - col) & 3)
     }
 }

@@ -173,12 +173,7 @@ impl<S: Simd> Source<S> {
                 by_offset(offsets(), lane)
             } else {
                 // SAFETY: as promised by the caller, this lane's row is in the strip.
-                unsafe {
-                    groups[lane / 4]
-                        .byte_offset((lane % 4) as isize * next)
-                        .cast::<[i32; 4]>()
-                        .read()
-                }
+                unsafe { at(lane).cast::<[i32; 4]>().read() }
             }))
         };
         if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }

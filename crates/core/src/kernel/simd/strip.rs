@@ -50,8 +50,9 @@
 //! one another in memory, every load lies between the strip's first cell and its last. That is harmless
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
-//! the other types, and `i32` that run backwards. All other cells, and those that 32-bit lanes must check against the rules, are first
-//! *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
+//! the other types, and `i32` that run backwards. All other cells, and those that 32-bit lanes must check
+//! against the rules, are first *staged*: copied as `i32`, a few turns at a time, into packed rows on
+//! the stack.
 //!
 //! # Why the lanes are exact
 //!
