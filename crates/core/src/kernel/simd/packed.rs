@@ -47,12 +47,14 @@ impl Task for &Single<'_> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
             let (strip, rows) = (Strip::only(simd, self.0)?, self.0.rows);
-            // SAFETY: the strip is these cells.
+            let source = &mut Source::nowhere();
+            // SAFETY: the strip is these cells, and the source is for them.
             Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip.last::<Plain<ALL>, 2>(2 * S::LANES, None)
+                    strip.last::<Plain<ALL>, 2>(&mut strip.source(2 * S::LANES), 2 * S::LANES, None)
                 } else {
-                    strip.low(rows, None)
+                    strip.point_low(source, rows);
+                    strip.low(source, rows, None)
                 }
             })
         })
@@ -68,7 +70,9 @@ impl Task for Fed<'_> {
         run!(simd, {
             let strip = Strip { asks_near: true, ..Strip::only(simd, *self.0)? };
             // SAFETY: the strip is these cells, which fill half of the lanes.
-            Some(unsafe { strip.last::<Plain<HALF>, 2>(self.0.rows, None) })
+            Some(unsafe {
+                strip.last::<Plain<HALF>, 2>(&mut strip.source(self.0.rows), self.0.rows, None)
+            })
         })
     }
 }
@@ -91,41 +95,56 @@ impl Task for &Packed<'_> {
                 room.wrapping_byte_add(room.addr().wrapping_neg() % PAGE).wrapping_add(MARGIN);
             // The floorless step writes to a spare edge, so that it can be taken back.
             let (mut spare, mut tries_floorless) = (edge.wrapping_byte_add(EDGE_BYTES), true);
+            // Later, the top strip's offsets would queue behind the vector work of the strip below, and its loads behind them.
+            let mut top = Source::nowhere();
+            if rows % height > 0 {
+                strip.point_low(&mut top, rows % height);
+            }
             // SAFETY: each strip lies in the cells, and each edge in the room with its margins. A full strip
-            // writes all that the next one reads, but for the end of the ramp, which is written here.
+            // writes all that the next one reads, but for the end of the ramp. That is written here, as is all that
+            // the first one reads.
             unsafe {
-                for edge in [edge, spare] {
-                    edge.offset(strip.shape(height, 2).last())
-                        .cast::<S::V>()
-                        .write_unaligned(simd.constant(i32::MAX.into()));
+                let fill = inlined!(|at: *mut S::Lane| at
+                    .cast::<S::V>()
+                    .write_unaligned(simd.constant(i32::MAX.into())));
+                fill(spare.offset(strip.shape(height, 2).last()));
+                // A ramp is shorter than a strip is high.
+                let mut col = 0;
+                while col < height + cols {
+                    fill(edge.sub(height).add(col));
+                    col = hidden(col + S::LANES);
                 }
-                let mut solved =
-                    strip.solve::<Plain<ALL>, 2>(height, Ends { below: None, above: Some(edge) });
-                loop {
-                    let Some(lanes) = solved else { return Some(Debt::DEAD) };
-                    // A map with one full strip must not wait for the set-up of later ones. So the width is
-                    // hidden from the compiler, and the lead is found in the loop.
-                    strip.cols = hidden(strip.cols);
-                    (rows, strip.end) = (rows - height, strip.end.sub(height * strip.cols));
-                    if rows < height {
-                        break;
-                    }
-                    strip.lead = plan::packed_lead(cells.len(), cols, height);
-                    let ends = |above| Ends { below: Some(edge), above: Some(above) };
-                    if tries_floorless && !lanes.top_has_met_floor(simd) {
-                        solved = strip.solve::<Floorless, 2>(height, ends(spare));
-                        if solved.is_some() {
-                            (edge, spare) = (spare, edge);
-                            continue;
+                edge.add(cols - 1).write(strip.exit);
+
+                // Nested so, the copies of the kernel lie in memory in the order of their use. With one more copy, or a gap,
+                // they would often overflow a set of a Zen 2's cache of decoded instructions, which costs 60 cycles.
+                'strips: loop {
+                    let Some(mut lanes) = strip.full::<Plain<ALL>>(edge, edge) else {
+                        return Some(Debt::DEAD);
+                    };
+                    loop {
+                        // A map with one full strip must not wait for the set-up of later ones. So the width is
+                        // hidden from the compiler, and the lead is found in the loop.
+                        strip.cols = hidden(strip.cols);
+                        (rows, strip.end) = (rows - height, strip.end.sub(height * strip.cols));
+                        if rows < height {
+                            break 'strips;
                         }
-                        tries_floorless = false;
+                        strip.lead = plan::packed_lead(cells.len(), cols, height);
+                        if !tries_floorless || lanes.top_has_met_floor(simd) {
+                            break;
+                        }
+                        let Some(solved) = strip.full::<Floorless>(edge, spare) else {
+                            tries_floorless = false;
+                            break;
+                        };
+                        (lanes, edge, spare) = (solved, spare, edge);
                     }
-                    solved = strip.solve::<Plain<ALL>, 2>(height, ends(edge));
                 }
                 strip.lead = 0;
                 Some(match rows {
                     0 => strip.window.debt(edge.read()),
-                    _ => strip.low(rows, Some(edge)),
+                    _ => strip.low(&mut top, rows, Some(edge)),
                 })
             }
         })
@@ -194,20 +213,48 @@ impl<S: Simd> Strip<S> {
         Shape { rows, cols: self.cols, depth, lag: 2 }
     }
 
+    /// For so many `rows`, two to a lane.
+    #[inline(always)]
+    fn source(self, rows: usize) -> Source<S> {
+        let mut source = Source::nowhere();
+        source.packed(self.simd, self.shape(rows, 2));
+        source
+    }
+
+    /// Makes `source` one for `low`.
+    #[inline(always)]
+    fn point_low(self, source: &mut Source<S>, rows: usize) {
+        match rows > S::LANES {
+            true => source.packed(self.simd, self.shape(rows, 2)),
+            false => source.packed(self.simd, self.shape(rows, 1)),
+        }
+    }
+
+    /// `solve`, for a strip that fills the lanes and has both its edges.
+    ///
+    /// # Safety
+    /// As for `solve`.
+    #[inline(always)]
+    unsafe fn full<K: Step>(self, below: *const S::Lane, above: *mut S::Lane) -> Option<Lanes<S>> {
+        let (rows, ends) = (2 * S::LANES, Ends { below: Some(below), above: Some(above) });
+        // SAFETY: as promised by the caller.
+        unsafe { self.solve::<K, 2>(&mut self.source(rows), rows, ends) }
+    }
+
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
     ///
     /// # Safety
-    /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` and `Step::FILLED` ask.
+    /// It has so many `rows` of cells, and they and the `ends` are as `Turns::take_all` and `Step::FILLED` ask. The
+    /// `source` is `packed` for their shape.
     #[inline(always)]
     unsafe fn solve<K: Step, const D: usize>(
         self,
+        source: &mut Source<S>,
         rows: usize,
         ends: Ends<S::Lane>,
     ) -> Option<Lanes<S>> {
-        let (simd, shape, mut source) = (self.simd, self.shape(rows, D), Source::nowhere());
-        let window = self.window;
+        let (simd, shape, window) = (self.simd, self.shape(rows, D), self.window);
         let beside = if ends.below.is_none() { self.exit } else { window.dead() };
-        source.packed(simd, shape);
         source.end_at(self.end, self.cols);
         let mut ahead = Stream::new(self.end, self.lead);
         let before = inlined!(|col: isize| if self.asks_near {
@@ -219,13 +266,13 @@ impl<S: Simd> Strip<S> {
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
         // Long rows gain nothing by a copy for the opening. The top one of several strips would gain a thirtieth,
-        // but on a Zen 2 it would then take a fifth longer at many of the addresses that a linker may choose.
+        // and lose as much where the longer code overflows a set of the cache of decoded instructions.
         let skips_opening = self.asks_near || ends.below.is_some() && ends.above.is_none();
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe {
             match skips_opening {
-                true => turns.take_all::<false>(&source, before),
-                false => turns.take_all::<true>(&source, before),
+                true => turns.take_all::<false>(source, before),
+                false => turns.take_all::<true>(source, before),
             }
         };
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
@@ -234,14 +281,20 @@ impl<S: Simd> Strip<S> {
     /// `last`, for a strip that may not fill the lanes. With one row to a lane, it has half the loads.
     ///
     /// # Safety
-    /// It has so many `rows` of cells, at most two for each lane. The edge is as for `solve`.
+    /// It has so many `rows` of cells, at most two for each lane, and the `source` is from `point_low`. The edge is as
+    /// for `solve`.
     #[inline(always)]
-    unsafe fn low(self, rows: usize, below: Option<*const S::Lane>) -> Debt {
+    unsafe fn low(
+        self,
+        source: &mut Source<S>,
+        rows: usize,
+        below: Option<*const S::Lane>,
+    ) -> Debt {
         // SAFETY: as promised by the caller.
         unsafe {
             match rows > S::LANES {
-                true => self.last::<Plain<HALF>, 2>(rows, below),
-                false => self.last::<Plain, 1>(rows, below),
+                true => self.last::<Plain<HALF>, 2>(source, rows, below),
+                false => self.last::<Plain, 1>(source, rows, below),
             }
         }
     }
@@ -253,11 +306,12 @@ impl<S: Simd> Strip<S> {
     #[inline(always)]
     unsafe fn last<K: Step, const D: usize>(
         self,
+        source: &mut Source<S>,
         rows: usize,
         below: Option<*const S::Lane>,
     ) -> Debt {
         // SAFETY: as promised by the caller.
-        match unsafe { self.solve::<K, D>(rows, Ends { below, above: None }) } {
+        match unsafe { self.solve::<K, D>(source, rows, Ends { below, above: None }) } {
             // Without the alarm, that is not dead.
             Some(lanes) => self.window.debt(lanes.first(self.shape(rows, D))),
             None => Debt::DEAD,
