@@ -100,7 +100,7 @@ trait InstructionSet: Sized {
     fn detect() -> Option<Self>;
     /// The same, unless the next back end is faster on this CPU.
     #[inline(always)]
-    fn detect_for_auto() -> Option<Self> {
+    fn detect_for_auto(_: Width) -> Option<Self> {
         Self::detect()
     }
     /// Runs `task`, if there are any vectors.
@@ -161,7 +161,7 @@ macro_rules! backends {
             pub fn best() -> Self {
                 $(
                     #[cfg($built)]
-                    if $module::$proof::detect_for_auto().is_some() {
+                    if $module::$proof::detect_for_auto(Width::Many).is_some() {
                         return Self::$variant;
                     }
                 )*
@@ -174,7 +174,7 @@ macro_rules! backends {
                 $(
                     #[cfg($built)]
                     if let Some(proof) = match self {
-                        Self::Auto => $module::$proof::detect_for_auto(),
+                        Self::Auto => $module::$proof::detect_for_auto(width),
                         Self::$variant => $module::$proof::detect(),
                         _ => None,
                     } {
@@ -193,9 +193,12 @@ macro_rules! backends {
 include!("../lists/backends.rs");
 
 #[cfg(target_feature = "sse2")]
-pub use x86::{is_early_amd, is_newest_amd, is_recent_amd};
+pub use x86::{is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd};
 #[cfg(not(target_feature = "sse2"))]
-pub use {never as is_early_amd, never as is_newest_amd, never as is_recent_amd};
+pub use {
+    never as is_early_amd, never as is_known_newest_amd, never as is_newest_amd,
+    never as is_recent_amd,
+};
 
 #[cfg(not(target_feature = "sse2"))]
 #[inline(always)]

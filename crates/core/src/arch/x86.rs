@@ -11,12 +11,13 @@ cpufeatures::new!(avx2, "avx2");
 cpufeatures::new!(avx512, "avx2", "avx512f");
 
 /// The kinds of CPU, from those with the least use for AVX-512 to the one with the most. Zen 1 and Zen 2 lack it too.
-const EARLY_ZEN: u8 = 1;
-const LACKING: u8 = 2;
+const NO_AVX2: u8 = 1;
+const EARLY_ZEN: u8 = 2;
+const LACKING: u8 = 3;
 /// Zen 4 runs it in halves, and is up to three quarters faster with AVX2.
-const HALVED: u8 = 3;
-const INTEL: u8 = 4;
-const OTHER: u8 = 5;
+const HALVED: u8 = 4;
+const INTEL: u8 = 5;
+const OTHER: u8 = 6;
 
 /// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
 static KIND: AtomicU8 = AtomicU8::new(0);
@@ -35,7 +36,7 @@ fn find_kind() -> u8 {
     // SAFETY: a CPU with AVX2 has these leaves of `cpuid`. Newer compilers take that for granted.
     #[allow(unused_unsafe)]
     let ask = || unsafe { kind_of(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax, avx512::get()) };
-    let kind = if has_avx2() { ask() } else { LACKING };
+    let kind = if avx2::get() { ask() } else { NO_AVX2 };
     KIND.store(kind, Relaxed);
     kind
 }
@@ -54,7 +55,7 @@ fn kind_of(maker: [u8; 4], signature: u32, has_avx512: bool) -> u8 {
 
 #[inline(always)]
 pub fn has_avx2() -> bool {
-    avx2::get()
+    kind() > NO_AVX2
 }
 
 #[inline(always)]
@@ -90,6 +91,12 @@ pub fn is_recent_amd() -> bool {
 #[inline(always)]
 pub fn is_newest_amd() -> bool {
     kind() == OTHER
+}
+
+/// The same, but false until one of the other functions has asked the CPU.
+#[inline(always)]
+pub fn is_known_newest_amd() -> bool {
+    KIND.load(Relaxed) == OTHER
 }
 
 #[test]

@@ -83,8 +83,19 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
         let area = &mut Area::new(Map::new(cells, rows, cols)?);
         larger(job, area, goal.exit(), has_outgrown, workspace)
     }
+    let found = match plan::direct_if_small_in_lanes(single.0.rows, single.0.cols) {
+        Some(Direct::Single) => job.backend.run(Width::Few, single),
+        Some(_) => job.backend.run(Width::Few, &single.0),
+        None => by_plan(job, single),
+    };
+    or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
+}
+
+/// What `plan::direct` chooses, for the maps that can spare the time to ask.
+#[inline(never)]
+fn by_plan(job: &Job, single: &Single) -> Option<Debt> {
     let (Packed { cells, rows, cols, goal }, backend) = (single.0, job.backend);
-    let found = match plan::direct(rows, cols) {
+    match plan::direct(rows, cols) {
         _ if plan::is_shared(job, cells.len()) => None,
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
@@ -93,8 +104,7 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
             backend.run(Width::Few, &single.0)
         }
         Direct::Packed => in_one_long_strip(backend, single),
-    };
-    or_else(found, |has_outgrown| as_any_map(job, &single.0, has_outgrown, workspace))
+    }
 }
 
 /// For the maps that `Packed` does not suit. All are large, so this is kept out of the others' way.

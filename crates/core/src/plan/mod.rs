@@ -3,6 +3,7 @@
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
 mod batch;
+mod direct;
 mod lanes;
 mod memory;
 mod route;
@@ -11,6 +12,7 @@ mod sweep;
 mod table;
 
 pub use batch::*;
+pub use direct::*;
 pub use lanes::*;
 pub use memory::*;
 pub use route::*;
@@ -18,7 +20,6 @@ pub use shortcut::*;
 pub use sweep::*;
 pub use table::*;
 
-use crate::arch::{is_early_amd, is_newest_amd};
 use crate::kernel::{narrow, tile::Job};
 use crate::{area::Area, hints::apart, map::Map, rules::Rules};
 
@@ -112,110 +113,6 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
 #[inline(always)]
 fn is_narrow_table(area: &Area) -> bool {
     area.has_table() && area.map().cols() <= SCALAR_SIDE
-}
-
-/// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
-#[inline(always)]
-pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
-    /// The widest such map of one row, of two, and so on.
-    const WIDEST: [u8; 32] = {
-        let (mut widest, mut rows) = ([32; 32], 1);
-        while rows <= 32 {
-            match Crossing::USUAL.direct(rows, widest[rows - 1] as usize) {
-                Direct::ByRows | Direct::ByColumns => rows += 1,
-                _ => widest[rows - 1] -= 1,
-            }
-        }
-        widest
-    };
-    match rows.wrapping_sub(1) | cols.wrapping_sub(1) {
-        ..8 => Some(Direct::ByRows),
-        32.. => None,
-        _ if cols > WIDEST[(rows - 1) % 32].into() => None,
-        _ => Some(if rows > narrow::ROWS { Direct::ByRows } else { Direct::ByColumns }),
-    }
-}
-
-/// The kernels with next to no set-up, for packed `i32` cells under the plain rules.
-pub enum Direct {
-    /// `narrow.rs`, with a row or a column in registers.
-    ByRows,
-    ByColumns,
-    /// `packed::Single`
-    Single,
-    /// `packed::Packed`, which may refuse.
-    Packed,
-}
-
-/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
-#[inline(always)]
-pub fn direct(rows: usize, cols: usize) -> Direct {
-    let crossing = if is_newest_amd() { Crossing::LATE } else { Crossing::USUAL };
-    match crossing.direct(rows, cols) {
-        // From memory, a Zen 2 gains by the prefetches that only lanes make.
-        Direct::ByRows if apart(rows > L3_CELLS / 3) && cols >= 4 && is_early_amd() => {
-            Direct::Packed
-        }
-        direct => direct,
-    }
-}
-
-/// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
-#[inline(always)]
-pub fn is_long_single(rows: usize, cols: usize) -> bool {
-    // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
-    let overflows_set = rows > 11 && cols % 1024 <= 2 || rows > 13 && (cols + 1) % 1024 <= 4;
-    rows <= SINGLE_ROWS && !overflows_set
-}
-
-/// Where lanes overtake `narrow.rs`.
-struct Crossing {
-    /// At any height, from this width on.
-    cols: usize,
-    /// With a row to a lane, from so many cells above the lowest two rows.
-    flat: usize,
-    /// In one strip, from so many cells.
-    single: usize,
-    /// The same in more strips, which are mostly ramps. The cells of `free_cols` columns do not count.
-    packed: usize,
-    free_cols: usize,
-}
-
-impl Crossing {
-    /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
-    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233, free_cols: 0 };
-    /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
-    const USUAL: Self = match cfg!(target_feature = "sse2") {
-        true => Self { cols: 6, flat: 60, single: 90, packed: 126, free_cols: 2 },
-        false => Self::LATE,
-    };
-
-    #[inline(always)]
-    const fn direct(&self, rows: usize, cols: usize) -> Direct {
-        if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
-            Direct::Packed
-        } else if cols < self.cols {
-            Direct::ByRows
-        } else if rows <= narrow::ROWS {
-            if rows <= 3 || (rows - 2) * cols < self.flat {
-                Direct::ByColumns
-            } else {
-                Direct::Single
-            }
-        } else if rows <= SINGLE_ROWS {
-            if cols <= narrow::COLS && rows * cols < self.single {
-                Direct::ByRows
-            } else if cols < TILE_COLS {
-                Direct::Single
-            } else {
-                Direct::Packed
-            }
-        } else if cols <= narrow::COLS && rows * (cols - self.free_cols) < self.packed {
-            Direct::ByRows
-        } else {
-            Direct::Packed
-        }
-    }
 }
 
 /// Whether so many cells may be worth threads, which those kernels do not start.

@@ -1,0 +1,113 @@
+//! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
+
+use super::{L3_CELLS, SINGLE_ROWS, TILE_COLS};
+use crate::arch::{is_early_amd, is_known_newest_amd, is_newest_amd};
+use crate::{hints::apart, kernel::narrow};
+
+pub enum Direct {
+    /// `narrow.rs`, with a row or a column in registers.
+    ByRows,
+    ByColumns,
+    /// `packed::Single`
+    Single,
+    /// `packed::Packed`, which may refuse.
+    Packed,
+}
+
+/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
+#[inline(always)]
+pub fn direct(rows: usize, cols: usize) -> Direct {
+    let widest = WIDEST[usize::from(is_newest_amd())][rows.min(HEIGHTS - 1)];
+    if rows >= FEWEST_LANE_ROWS && cols > widest.into() {
+        if rows <= SINGLE_ROWS && cols < TILE_COLS { Direct::Single } else { Direct::Packed }
+    } else if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
+        Direct::Packed
+    } else if rows <= narrow::ROWS && cols > narrow::ROWS {
+        Direct::ByColumns
+    // From memory, a Zen 2 gains by the prefetches that only lanes make.
+    } else if apart(rows > L3_CELLS / 3) && cols >= 4 && is_early_amd() {
+        Direct::Packed
+    } else {
+        Direct::ByRows
+    }
+}
+
+/// `direct` in a few instructions, for the maps that cannot afford more. It knows only `narrow.rs`.
+#[inline(always)]
+pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
+    match rows.wrapping_sub(1) | cols.wrapping_sub(1) {
+        ..8 => Some(Direct::ByRows),
+        32.. => None,
+        _ if cols > WIDEST[0][rows % HEIGHTS].into() => None,
+        _ => Some(if rows > narrow::ROWS { Direct::ByRows } else { Direct::ByColumns }),
+    }
+}
+
+/// The same for the small maps that lanes take. Those suit them on any CPU, and are too small for threads.
+#[inline(always)]
+pub fn direct_if_small_in_lanes(rows: usize, cols: usize) -> Option<Direct> {
+    // Asking the CPU would give the caller registers to save. The choice of lanes asks it, in time for the next call.
+    let widest = &WIDEST[usize::from(is_known_newest_amd())];
+    (apart(rows | cols < HEIGHTS) && apart(cols > widest[rows].into()))
+        .then_some(if rows <= SINGLE_ROWS { Direct::Single } else { Direct::Packed })
+}
+
+/// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
+#[inline(always)]
+pub fn is_long_single(rows: usize, cols: usize) -> bool {
+    // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
+    let overflows_set = rows > 11 && cols % 1024 <= 2 || rows > 13 && (cols + 1) % 1024 <= 4;
+    rows <= SINGLE_ROWS && !overflows_set
+}
+
+/// `narrow.rs` takes lower maps at any width.
+const FEWEST_LANE_ROWS: usize = 4;
+/// For each height, the widest map that `narrow.rs` takes: on most CPUs, and on a Zen 5. The last serves all higher maps.
+static WIDEST: [[u8; HEIGHTS]; 2] = [Crossing::USUAL.widest(), Crossing::LATE.widest()];
+const HEIGHTS: usize = 64;
+
+/// Where lanes overtake `narrow.rs`.
+struct Crossing {
+    /// At any height, from this width on.
+    cols: usize,
+    /// With a row to a lane, from so many cells above the lowest two rows.
+    flat: usize,
+    /// In one strip, from so many cells.
+    single: usize,
+    /// The same in more strips, which are mostly ramps. The cells of `free_cols` columns do not count.
+    packed: usize,
+    free_cols: usize,
+}
+
+impl Crossing {
+    /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
+    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233, free_cols: 0 };
+    /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
+    const USUAL: Self = match cfg!(target_feature = "sse2") {
+        true => Self { cols: 5, flat: 60, single: 90, packed: 126, free_cols: 2 },
+        false => Self::LATE,
+    };
+
+    const fn widest(&self) -> [u8; HEIGHTS] {
+        let (mut widest, mut rows) = ([u8::MAX; HEIGHTS], FEWEST_LANE_ROWS);
+        while rows < HEIGHTS {
+            match self.is_scalar(rows, widest[rows] as usize) {
+                true => rows += 1,
+                false => widest[rows] -= 1,
+            }
+        }
+        widest
+    }
+
+    const fn is_scalar(&self, rows: usize, cols: usize) -> bool {
+        if cols < self.cols {
+            true
+        } else if rows <= narrow::ROWS {
+            (rows - 2) * cols < self.flat
+        } else if rows <= SINGLE_ROWS {
+            cols <= narrow::COLS && rows * cols < self.single
+        } else {
+            cols <= narrow::COLS && rows * (cols - self.free_cols) < self.packed
+        }
+    }
+}
