@@ -299,12 +299,24 @@ fn lanes_find_the_route_of_a_wide_map_in_place() {
 
 /// The debt in the last column is the highest that a lane holds, which also stands for dead.
 #[test]
-fn a_route_in_lanes_stays_on_the_map() {
-    let mut cells = [0; 16 * 16];
-    cells[16 * 16 - 1] = -i32::MAX;
-    for backend in simd_backends() {
-        let found = route_in_lanes(backend, &Rules::PLAIN, &Map::new(&cells, 16, 16).unwrap());
-        assert_eq!(found, (Some(1 << 31), [[b'R'; 15], [b'D'; 15]].concat()), "{backend:?}");
+fn a_walk_that_leaves_the_map_is_not_taken_for_the_route() {
+    for (rows, cols) in [(16, 16), (17, 30), (33, 14), (50, 50), (200, 9)] {
+        for first_tie in [0, 1, rows / 2, rows - 2] {
+            // The route must enter the last column just in that row.
+            let mut cells = vec![-1; rows * cols];
+            (0..rows).for_each(|row| cells[row * cols + cols - 1] = 0);
+            cells[first_tie * cols..][..cols].fill(0);
+            (0..first_tie).for_each(|row| cells[row * cols] = 0);
+            cells[rows * cols - 1] = -i32::MAX;
+            let down = |count| vec![b'D'; count];
+            let expected = [down(first_tie), vec![b'R'; cols - 1], down(rows - 1 - first_tie)];
+            let (map, mut moves) =
+                (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
+            for backend in simd_backends() {
+                assert_eq!(solver(Options::new(), backend).route(map, &mut moves), Ok(1 << 31));
+                assert_eq!(moves, expected.concat(), "{rows} x {cols} on {backend:?}");
+            }
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 //! How a route is found: in one pass, in one leaf, or through slabs.
 
-use super::{FEWEST_LANE_CELLS, SCALAR_ROWS, SINGLE_ROWS, STAGED_COLS, UNSTAGED_COLS};
-use super::{is_column_major, is_plain_and_packed, suits_lanes};
+use super::{SINGLE_ROWS, STAGED_COLS, UNSTAGED_COLS};
+use super::{is_column_major, is_plain_and_packed};
 use crate::kernel::{narrow, simd::route};
-use crate::{area::Area, map::Map, rules::Rules};
+use crate::{hints::apart, map::Map, rules::Rules};
 
 /// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
 pub const LEAF_CELLS: usize = 4096;
@@ -33,10 +33,24 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
     (cols <= if is_plain_and_packed(map, rules) { UNSTAGED_COLS } else { STAGED_COLS }
-        && suits_lanes(&Area::new(*map), rules)
-        && !is_column_major(map))
+        && repays_lanes(map, rules))
     .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
     .filter(|&len| len / 4 < rows.max(cols))
+}
+
+/// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.
+const FEWEST_CELLS: usize = 80 * 16 / SINGLE_ROWS;
+
+/// Whether one pass in lanes is faster than the scalar kernel, by about a tenth or more. A leaf is slower than a solve,
+/// so that is on smaller and thinner maps than `suits_lanes` takes.
+#[inline(always)]
+fn repays_lanes(map: &Map, rules: Rules) -> bool {
+    // So many rows and columns only pay for ramps and idle lanes. They are more where the scalar kernel is fastest,
+    // and where staging is slowest.
+    let size = map.cell_size();
+    let unpaid = 2 + 2 * usize::from(rules.is_plain() && size >= 4) + size / 8;
+    let [rows, cols] = [map.rows(), map.cols()].map(|side| side.saturating_sub(unpaid));
+    rows.saturating_mul(cols) >= FEWEST_CELLS && map.cols() >= 4 && !is_column_major(map)
 }
 
 /// Whether a whole map can be one leaf on the stack.
@@ -47,9 +61,8 @@ pub fn is_whole_leaf(map: &Map) -> bool {
 
 /// Whether it should, by a test that is cheap enough for the smallest maps.
 #[inline(always)]
-pub fn prefers_whole_leaf(map: &Map) -> bool {
-    let (rows, cols) = (map.rows(), map.cols());
-    is_whole_leaf(map) && (rows * cols < FEWEST_LANE_CELLS || rows.min(cols) <= SCALAR_ROWS)
+pub fn prefers_whole_leaf(map: &Map, rules: Rules) -> bool {
+    is_whole_leaf(map) && (apart(map.len() < FEWEST_CELLS) || !repays_lanes(map, rules))
 }
 
 /// Whether a part is a leaf, perhaps in so many values of `scratch`.

@@ -73,7 +73,7 @@ pub fn route(
         })
     } else if short == 1 {
         straight(&{ *job }, &{ *map }, moves, workspace)
-    } else if plan::prefers_whole_leaf(map) {
+    } else if plan::prefers_whole_leaf(map, job.rules) {
         as_one_leaf(&{ *job }, &{ *map }, moves)
     } else {
         in_scratch(&{ *job }, &{ *map }, moves, workspace)

@@ -41,39 +41,33 @@ impl Task for Route<'_> {
         let downs = fill(slots_in(scratch).get_mut(..words(rows, cols, height))?, 0);
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, downs)?;
         if debt.is_alive() {
-            follow(downs, (rows - 1) % height, cols, height, moves);
+            follow(downs, map, height, moves)?;
         }
         Some(debt)
     }
 }
 
-/// Walks from the first cell, which is in this `row` of the top strip.
+/// Walks from the first cell to the exit, in strips of this `height`. In a plain window, the dead cell right of the last
+/// column can tie with a live one. The walk may then leave the map, and gives nothing.
 #[inline(always)]
-fn follow(
-    downs: &[i16],
-    mut row: usize,
-    cols: usize,
-    height: usize,
-    moves: &mut [MaybeUninit<u8>],
-) {
-    let bit = |row: usize| 1u16 << (row % 2 * 8 + row / 2);
-    let (mut moves, mut col) = (moves.iter_mut(), 0);
-    for strip in downs.rchunks_exact(cols + height) {
+fn follow(downs: &[i16], map: &Map, height: usize, moves: &mut [MaybeUninit<u8>]) -> Option<()> {
+    let bit = |row: usize| 1u32 << (row % 2 * 8 + row / 2);
+    let (mut row, mut col, mut taken) = ((map.rows() - 1) % height, 0, 0);
+    for strip in downs.rchunks_exact(map.cols() + height) {
         // A row's bit is half that of the row two above it, which is quicker than `bit`.
         let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
-        for (&word, letter) in strip[col + height - row..].iter().zip(&mut moves) {
-            // In a plain window, the dead cell right of the last column can tie with a live one.
-            let is_down = (u16::from_le(word as u16) & here != 0) | (col + 1 == cols);
-            letter.write(select_unpredictable(is_down, b'D', b'R'));
+        let (words, letters) = (strip.get(col + height - row..)?, moves.get_mut(taken..)?);
+        let (mut steps, mut rows_left) = (0, row + 1);
+        while steps < words.len().min(letters.len()) && rows_left > 0 {
+            let is_down = u32::from(u16::from_le(words[steps] as u16)) & here != 0;
+            letters[steps].write(select_unpredictable(is_down, b'D', b'R'));
             (here, below) = (
                 select_unpredictable(is_down, below, here),
                 select_unpredictable(is_down, here >> 1, below),
             );
-            (row, col) = (row.wrapping_sub(is_down.into()), col + usize::from(!is_down));
-            if row >= height {
-                break;
-            }
+            (steps, rows_left) = (steps + 1, rows_left - usize::from(is_down));
         }
-        row = height - 1;
+        (row, col, taken) = (height - 1, col + steps + rows_left - (row + 1), taken + steps);
     }
+    (taken == moves.len() && col + 1 == map.cols()).then_some(())
 }
