@@ -2,7 +2,7 @@
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
-use crate::{area::Area, kernel::tile::Next, map::Map};
+use crate::{area::Area, kernel::tile::Next, layout::Layout, map::Map};
 use core::ops::RangeInclusive;
 
 /// No larger map is expected to be in the L2 cache.
@@ -18,6 +18,16 @@ const STREAMED_COLS: usize = 768;
 
 /// Longer rows of `i32` span more than two pages.
 const LONG_COLS: usize = 2048;
+
+/// Whether to read `tile` as if the L3 cache held its map. Where rows are long and no load straddles two lines, a Zen 2 gains
+/// up to a third if that is so, and loses at most a sixth if it is not. So there it is assumed of larger maps.
+#[inline(never)]
+fn is_cached(tile: &Map, next: Next) -> bool {
+    let Layout { origin, row_stride, .. } = tile.layout();
+    let is_long = tile.cols() > TILE_COLS && row_stride > 4 * LONG_COLS as isize;
+    let is_aligned = (origin.addr() | row_stride as usize).is_multiple_of(16);
+    next.cells <= L3_CELLS << u32::from(is_long && is_aligned && is_early_amd())
+}
 
 /// Whether `distance` is a multiple of `bytes`, which is a power of two, plus a number in `excess`.
 #[inline(always)]
@@ -71,18 +81,18 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
     let stride = map.layout().row_stride.unsigned_abs();
     // Slightly longer rows would undo the lag.
     let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0);
-    // Else four lanes at a time are in one set.
+    // Else four lanes at a time are in one set. With rows three cells short, all enter a new line at once, and lose a tenth.
     let collides = in_place
         && !is_spread
         && (collides(stride, 2048)
-            || lanes == 8 && crowds_thirds(map)
+            || lanes == 8 && (crowds_thirds(map) || stride % 4096 == 4084)
             || lanes == 16 && crowds(map, 4));
     // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
     // and those that are prefetched for the next strip also fill the L2 cache.
     !collides
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
-            _ if next.cells <= L3_CELLS => true,
+            _ if is_cached(map, next) => true,
             16 => false,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
@@ -130,7 +140,7 @@ pub fn prefetches_far(tile: &Map) -> bool {
 /// as fast at every width. It is faster without them on a reversed map, which is read upwards.
 #[inline(never)]
 pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
-    prefetches_far(tile) || next.cells > L3_CELLS && tile.has_adjacent_cells() && is_early_amd()
+    prefetches_far(tile) || !is_cached(tile, next) && tile.has_adjacent_cells() && is_early_amd()
 }
 
 /// Whether the strips of a panel should ask for their own rows, `NEAR_BYTES` ahead, and not for the next strip. On a Zen 2
@@ -144,7 +154,7 @@ pub fn prefetches_near(tile: &Map, next: Next) -> bool {
     let is_long = tile.cols() > TILE_COLS && (stride > 4 * shortest || !tile.is_packed());
     let is_spread = !is_near_multiple(stride, 4096, -128..=128)
         && !is_near_multiple(stride, 128 << 10, -2560..=2560);
-    next.cells > L3_CELLS && is_long && is_spread && is_early_amd()
+    !is_cached(tile, next) && is_long && is_spread && is_early_amd()
 }
 
 /// The same for a whole map in one strip. Up to twelve rows gain nothing by it.
