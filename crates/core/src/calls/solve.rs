@@ -159,7 +159,7 @@ fn larger(
 ) -> Result<Debt> {
     let is_beyond_lanes = plan::is_beyond_lanes(area.map(), job.rules);
     if !is_beyond_lanes
-        && plan::is_one_tile(area, job.rules)
+        && plan::is_one_tile(job, area)
         && let Some(debt) = tile::alone(job, area, exit, has_outgrown)
     {
         Ok(debt)

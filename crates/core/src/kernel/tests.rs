@@ -478,6 +478,58 @@ fn cells_of_every_type_are_read_in_place() {
     }
 }
 
+/// Only a step that reads them in place can take most of these as one tile. Each type's lowest value is among the cells,
+/// as a wall or not.
+#[test]
+fn eight_lanes_read_a_packed_map_in_place_under_rules() {
+    let rng = &mut Rng::with_seed(58);
+    for case in 0..150 {
+        let rows = rng.usize(5..=64);
+        let cols = rng.choice([9, 10, 11, 12, 255, 1100, 1101, 1102, 1103, 4080]).unwrap();
+        let walls = case % 3 > 0;
+        let max_hp = (case % 3 < 2).then(|| rng.choice([150, 9000, 1 << 22]).unwrap());
+        let (low, high) = rng.choice([(-130, 130), (-130, 20), (-33_000, 33_000)]).unwrap();
+        let cell = |_| if rng.u8(..200) == 0 { i64::WALL } else { rng.i64(low..=high) };
+        let cells: Vec<_> = (0..rows * cols).map(cell).collect();
+        let rules = &Rules::new(walls, max_hp).unwrap();
+        let goal =
+            if max_hp.is_none() && high < 200 && rng.bool() { Goal::Gain } else { Goal::Need };
+        in_every_type(&cells, cols, |map, _| {
+            for backend in simd_backends().filter(|backend| backend.lanes(Width::Few) == 8) {
+                if map.cell_size() < 8 {
+                    let exact = scalar::whole(*rules, map, goal.exit()).ok();
+                    let area = &mut Area::new(*map);
+                    let debt = backend.run(Width::Few, Alone { rules, area, exit: goal.exit() });
+                    assert_eq!(debt.map(Debt::amount), exact.map(Debt::amount), "case {case}");
+                }
+            }
+        });
+    }
+}
+
+/// One cell in any lane and column of a turn is too large for the window. Walls make every route cross it.
+#[test]
+fn a_cell_that_is_read_in_place_under_rules_is_held_to_the_limit() {
+    let (rows, cols) = (19, 300);
+    let misfits = [i32::MIN + 1, -1 << 30, -900_000_000, 1 << 30, i32::MAX];
+    for (row, col) in (0..rows).flat_map(|row| [0, 1, 150, 151, 298, 299].map(|col| (row, col))) {
+        for misfit in misfits {
+            let mut cells = vec![i32::WALL; rows * cols];
+            (0..row).for_each(|above| cells[above * cols] = -1);
+            (row..rows).for_each(|below| cells[below * cols + cols - 1] = -1);
+            cells[row * cols..][..cols].fill(-1);
+            cells[row * cols + col] = misfit;
+            let (map, before) = (&Map::new(&cells, rows, cols).unwrap(), (row + col) as i64);
+            let after = (rows + cols - 2) as i64 - before;
+            for backend in simd_backends() {
+                let found = solver(Options::new().walls(true), backend).min_hp(map);
+                let need = 1 + before + (after - i64::from(misfit)).max(0);
+                assert_eq!(found, Ok(need), "{misfit} at {row}, {col} on {backend:?}");
+            }
+        }
+    }
+}
+
 /// The low half of each such cell is harmless.
 #[test]
 fn a_64_bit_cell_that_is_read_in_place_is_held_to_32_bits() {

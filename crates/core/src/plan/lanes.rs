@@ -7,6 +7,7 @@ use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, str
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
+use super::{crowds_short_lag, is_shared};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
@@ -55,9 +56,12 @@ pub(super) fn is_long(map: &Map) -> bool {
 
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
-pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
+pub fn is_one_tile(job: &Job, area: &Area) -> bool {
     let map = area.map();
-    is_narrow(map) || fits_tile(map) || takes_whole_rows(area, rules, 8)
+    is_narrow(map)
+        || fits_tile(map)
+        || takes_whole_rows(area, job.rules, 8)
+            && (map.cols() <= STAGED_COLS || !is_shared(job, map.len()))
 }
 
 #[inline(always)]
@@ -117,19 +121,37 @@ pub const fn traces(lanes: usize) -> bool {
     lanes <= 8
 }
 
-/// Whether the map must be staged or traced, and a strip of so many lanes has room for whole rows. In chunks,
-/// it would take up to twice as long.
+/// Whether tiles would stage or trace the map in chunks, and a strip of so many lanes can take whole rows. Chunks would
+/// take up to twice as long.
 #[inline(always)]
 fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     let (map, widest) = (area.map(), STAGED_COLS * 8 / lanes.max(8));
     if !area.has_table() {
-        return map.cols() <= widest
-            && !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells());
+        return match map.cols() <= widest {
+            true => !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells()),
+            false => watches(lanes, 32) && watches_wide(map, rules),
+        };
     }
     // The trace shares the room with any staged cells.
     let widest = if is_plain_and_packed(map, rules) { widest } else { widest / 2 };
     map.cols() <= widest - TRACE_MARGIN
         && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
+}
+
+/// Whether so many lanes of so many bits have `Watchful` copies.
+#[inline(always)]
+pub const fn watches(lanes: usize, bits: u32) -> bool {
+    lanes == 8 && bits == 32
+}
+
+/// Whether those should take a map that is too wide to stage in whole rows. They are up to twice as fast as tiles.
+#[inline(never)]
+fn watches_wide(map: &Map, rules: Rules) -> bool {
+    !Window::<i32>::can_be_plain(rules)
+        && map.is_packed()
+        && map.cell_size() < 8
+        && map.cols() <= UNSTAGED_COLS
+        && !crowds_short_lag(map)
 }
 
 /// Whether any strip can read the map in place, ramps and all.

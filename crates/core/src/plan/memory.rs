@@ -74,6 +74,12 @@ pub fn undoes_lag(map: &Map) -> bool {
     stride > 2000 && is_near_multiple(stride, 4096, (6 * (size - 1)).min(16)..=16)
 }
 
+/// Whether lanes that trail by two cells have all their rows in one set. Staging is then up to a half faster.
+#[inline(always)]
+pub fn crowds_short_lag(map: &Map) -> bool {
+    collides(map.layout().row_stride.unsigned_abs(), 4096)
+}
+
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes. They may read the map `in_place`, and be able to `lag_far` at that depth.
 #[inline(always)]

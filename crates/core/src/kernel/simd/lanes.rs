@@ -11,7 +11,7 @@ pub struct Lanes<S: Simd> {
     pub debts: [S::V; 4],
     /// The top row of each lane's last block, from right to left.
     pub tops: [S::V; 4],
-    /// For the alarm: the least value so far, or what a mirrored step has seen of the cells.
+    /// For the alarm: the least value so far, or what a ruled step has seen of the cells.
     pub least: S::V,
 }
 
@@ -31,7 +31,7 @@ impl<S: Simd> Lanes<S> {
         Self {
             debts: [simd.shift_in(idle, beside), others, others, others],
             tops: [idle; 4],
-            least: idle,
+            least: if window.ruled { simd.constant(0) } else { idle },
         }
     }
 
@@ -61,11 +61,11 @@ impl<S: Simd> Lanes<S> {
         ((row & (shape.depth - 1)) * S::LANES + (row >> (shape.depth / 2))) % (4 * S::LANES)
     }
 
-    /// Whether a mirrored step has seen a cell beyond the window's limit.
+    /// Whether a ruled step has seen a magnitude above the window's limit.
     #[inline(always)]
     pub fn has_misfit(&self, simd: S, window: &Window<S::Lane>) -> bool {
-        let most = simd.constant(2 * window.round_limit() - 1);
-        simd.bits(simd.equal(simd.or(self.least, most), most)) != (1 << S::LANES) - 1
+        let limit = simd.constant(window.limit);
+        simd.bits(simd.equal(simd.max_unsigned(self.least, limit), limit)) != (1 << S::LANES) - 1
     }
 
     /// Whether a row of the strip has left a plain window.

@@ -1,4 +1,4 @@
-//! A whole map in strips of whole rows, which are packed `i32` or are staged so.
+//! A whole map in strips of whole rows, which are packed or are staged so.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
@@ -8,7 +8,7 @@ use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Noting, Plain, Ruled, Step};
+use super::step::{Noting, Plain, Ruled, Step, Watchful};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -39,20 +39,25 @@ pub fn solve<S: Simd>(
         (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
         let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
         let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
-        let mut cells = area.map().as_slice().filter(|_| window.reads_in_place()).unwrap_or(&[]);
-        assert!(cols >= 4 && (cols <= STAGED_COLS || !cells.is_empty()));
+        let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
+        let watches = plan::watches(S::LANES, S::Lane::BITS)
+            && is_packed
+            && !is_traced
+            && downs.is_empty()
+            && window.can_watch(area.map());
+        let is_staged = !(watches || is_packed && size == 4 && window.reads_in_place());
+        (cols >= 4 && (cols <= STAGED_COLS || !is_staged)).then_some(())?;
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
         let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
         let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
         let (edge, room) =
             room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
-        let (trace, staged) = room.split_at_mut(if is_traced {
-            room.len() >> u32::from(cells.is_empty())
-        } else {
-            0
-        });
+        let (trace, staged) =
+            room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
+        // The staged rows that are yet to be solved.
+        let mut cells: &[i32] = &[];
         let mut beside = window.lane(exit);
         let is_large = plan::prefetches_narrow(area);
         let far_table = area
@@ -67,7 +72,7 @@ pub fn solve<S: Simd>(
         }
         loop {
             let rows = end - shape.rows..end;
-            if cells.is_empty() {
+            if is_staged && cells.is_empty() {
                 // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
                 let strips =
                     if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
@@ -76,9 +81,13 @@ pub fn solve<S: Simd>(
                 let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
                 cells = stage(simd, window, &map, &columns, staged, prefetch)?;
             }
-            let strip;
-            (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
-            source.end_at(strip.as_ptr_range().end, cols);
+            if is_staged {
+                let strip;
+                (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
+                source.end_at(strip.as_ptr_range().end, cols);
+            } else {
+                source.move_to(area.map(), end);
+            }
             let columns = shape.all_columns();
             let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
             let words = downs.split_off_mut(..cols + height).filter(|_| has_all);
@@ -94,7 +103,7 @@ pub fn solve<S: Simd>(
                 table_ahead: far_table
                     .map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES)),
             };
-            // SAFETY: the source serves every turn, and the trace and the words have room for them.
+            // SAFETY: the source serves every turn with cells of the step's size, and the trace and the words have room for them.
             let lanes = unsafe {
                 match (is_plain, words) {
                     (true, _) if is_traced => strip.take::<Plain, true>(&mut []),
@@ -102,10 +111,17 @@ pub fn solve<S: Simd>(
                     (true, Some(words)) => strip.take::<Noting<Plain>, false>(words),
                     (false, Some(words)) => strip.take::<Noting<Ruled>, false>(words),
                     (true, None) => strip.take::<Plain, false>(&mut []),
+                    (false, None) if watches => match size {
+                        1 => strip.take::<Watchful<i8>, false>(&mut []),
+                        2 => strip.take::<Watchful<i16>, false>(&mut []),
+                        _ => strip.take::<Watchful<i32>, false>(&mut []),
+                    },
                     (false, None) => strip.take::<Ruled, false>(&mut []),
                 }
             };
-            if is_plain && lanes.is_alarm(simd, window, shape) {
+            if is_plain && lanes.is_alarm(simd, window, shape)
+                || watches && lanes.has_misfit(simd, window)
+            {
                 return None;
             }
             let first = lanes.first(shape);

@@ -46,7 +46,7 @@ impl<S: Simd> Source<S> {
         self.move_to(map, end);
     }
 
-    /// `in_place` again, for another strip of the same shape.
+    /// `in_place` again, for another strip of the same shape. After `packed`, it is `end_at` for cells of any size.
     #[inline(always)]
     pub fn move_to(&mut self, map: &Map, end: usize) {
         self.origin = map.layout().at(end - 1, 0).cast();
@@ -139,43 +139,58 @@ impl<S: Simd> Source<S> {
         // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
         let by_offset = inlined!(|offsets: *const S::Lane, lane: usize| unsafe {
             let offset: i64 = offsets.add(lane).read_volatile().into();
-            origin.wrapping_offset(offset as isize).cast::<[i32; 4]>().read()
+            origin.wrapping_byte_offset(offset as isize * K::CELL_BYTES as isize)
         });
         // As one `gather`, these cases would cost the first some spills.
-        let [a, b, c, d] = if K::FILLED == 0 {
+        if K::FILLED == 0 {
             let offsets = offsets();
-            simd.gather(inlined!(|lane: usize| if lane >= lanes {
-                [0; 4]
-            } else {
-                by_offset(offsets, lane)
-            }))
-        } else {
-            // Evenly spaced rows need no offsets, which saves a load for each.
-            let [up, next] = self.steps;
-            let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
-            unrolled!(S::LANES / 4, |group: usize| {
-                let distance = if group == 0 { 0 } else { 4 * next };
-                groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
-            });
-            let at = inlined!(
-                |lane: usize| groups[lane / 4].wrapping_byte_offset((lane % 4) as isize * next)
-            );
-            if const { K::CELL_BYTES != 4 } {
-                // SAFETY: as promised by the caller, each lane's row is in the strip, and has such cells.
-                return with_cell_size!(K::CELL_BYTES, T => simd.gather_cells(
-                    inlined!(|lane| unsafe { at(lane).cast::<[T; 4]>().read() }),
-                    alarm,
-                ));
-            }
-            simd.gather(inlined!(|lane: usize| if lane >= lanes {
-                [0; 4]
-            } else if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {
+            // SAFETY: as promised by the caller.
+            return unsafe {
+                gather::<S, K>(simd, lanes, alarm, inlined!(|lane| by_offset(offsets, lane)))
+            };
+        }
+        // Evenly spaced rows need no offsets, which saves a load for each.
+        let [up, next] = self.steps;
+        let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
+        unrolled!(S::LANES / 4, |group: usize| {
+            let distance = if group == 0 { 0 } else { 4 * next };
+            groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
+        });
+        let at = inlined!(|lane: usize| {
+            if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {
                 by_offset(offsets(), lane)
             } else {
-                // SAFETY: as promised by the caller, this lane's row is in the strip.
-                unsafe { at(lane).cast::<[i32; 4]>().read() }
-            }))
-        };
-        if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }
+                groups[lane / 4].wrapping_byte_offset((lane % 4) as isize * next)
+            }
+        });
+        // SAFETY: as promised by the caller, the rows of the filled lanes are in the strip.
+        unsafe { gather::<S, K>(simd, lanes, alarm, at) }
     }
+}
+
+/// `Source::load`, given where each lane's cells are.
+///
+/// # Safety
+/// Four cells of the step's size can be read `at` each lane.
+#[inline(always)]
+unsafe fn gather<S: Simd, K: Step>(
+    simd: S,
+    lanes: usize,
+    alarm: &mut S::V,
+    at: impl Fn(usize) -> *const i32,
+) -> [S::V; 4] {
+    // SAFETY: as promised by the caller.
+    let [a, b, c, d] = unsafe {
+        if const { K::CELL_BYTES != 4 } {
+            with_cell_size!(K::CELL_BYTES, T => {
+                simd.gather_cells(inlined!(|lane| at(lane).cast::<[T; 4]>().read()), alarm)
+            })
+        } else {
+            simd.gather(inlined!(|lane: usize| match lane < lanes {
+                true => at(lane).cast::<[i32; 4]>().read(),
+                false => [0; 4],
+            }))
+        }
+    };
+    if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }
 }

@@ -198,7 +198,7 @@ struct Reader<S: Simd> {
     simd: S,
     /// A wall, and what stands for it. Without walls both are 0, which spares the loop a branch.
     wall: i64,
-    stand_in: S::V,
+    stand_in: i32,
     /// The least and the largest of the other cells.
     least: S::V,
     most: S::V,
@@ -211,7 +211,7 @@ impl<S: Simd<Lane = i32>> Reader<S> {
     fn new<T: Cell>(simd: S, intake: &Intake) -> Self {
         let (wall, stand_in) = if intake.walls { (T::WALL.into(), intake.wall) } else { (0, 0) };
         let zero = simd.constant(0);
-        Self { simd, wall, stand_in: simd.splat(stand_in), least: zero, most: zero, misfits: zero }
+        Self { simd, wall, stand_in, least: zero, most: zero, misfits: zero }
     }
 
     /// As `lane`, for what `Simd::load` gives.
@@ -225,9 +225,7 @@ impl<S: Simd<Lane = i32>> Reader<S> {
         // A 64-bit cell fits in 32 if its high half repeats the sign of its low one.
         let mut misfits = if has_high { simd.sub(high, simd.sign(lanes)) } else { zero };
         if RULED && !CHECKED {
-            let is_wall = simd.equal(lanes, simd.constant(wall));
-            lanes =
-                simd.sub(lanes, simd.only(is_wall, simd.sub(simd.constant(wall), self.stand_in)));
+            lanes = simd.replace(lanes, wall, self.stand_in.into());
         } else if RULED {
             let is_wall = match has_high {
                 true => simd.equal(simd.or(lanes, simd.sub(high, simd.constant(wall >> 32))), zero),
@@ -236,7 +234,7 @@ impl<S: Simd<Lane = i32>> Reader<S> {
             let others = simd.except(is_wall, lanes);
             (self.least, self.most) = (simd.min(self.least, others), simd.max(self.most, others));
             misfits = simd.except(is_wall, misfits);
-            lanes = simd.or(others, simd.only(is_wall, self.stand_in));
+            lanes = simd.or(others, simd.only(is_wall, simd.splat(self.stand_in)));
         }
         self.misfits = simd.or(self.misfits, misfits);
         lanes

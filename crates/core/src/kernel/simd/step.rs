@@ -3,22 +3,35 @@
 
 use super::vector::{Lane, Simd};
 use super::window::Window;
+use crate::cell::Cell;
 
 pub trait Step {
     /// Whether it is for ruled windows.
     const RULED: bool;
-    /// Whether it reads rows from high addresses to low, in place. Under rules it must then watch the cells itself.
+    /// Whether it reads rows from high addresses to low, in place.
     const MIRRORED: bool = false;
     /// How many quarters of the lanes, from the lowest, its strips must fill. If any, they are not staged, so those
     /// lanes' rows are evenly spaced.
     const FILLED: usize = 0;
-    /// The size of the cells that it reads. Unless that is 4, its strips fill all lanes.
+    /// The size of the cells that it reads.
     const CELL_BYTES: usize = 4;
     /// Whether the kernel notes the better way on from each cell, for `route.rs`.
     const NOTES: bool = false;
 
+    /// What staging would have made of `cell`. A ruled step that reads `i32` in place keeps the largest magnitude in `seen`.
+    #[inline(always)]
+    fn admit<S: Simd>(_: S, _: &Window<S::Lane>, cell: S::V, _seen: &mut S::V) -> S::V {
+        cell
+    }
+
     /// The debts on entering `cell`, given the lesser debts of the next two cells.
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
+
+    /// The same in a lane's second and fourth rows, which always have a result of `enter` below them.
+    #[inline(always)]
+    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        Self::enter(simd, window, next, cell)
+    }
 }
 
 /// Values of `Step::FILLED`.
@@ -66,6 +79,11 @@ impl<K: Step> Step for Noting<K> {
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         K::enter(simd, window, next, cell)
     }
+
+    #[inline(always)]
+    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        K::enter_odd_row(simd, window, next, cell)
+    }
 }
 
 /// For a plain window. It is a sixth faster, and raises the alarm if a debt falls through the floor.
@@ -103,6 +121,45 @@ impl Step for Ruled {
             simd.max(debt, simd.constant(window.floor)),
         )
     }
+
+    /// In 32-bit lanes, it saves the comparison and the blend by letting the dead drift for one step.
+    #[inline(always)]
+    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        if S::Lane::BITS == 64 {
+            return Self::enter(simd, window, next, cell);
+        }
+        let debt = simd.max(simd.sub(next, cell), simd.constant(window.floor));
+        simd.max_unsigned(debt, simd.constant(Window::<S::Lane>::DEAD))
+    }
+}
+
+/// `Ruled` in 32-bit lanes, on cells that are read in place, if the window `can_watch` them.
+pub struct Watchful<T>(T);
+
+impl<T: Cell> Step for Watchful<T> {
+    const RULED: bool = true;
+    const CELL_BYTES: usize = size_of::<T>();
+
+    #[inline(always)]
+    fn admit<S: Simd>(simd: S, window: &Window<S::Lane>, cell: S::V, seen: &mut S::V) -> S::V {
+        let (wall, stand_in) = (T::WALL.into(), Window::<S::Lane>::WALL);
+        if const { size_of::<T>() == 4 } {
+            // A wall's magnitude is negative, and so is not seen.
+            *seen = simd.max(*seen, simd.abs(cell));
+            return simd.max(cell, simd.constant(stand_in));
+        }
+        simd.replace(cell, wall, if window.walls { stand_in } else { wall })
+    }
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        Ruled::enter(simd, window, next, cell)
+    }
+
+    #[inline(always)]
+    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        Ruled::enter_odd_row(simd, window, next, cell)
+    }
 }
 
 /// For a ruled window that `only_caps`, on a reversed map. That is how reach without rules comes here.
@@ -111,6 +168,12 @@ pub struct Mirrored;
 impl Step for Mirrored {
     const RULED: bool = true;
     const MIRRORED: bool = true;
+
+    #[inline(always)]
+    fn admit<S: Simd>(simd: S, _: &Window<S::Lane>, cell: S::V, seen: &mut S::V) -> S::V {
+        *seen = simd.max_unsigned(*seen, simd.abs(cell));
+        cell
+    }
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {

@@ -50,9 +50,9 @@
 //! one another in memory, every load lies between the strip's first cell and its last. That is harmless
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
-//! the other types, and `i32` that run backwards. All other cells, and those that 32-bit lanes must check
-//! against the rules, are first *staged*: copied as `i32`, a few turns at a time, into packed rows on
-//! the stack.
+//! the other types, and `i32` that run backwards. Under rules, 32-bit lanes must find the walls and check
+//! the other cells. The watchful step does that in place, for eight lanes on a whole packed map. All other
+//! cells are first *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
 //!
 //! # Why the lanes are exact
 //!
@@ -85,8 +85,10 @@
 //! so stay dead. With no walls and a base above 0, only the subtraction is left, which is the free step.
 //!
 //! In 32-bit lanes the top is -1 and dead is `4U`, so an unsigned `max` with `4U` leaves the live
-//! alone and lifts the rest to dead. That is the mirrored step. It lets a dead lane drift upwards, but
-//! the base is above 0, so by the limit a route adds less than `3U`.
+//! alone and lifts the rest to dead, or leaves them higher. The ruled step does that in a lane's odd rows.
+//! Each cell has an even row beside it or below it, so its `next` is still at most dead. The mirrored step
+//! does it in all rows. A dead lane then drifts, but the base is above 0, so by the limit a route adds
+//! less than `3U`.
 
 use super::lanes::Lanes;
 use super::shape::Shape;
@@ -243,13 +245,13 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         // lanes start are whole.
         unsafe {
             // A dead lane of a ruled window stays dead by itself.
-            let starting = if K::RULED || S::Lane::BITS == 64 { 0 } else { self.shape.top_lane() };
-            while OPENS && S::LANES == 8 && lane <= starting.min(3) {
+            let (starts, top_lane) = (!K::RULED && S::Lane::BITS == 32, self.shape.top_lane());
+            while starts && OPENS && S::LANES == 8 && lane <= top_lane.min(3) {
                 before(col);
                 self.turn(source, col, Ramp::Opening(lane));
                 (col, lane) = (next(col), hidden(lane + 2));
             }
-            while lane <= starting {
+            while starts && lane <= top_lane {
                 before(col);
                 self.turn(source, col, Ramp::Starting(lane));
                 (col, lane) = (next(col), hidden(lane + 2));
@@ -420,10 +422,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         if !K::RULED && (k % 2 == 1 || D == 1) {
             *least = simd.min(*least, next);
         }
-        if K::MIRRORED && K::RULED {
-            *least = simd.or(*least, simd.sub(cell, simd.constant(-window.round_limit())));
-        }
-        let mut debt = K::enter(simd, &window, next, cell);
+        let cell = K::admit(simd, &window, cell, least);
+        let mut debt = match k % 2 {
+            0 => K::enter(simd, &window, next, cell),
+            _ => K::enter_odd_row(simd, &window, next, cell),
+        };
         if let Some(mask) = mask {
             debt = simd.select(mask, debt, debts[k]);
         }

@@ -1,7 +1,7 @@
 //! What the kernel asks of an instruction set.
 
 use crate::cell::Cell;
-use crate::hints::{four, inlined};
+use crate::hints::{four, hidden, inlined};
 
 use core::mem::MaybeUninit;
 
@@ -139,10 +139,25 @@ pub unsafe trait Simd: Copy {
         self.select(mask, self.constant(0), a)
     }
 
-    /// For a `b` that is not negative.
+    /// `a`, with `new` in each lane that is `old`. Both fit 32 bits.
+    #[inline(always)]
+    fn replace(self, a: Self::V, old: i64, new: i64) -> Self::V {
+        // If it knew that the value is small, the compiler would compare narrow cells, and then widen the mask too.
+        let is_old = self.equal(a, self.constant(hidden(old as usize) as isize as i64));
+        self.sub(a, self.only(is_old, self.constant(old - new)))
+    }
+
+    /// For 32-bit lanes.
     #[inline(always)]
     fn max_unsigned(self, a: Self::V, b: Self::V) -> Self::V {
-        self.select(self.greater(self.constant(0), a), a, self.max(a, b))
+        let flip = inlined!(|a| self.sub(a, self.constant(i32::MIN.into())));
+        flip(self.max(flip(a), flip(b)))
+    }
+
+    /// For 32-bit lanes. The lowest value stays as it is.
+    #[inline(always)]
+    fn abs(self, a: Self::V) -> Self::V {
+        self.max(a, self.sub(self.constant(0), a))
     }
 
     /// -1 where `a` is negative, else 0.

@@ -2,8 +2,8 @@
 //! window are exact.
 
 use super::vector::{Lane, Simd};
-use crate::hints::inlined;
 use crate::rules::{Debt, Rules, Scale};
+use crate::{hints::inlined, map::Map};
 use core::marker::PhantomData;
 
 #[derive(Clone, Copy)]
@@ -163,6 +163,19 @@ impl<L: Lane> Window<L> {
         !self.ruled || L::BITS == 64
     }
 
+    /// Whether it is ruled, and a `Watchful` step may read this packed map. Its limit must admit any small cell. The step takes
+    /// the lowest `i32` for a wall, which without walls is right only if that cell is sure to exceed the cap.
+    #[inline(always)]
+    pub fn can_watch(self, map: &Map) -> bool {
+        let kills = self.walls || self.floor > Self::RULED_TOP - Self::SPAN;
+        self.ruled
+            && match map.as_slice::<i32>() {
+                // A cell that does not fit seldom comes alone.
+                Some(cells) => kills && i64::from(cells[0].wrapping_abs()) <= self.limit,
+                None => map.cell_size() < 4 && (self.limit + 1) >> (8 * map.cell_size() - 1) > 0,
+            }
+    }
+
     /// Whether these are 32-bit lanes whose debts can meet nothing but the cap.
     #[inline(always)]
     pub fn only_caps(self) -> bool {
@@ -179,12 +192,6 @@ impl<L: Lane> Window<L> {
     #[inline(always)]
     pub fn wall_in_place(self) -> i64 {
         if self.walls { i32::MIN.into() } else { i64::MIN }
-    }
-
-    /// A power of two, such that cells in `-it..it` are within the limit.
-    #[inline(always)]
-    pub fn round_limit(self) -> i64 {
-        1 << (self.limit as u64 + 1).ilog2()
     }
 
     /// Whether one of the first `lanes` lanes has left a plain window, given the least value of each.
