@@ -530,6 +530,18 @@ fn a_cell_that_is_read_in_place_under_rules_is_held_to_the_limit() {
     }
 }
 
+/// Its need is more than a window of 32-bit lanes holds under rules, though no cell is large.
+#[test]
+fn small_cells_are_read_in_place_only_if_the_window_admits_them_all() {
+    let (rows, cols) = (30_000, 12);
+    let cells = vec![-i16::MAX; rows * cols];
+    let map = &Map::new(&cells, rows, cols).unwrap();
+    for backend in simd_backends() {
+        let found = solver(Options::new().walls(true), backend).min_hp(map);
+        assert_eq!(found, Ok(1 + 32_767 * 30_011), "{backend:?}");
+    }
+}
+
 /// The low half of each such cell is harmless.
 #[test]
 fn a_64_bit_cell_that_is_read_in_place_is_held_to_32_bits() {
