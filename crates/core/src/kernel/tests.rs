@@ -302,18 +302,19 @@ fn lanes_find_the_route_of_a_wide_map_in_place() {
 fn a_walk_that_leaves_the_map_is_not_taken_for_the_route() {
     for (rows, cols) in [(16, 16), (17, 30), (33, 14), (50, 50), (200, 9)] {
         for first_tie in [0, 1, rows / 2, rows - 2] {
-            // The route must enter the last column just in that row.
-            let mut cells = vec![-1; rows * cols];
-            (0..rows).for_each(|row| cells[row * cols + cols - 1] = 0);
-            cells[first_tie * cols..][..cols].fill(0);
-            (0..first_tie).for_each(|row| cells[row * cols] = 0);
+            // After the one potion, the route goes right as far as it can.
+            let mut cells = vec![0; rows * cols];
+            cells[first_tie * cols] = 1;
             cells[rows * cols - 1] = -i32::MAX;
             let down = |count| vec![b'D'; count];
             let expected = [down(first_tie), vec![b'R'; cols - 1], down(rows - 1 - first_tie)];
             let (map, mut moves) =
                 (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
             for backend in simd_backends() {
-                assert_eq!(solver(Options::new(), backend).route(map, &mut moves), Ok(1 << 31));
+                assert_eq!(
+                    solver(Options::new(), backend).route(map, &mut moves),
+                    Ok((1 << 31) - 1)
+                );
                 assert_eq!(moves, expected.concat(), "{rows} x {cols} on {backend:?}");
             }
         }
@@ -527,6 +528,20 @@ fn a_cell_that_is_read_in_place_under_rules_is_held_to_the_limit() {
                 assert_eq!(found, Ok(need), "{misfit} at {row}, {col} on {backend:?}");
             }
         }
+    }
+}
+
+/// The magnitude of that cell does not fit a lane. With so much HP, he survives it.
+#[test]
+fn the_mirrored_step_refuses_the_lowest_cell() {
+    let (rows, cols, start) = (32, 100, 1 << 40);
+    let mut cells = vec![-1; rows * cols];
+    cells[20 * cols..][..cols].fill(i32::MIN);
+    let map = &Map::new(&cells, rows, cols).unwrap();
+    for backend in simd_backends() {
+        let mut edge = vec![start; cols];
+        solver(Options::new(), backend).reach_band(map, &mut edge).unwrap();
+        assert_eq!(edge, vec![start - 31 - (1 << 31); cols], "{backend:?}");
     }
 }
 
