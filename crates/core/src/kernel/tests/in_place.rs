@@ -1,0 +1,140 @@
+//! Cells that are read in place though they are of another type, reversed, or under rules.
+
+use super::*;
+use crate::{Error, kernel::simd::tile::Alone};
+
+/// The cells fill the range of the small types. The maps are packed, padded and flipped each way, have one tile and
+/// several, and have rows that are 4 KiB apart in each type. A needless alarm would show in the counts.
+#[test]
+fn cells_of_every_type_are_read_in_place() {
+    let rng = &mut Rng::with_seed(57);
+    for cols in (98..106).chain([300, 512, 513, 1023, 1024, 1100, 2048, 2049, 4096]) {
+        let rows = rng.choice([16, 17, 31, 32, 50]).unwrap();
+        let (low, high) = rng.choice([(-130, 130), (-130, 20), (-33_000, 33_000)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
+        fn check<T: Cell>(cells: &[T], rows: usize, cols: usize) {
+            let (down, last_row) = (cols as isize, (rows - 1) * cols);
+            for map in [
+                Map::new(cells, rows, cols),
+                Map::strided(cells, 1, [rows, cols - 1], [down, 1]),
+                Map::strided(cells, last_row, [rows, cols], [-down, 1]),
+                Map::strided(cells, cols - 1, [rows, cols], [down, -1]),
+                Map::new(cells, rows, cols).map(|map| map.reversed()),
+            ] {
+                let map = &map.unwrap();
+                let results = |solver: &mut Solver| {
+                    (
+                        top_edge(solver, map),
+                        solver.min_hp_without_shortcut(map),
+                        solver.max_gain(map),
+                    )
+                };
+                let exact = results(&mut solver(Options::new(), Backend::Scalar));
+                let work = |solver: &mut Solver| assert!(results(solver) == exact, "{map:?}");
+                assert_eq!(shares(Options::new(), map, work), (0, 0), "{map:?}");
+            }
+        }
+        let clipped =
+            |bits: u32| cells.iter().map(move |&cell| cell.clamp(-1 << bits, !(-1 << bits)));
+        check(&clipped(7).map(|cell| cell as i8).collect::<Vec<_>>(), rows, cols);
+        check(&clipped(15).map(|cell| cell as i16).collect::<Vec<_>>(), rows, cols);
+        check(&narrowed::<i32>(&cells), rows, cols);
+        check(&cells, rows, cols);
+    }
+}
+
+/// Only a step that reads them in place can take most of these as one tile. Each type's lowest value is among the cells,
+/// as a wall or not.
+#[test]
+fn eight_lanes_read_a_packed_map_in_place_under_rules() {
+    let rng = &mut Rng::with_seed(58);
+    for case in 0..150 {
+        let rows = rng.usize(5..=64);
+        let cols = rng.choice([9, 10, 11, 12, 255, 1100, 1101, 1102, 1103, 4080]).unwrap();
+        let walls = case % 3 > 0;
+        let max_hp = (case % 3 < 2).then(|| rng.choice([150, 9000, 1 << 22]).unwrap());
+        let (low, high) = rng.choice([(-130, 130), (-130, 20), (-33_000, 33_000)]).unwrap();
+        let cell = |_| if rng.u8(..200) == 0 { i64::WALL } else { rng.i64(low..=high) };
+        let cells: Vec<_> = (0..rows * cols).map(cell).collect();
+        let rules = &Rules::new(walls, max_hp).unwrap();
+        let goal =
+            if max_hp.is_none() && high < 200 && rng.bool() { Goal::Gain } else { Goal::Need };
+        in_every_type(&cells, cols, |map, _| {
+            for backend in simd_backends().filter(|backend| backend.lanes(Width::Few) == 8) {
+                if map.cell_size() < 8 {
+                    let exact = scalar::whole(*rules, map, goal.exit()).ok();
+                    let area = &mut Area::new(*map);
+                    let debt = backend.run(Width::Few, Alone { rules, area, exit: goal.exit() });
+                    assert_eq!(debt.map(Debt::amount), exact.map(Debt::amount), "case {case}");
+                }
+            }
+        });
+    }
+}
+
+/// One cell in any lane and column of a turn is too large for the window. Walls make every route cross it.
+#[test]
+fn a_cell_that_is_read_in_place_under_rules_is_held_to_the_limit() {
+    let (rows, cols) = (19, 300);
+    let misfits = [i32::MIN + 1, -1 << 30, -900_000_000, 1 << 30, i32::MAX];
+    for (row, col) in (0..rows).flat_map(|row| [0, 1, 150, 151, 298, 299].map(|col| (row, col))) {
+        for misfit in misfits {
+            let mut cells = vec![i32::WALL; rows * cols];
+            (0..row).for_each(|above| cells[above * cols] = -1);
+            (row..rows).for_each(|below| cells[below * cols + cols - 1] = -1);
+            cells[row * cols..][..cols].fill(-1);
+            cells[row * cols + col] = misfit;
+            let (map, before) = (&Map::new(&cells, rows, cols).unwrap(), (row + col) as i64);
+            let after = (rows + cols - 2) as i64 - before;
+            for backend in simd_backends() {
+                let found = solver(Options::new().walls(true), backend).min_hp(map);
+                let need = 1 + before + (after - i64::from(misfit)).max(0);
+                assert_eq!(found, Ok(need), "{misfit} at {row}, {col} on {backend:?}");
+            }
+        }
+    }
+}
+
+/// The magnitude of that cell does not fit a lane. With so much HP, he survives it.
+#[test]
+fn the_mirrored_step_refuses_the_lowest_cell() {
+    let (rows, cols, start) = (32, 100, 1 << 40);
+    let mut cells = vec![-1; rows * cols];
+    cells[20 * cols..][..cols].fill(i32::MIN);
+    let map = &Map::new(&cells, rows, cols).unwrap();
+    for backend in simd_backends() {
+        let mut edge = vec![start; cols];
+        solver(Options::new(), backend).reach_band(map, &mut edge).unwrap();
+        assert_eq!(edge, vec![start - 31 - (1 << 31); cols], "{backend:?}");
+    }
+}
+
+/// Its need is more than a window of 32-bit lanes holds under rules, though no cell is large.
+#[test]
+fn small_cells_are_read_in_place_only_if_the_window_admits_them_all() {
+    let (rows, cols) = (30_000, 12);
+    let cells = vec![-i16::MAX; rows * cols];
+    let map = &Map::new(&cells, rows, cols).unwrap();
+    for backend in simd_backends() {
+        let found = solver(Options::new().walls(true), backend).min_hp(map);
+        assert_eq!(found, Ok(1 + 32_767 * 30_011), "{backend:?}");
+    }
+}
+
+/// The low half of each such cell is harmless.
+#[test]
+fn a_64_bit_cell_that_is_read_in_place_is_held_to_32_bits() {
+    let (rows, cols) = (16, 120);
+    let misfits = [1 << 32, -1 << 32, (1 << 32) - 1, i64::MIN, i64::MAX, 1 << 48, -1 - (1 << 32)];
+    for (row, col) in (0..rows).flat_map(|row| (56..60).map(move |col| (row, col))) {
+        for misfit in misfits {
+            let mut cells = vec![-1; rows * cols];
+            cells[row * cols + col] = misfit;
+            let map = &Map::new(&cells, rows, cols).unwrap();
+            for backend in simd_backends() {
+                let found = top_edge(&mut solver(Options::new(), backend), map);
+                assert_eq!(found, Err(Error::Overflow), "{misfit} at {row}, {col} on {backend:?}");
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Packed `i32` cells under the plain rules, as one map and in panels.
+
+use super::*;
+use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
+use crate::kernel::{simd::tile::Alone, tile::Job};
+use crate::sweep::panels;
+
+fn exact_debt(map: &Map) -> Option<Debt> {
+    Some(Debt::of(
+        solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
+    ))
+}
+
+/// A public call would hide a needless alarm by solving the map again.
+#[test]
+fn packed_lanes_solve_ordinary_maps_by_themselves() {
+    let rng = &mut Rng::with_seed(44);
+    for (rows, cols) in
+        (3..100).flat_map(|rows| (4..40).step_by(1 + rows / 40).map(move |cols| (rows, cols)))
+    {
+        let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1_000_000, 900_000)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let (map, goal) =
+            (&Map::new(&cells, rows, cols).unwrap(), [Goal::Need, Goal::Gain][rng.usize(..2)]);
+        let single = &Single(Packed { cells: &cells, rows, cols, goal });
+        let exact = scalar::whole(Rules::PLAIN, map, goal.exit()).ok();
+        let wide: Vec<i64> = cells.iter().map(|&cell| cell.into()).collect();
+        for backend in simd_backends() {
+            let debt = match rows < 2 * backend.lanes(Width::Few) {
+                true => backend.run(Width::Few, single),
+                false => backend.run(Width::Few, &single.0),
+            };
+            assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            let is_fed = (9..=16).contains(&rows) && backend.lanes(Width::Few) == 8;
+            let debt = backend.run(Width::Few, Fed(&single.0));
+            assert_eq!(debt, exact.filter(|_| is_fed), "{rows} x {cols} fed on {backend:?}");
+            if rows * cols <= plan::STAGE_BYTES / 4 {
+                let debt =
+                    backend.run(Width::Few, Staged(&Map::new(&wide, rows, cols).unwrap(), goal));
+                assert_eq!(debt, exact, "{rows} x {cols} staged on {backend:?}");
+            }
+        }
+    }
+}
+
+/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; one pass of two
+/// panels; passes of one and of two, even and uneven; and threads with room of their own for one pass, for several, and with none.
+#[test]
+fn panels_solve_ordinary_maps_by_themselves() {
+    let rng = &mut Rng::with_seed(45);
+    for (rows, cols, threads, scratch) in [
+        (70, 3072, 1, 70),
+        (33, 5001, 1, 2600),
+        (70, 5121, 1, 2700),
+        (5, 3073, 1, 5),
+        (257, 6500, 1, 257),
+        (131, 9000, 1, 1200),
+        (64, 7423, 1, 700),
+        (131, 4001, 1, 1000),
+        (700, 4183, 1, 700),
+        (300, 10_001, 1, 2200),
+        (259, 17_003, 2, 1500),
+        (513, 4099, 2, 4000),
+        (321, 7001, 2, 321),
+        (261, 8300, 2, 5000),
+    ] {
+        let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let (map, scratch) =
+            (&Map::new(&cells, rows, cols).unwrap(), &mut vec![MaybeUninit::uninit(); scratch]);
+        let exact = exact_debt(map);
+        for backend in simd_backends() {
+            let job = Job { backend, threads, ..Job::PLAIN };
+            assert_eq!(
+                panels::debt(&job, map, Debt::ZERO, scratch),
+                exact,
+                "{rows} x {cols} on {backend:?}"
+            );
+        }
+    }
+}
+
+/// The map has two passes of two panels, and a column that takes every debt beyond 32 bits lies in each in turn.
+#[test]
+fn an_alarm_in_any_panel_ends_the_attempt() {
+    let (rows, cols) = (67, 8000);
+    for col in [7000, 5000, 3000, 0] {
+        let mut cells = vec![-1; rows * cols];
+        cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        for backend in simd_backends() {
+            let (job, scratch) =
+                (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 1200]);
+            assert_eq!(panels::debt(job, map, Debt::ZERO, scratch), None, "{col} on {backend:?}");
+        }
+    }
+}
+
+/// The top strip has one, two or four rows to a lane, and need not fill them. It is read in place, with a side or
+/// none, and staged in whole or in its ramps.
+#[test]
+fn a_top_strip_of_any_height_is_exact() {
+    let rng = &mut Rng::with_seed(47);
+    for rows in 5..=72 {
+        let cols = rng.choice([901, 1023, 1024, 3075, 3088, 4096]).unwrap();
+        let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
+        let small: Vec<_> = cells.iter().map(|&cell| cell as i16).collect();
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let padded = Map::strided(&cells, 0, [rows, 700], [cols as isize, 1]).unwrap();
+        let staged = Map::new(&small, rows, cols).unwrap().cut(0..rows, 0..700);
+        let (exact, of_part) = (exact_debt(map), exact_debt(&padded));
+        for backend in simd_backends() {
+            let job = &Job { backend, ..Job::PLAIN };
+            let debt = panels::debt(job, map, Debt::ZERO, &mut [MaybeUninit::uninit(); 72]);
+            assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            for part in [padded, staged] {
+                let (rules, area) = (&Rules::PLAIN, &mut Area::new(part));
+                let debt = backend.run(Width::Many, Alone { rules, area, exit: Debt::ZERO });
+                assert_eq!(
+                    debt,
+                    of_part,
+                    "{rows} rows of {} bytes on {backend:?}",
+                    part.cell_size()
+                );
+            }
+        }
+    }
+}
+
+/// A potion breaks the floorless step in any stretch of any strip. Mostly it is fenced off, and the exit is
+/// dear. So debts fall leftwards, and any that the attempt left behind would lower the answer. With no fence, the
+/// answer depends on the floor.
+#[test]
+fn a_stretch_that_meets_the_floor_is_taken_back() {
+    let rng = &mut Rng::with_seed(46);
+    for case in 0..240 {
+        let cols = rng
+            .choice([600, 1023, 1024, 1027, 1030, 1283, 2047, 2048, 2100, 3072, 3301, 4096])
+            .unwrap();
+        let rows = rng.choice([16, 25, 28, 30, 32, 35, 63, 64, 130]).unwrap();
+        let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
+        let at = rng.usize(cols..rows * cols - 1);
+        let fence = if case % 3 == 0 { 0 } else { -1 << 24 };
+        (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, fence, fence);
+        cells[rows * cols - 1] = -1 << 22;
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let exact = exact_debt(map);
+        for backend in simd_backends() {
+            let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 130]);
+            let debt = panels::debt(job, map, Debt::ZERO, side);
+            assert_eq!(debt, exact, "case {case} on {backend:?}");
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! How much of a map leaves the 32-bit lanes.
+
+use super::*;
+
+fn shares_of_min_hp(options: Options, map: &Map) -> (usize, usize) {
+    shares(options, map, |solver| assert_ne!(solver.min_hp_without_shortcut(map), Ok(0)))
+}
+
+#[test]
+fn the_counts_see_the_slower_kernels() {
+    let cells = [i32::MIN + 1; 40 * 40];
+    let (small, large) = (Map::new(&cells[..9], 3, 3).unwrap(), Map::new(&cells, 40, 40).unwrap());
+    assert_eq!(shares_of_min_hp(Options::new(), &small), (100, 0));
+    assert_eq!(shares_of_min_hp(Options::new(), &large), (0, 100));
+}
+
+/// The planner looks at the end of the top row. Lanes could take each of these maps.
+#[test]
+fn a_large_cell_keeps_only_a_small_or_thin_walled_map_out_of_the_lanes() {
+    let (walled, large) = (Options::new().walls(true), -9_000_000);
+    for (rows, cols, cell, options, scalar) in [
+        (16, 16, large, walled, 100),
+        (16, 16, -1 << 23, walled, 0),
+        (16, 16, i32::MIN, walled, 0),
+        (16, 16, large, walled.max_hp(Some(5000)), 0),
+        (16, 16, large, Options::new(), 0),
+        (25, 25, large, walled, 0),
+        (300, 19, large, walled, 100),
+        (300, 19, -9, walled, 0),
+        (13, 300, large, walled, 100),
+    ] {
+        let mut cells = vec![-1; rows * cols];
+        cells[cols - 1] = cell;
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let solve = |solver: &mut Solver| {
+            assert_eq!(solver.min_hp_without_shortcut(map), Ok((rows + cols) as i64));
+        };
+        assert_eq!(shares(options, map, solve), (scalar, 0), "{map:?} {cell} {options:?}");
+    }
+}
+
+#[test]
+fn ordinary_maps_never_leave_the_32_bit_lanes() {
+    let rng = &mut Rng::with_seed(41);
+    for (rows, cols, low, high) in [
+        (32, 32, -100, 20),
+        (37, 50, -20, 100),
+        (207, 131, -100, 20),
+        (290, 70, -20, 100),
+        (48, 48, -100, 20),
+        (45, 60, -20, 100),
+    ] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
+        in_every_type(&cells, cols, |map, batch| {
+            for map in [*map, map.transposed(), map.reversed()] {
+                for (walls, max_hp) in
+                    [(false, None), (true, None), (false, Some(5000)), (true, Some(1 << 40))]
+                {
+                    // `plan::table_cells_per_step` gives this one reach to the scalar kernel.
+                    let skips_reach =
+                        rows == 37 && map.cell_size() == 4 && !walls && max_hp.is_none();
+                    let every_call = |solver: &mut Solver| {
+                        assert_ne!(solver.min_hp_without_shortcut(&map), Ok(0));
+                        assert_eq!(solver.max_gain(&map).is_ok(), max_hp.is_none());
+                        solver.band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
+                        solver.table(&map, &mut vec![0; map.len()]).unwrap();
+                        solver.batch(batch, &mut [0; 16]).unwrap();
+                        if !skips_reach {
+                            solver.reach(&map, 900, &mut vec![0; map.len()]).unwrap();
+                        }
+                        solver.reach_band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
+                    };
+                    let options = Options::new().walls(walls).max_hp(max_hp);
+                    assert_eq!(shares(options, &map, every_call), (0, 0), "{map:?} {options:?}");
+                }
+            }
+        });
+    }
+}
+
+#[test]
+fn thin_maps_stay_in_the_lanes() {
+    let cells = vec![-3i32; 10 * 3000];
+    for (rows, cols) in [(10, 3000), (3000, 10)] {
+        assert_eq!(
+            shares_of_min_hp(Options::new(), &Map::new(&cells, rows, cols).unwrap()),
+            (0, 0)
+        );
+    }
+}
+
+#[test]
+fn walls_of_every_cell_size_stay_in_the_lanes() {
+    let cells: Vec<i64> = (0..64 * 128).map(|i| if i % 37 == 5 { i64::WALL } else { -3 }).collect();
+    in_every_type(&cells, 128, |map, _| {
+        let solve =
+            |solver: &mut Solver| assert_eq!(solver.min_hp_without_shortcut(map), Ok(3 * 191 + 1));
+        assert_eq!(shares(Options::new().walls(true), map, solve), (0, 0));
+    });
+}
+
+#[test]
+fn large_cells_never_fall_to_the_scalar_kernel() {
+    let (rows, cols, rng) = (300, 1100, &mut Rng::with_seed(43));
+    let mut cells = |cell: fn(&mut Rng) -> i32| -> Vec<i32> {
+        (0..rows * cols).map(|_| if rng.u8(..33) == 0 { i32::WALL } else { cell(rng) }).collect()
+    };
+    for cells in [
+        cells(|rng| rng.i32(0..10_000_000)),
+        cells(|rng| rng.i32(-4_000_000..4_000_000)),
+        cells(|rng| if rng.u16(..1000) == 0 { -1_000_000_000 } else { rng.i32(-100..20) }),
+    ] {
+        let map = Map::new(&cells, rows, cols).unwrap();
+        for options in [Options::new(), Options::new().walls(true)] {
+            assert_eq!(shares_of_min_hp(options, &map).0, 0);
+            assert_eq!(shares(options, &map, |solver| _ = solver.max_gain(&map)).0, 0);
+        }
+    }
+}
+
+/// In the last column it raises every need above it, so the tiles there need wide lanes too.
+#[test]
+fn one_extreme_cell_slows_only_some_tiles() {
+    let (side, rng) = (1024, &mut Rng::with_seed(42));
+    let mut cells: Vec<i32> = (0..side * side).map(|_| rng.i32(-1000..=200)).collect();
+    for (row, col) in [(500, 500), (side - 1, side - 1), (side - 1, 700), (700, side - 1), (0, 0)] {
+        for (extreme, walls) in [(i32::MIN, false), (i32::MAX, false), (i32::MAX, true)] {
+            let before = core::mem::replace(&mut cells[row * side + col], extreme);
+            let (scalar, wide) = shares_of_min_hp(
+                Options::new().walls(walls),
+                &Map::new(&cells, side, side).unwrap(),
+            );
+            assert!(scalar == 0 && wide <= 50, "{extreme} at {row}, {col}: {scalar}%, {wide}%");
+            cells[row * side + col] = before;
+        }
+    }
+}
