@@ -103,7 +103,8 @@ pub fn solve<S: Simd>(
                 table_ahead: far_table
                     .map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES)),
             };
-            // SAFETY: the source serves every turn with cells of the step's size, and the trace and the words have room for them.
+            // SAFETY: the source serves every turn with cells of the step's size. The trace and the words
+            // have room for those turns.
             let lanes = unsafe {
                 match (is_plain, words) {
                     (true, _) if is_traced => strip.take::<Plain, true>(&mut []),
