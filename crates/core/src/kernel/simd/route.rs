@@ -20,7 +20,7 @@ pub fn words(rows: usize, cols: usize, height: usize) -> usize {
 }
 
 /// It gives the debt of the first cell, and unless that is dead, writes the `rows + cols - 2` moves. It
-/// refuses a `scratch` that does not hold the words.
+/// refuses a `scratch` that does not hold the words. It also gives up, with the moves spoilt, if its walk leaves the map.
 pub struct Route<'a> {
     pub rules: &'a Rules,
     /// As `plan::routes_in_lanes` allows.

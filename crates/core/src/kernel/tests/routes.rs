@@ -49,7 +49,23 @@ fn lanes_find_the_route_of_a_wide_map_in_place() {
     }
 }
 
-/// The debt in the last column is the highest that a lane holds, which also stands for dead.
+/// Every debt is the highest that a lane holds, which also stands for dead.
+#[test]
+fn a_route_stays_on_the_map() {
+    let (mut cells, mut moves) = ([0; 16 * 16], [0; 30]);
+    cells[16 * 16 - 1] = -i32::MAX;
+    for backend in simd_backends() {
+        let need =
+            solver(Options::new(), backend).route(&Map::new(&cells, 16, 16).unwrap(), &mut moves);
+        assert_eq!(
+            (need, moves.to_vec()),
+            (Ok(1 << 31), [[b'R'; 15], [b'D'; 15]].concat()),
+            "{backend:?}"
+        );
+    }
+}
+
+/// The same, where the route enters the last column in any strip.
 #[test]
 fn a_walk_that_leaves_the_map_is_not_taken_for_the_route() {
     for (rows, cols) in [(16, 16), (17, 30), (33, 14), (50, 50), (200, 9)] {
