@@ -63,9 +63,6 @@ impl<'a, S: Simd> Strip<'a, S> {
         {
             waiting.as_flattened_mut().fill(simd.splat(self.window.dead()));
         }
-        if S::Lane::BITS == 32 && self.is_mirrored {
-            self.lanes.least = simd.constant(0);
-        }
         // With a hidden counter, this loop and that of `finish` are not unrolled.
         for (row, &debt) in side.iter().rev().enumerate() {
             S::lanes_mut(&mut self.lanes.debts)[Lanes::<S>::index(shape, hidden(row))] = debt;

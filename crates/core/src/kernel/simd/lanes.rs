@@ -19,7 +19,7 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn dead(simd: S, window: &Window<S::Lane>) -> Self {
         let dead = simd.splat(window.dead());
-        Self { debts: [dead; 4], tops: [dead; 4], least: dead }
+        Self { debts: [dead; 4], tops: [dead; 4], least: Self::first_least(simd, window, dead) }
     }
 
     /// For `Turns::take_all`. All is dead on the right of the strip, but `beside` is next to its
@@ -31,8 +31,14 @@ impl<S: Simd> Lanes<S> {
         Self {
             debts: [simd.shift_in(idle, beside), others, others, others],
             tops: [idle; 4],
-            least: if window.ruled { simd.constant(0) } else { idle },
+            least: Self::first_least(simd, window, idle),
         }
+    }
+
+    /// For lanes that begin at `start`. In a ruled window they have seen no cell yet.
+    #[inline(always)]
+    fn first_least(simd: S, window: &Window<S::Lane>, start: S::V) -> S::V {
+        if window.ruled { simd.constant(0) } else { start }
     }
 
     /// Whether the top lane of a full strip may have met the floor of a plain window.

@@ -47,14 +47,16 @@ impl Task for &Single<'_> {
         (S::Lane::BITS == 32).then_some(())?;
         run!(simd, {
             let (strip, rows) = (Strip::only(simd, self.0)?, self.0.rows);
-            let source = &mut Source::nowhere();
             // SAFETY: the strip is these cells, and the source is for them.
             Some(unsafe {
                 if rows == 2 * S::LANES {
-                    strip.last::<Plain<ALL>, 2>(&mut strip.source(2 * S::LANES), 2 * S::LANES, None)
+                    strip.last::<Plain<ALL>, 2>(
+                        &mut strip.source(2 * S::LANES, 2),
+                        2 * S::LANES,
+                        None,
+                    )
                 } else {
-                    strip.point_low(source, rows);
-                    strip.low(source, rows, None)
+                    strip.low(&mut strip.low_source(rows), rows, None)
                 }
             })
         })
@@ -71,7 +73,7 @@ impl Task for Fed<'_> {
             let strip = Strip { asks_near: true, ..Strip::only(simd, *self.0)? };
             // SAFETY: the strip is these cells, which fill half of the lanes.
             Some(unsafe {
-                strip.last::<Plain<HALF>, 2>(&mut strip.source(self.0.rows), self.0.rows, None)
+                strip.last::<Plain<HALF>, 2>(&mut strip.source(self.0.rows, 2), self.0.rows, None)
             })
         })
     }
@@ -96,10 +98,10 @@ impl Task for &Packed<'_> {
             // The floorless step writes to a spare edge, so that it can be taken back.
             let (mut spare, mut tries_floorless) = (edge.wrapping_byte_add(EDGE_BYTES), true);
             // Later, the top strip's offsets would queue behind the vector work of the strip below, and its loads behind them.
-            let mut top = Source::nowhere();
-            if rows % height > 0 {
-                strip.point_low(&mut top, rows % height);
-            }
+            let mut top = match rows % height {
+                0 => Source::nowhere(),
+                rest => strip.low_source(rest),
+            };
             // SAFETY: each strip lies in the cells, and each edge in the room with its margins. A full strip
             // writes all that the next one reads, but for the end of the ramp. That is written here, as is all that
             // the first one reads.
@@ -213,21 +215,18 @@ impl<S: Simd> Strip<S> {
         Shape { rows, cols: self.cols, depth, lag: 2 }
     }
 
-    /// For so many `rows`, two to a lane.
+    /// For so many `rows`, with `depth` of them to a lane.
     #[inline(always)]
-    fn source(self, rows: usize) -> Source<S> {
+    fn source(self, rows: usize, depth: usize) -> Source<S> {
         let mut source = Source::nowhere();
-        source.packed(self.simd, self.shape(rows, 2));
+        source.packed(self.simd, self.shape(rows, depth));
         source
     }
 
-    /// Makes `source` one for `low`.
+    /// The one for `low`.
     #[inline(always)]
-    fn point_low(self, source: &mut Source<S>, rows: usize) {
-        match rows > S::LANES {
-            true => source.packed(self.simd, self.shape(rows, 2)),
-            false => source.packed(self.simd, self.shape(rows, 1)),
-        }
+    fn low_source(self, rows: usize) -> Source<S> {
+        if rows > S::LANES { self.source(rows, 2) } else { self.source(rows, 1) }
     }
 
     /// `solve`, for a strip that fills the lanes and has both its edges.
@@ -238,7 +237,7 @@ impl<S: Simd> Strip<S> {
     unsafe fn full<K: Step>(self, below: *const S::Lane, above: *mut S::Lane) -> Option<Lanes<S>> {
         let (rows, ends) = (2 * S::LANES, Ends { below: Some(below), above: Some(above) });
         // SAFETY: as promised by the caller.
-        unsafe { self.solve::<K, 2>(&mut self.source(rows), rows, ends) }
+        unsafe { self.solve::<K, 2>(&mut self.source(rows, 2), rows, ends) }
     }
 
     /// Gives nothing if it raises the alarm. With no edge below, the exit is beside it.
@@ -281,7 +280,7 @@ impl<S: Simd> Strip<S> {
     /// `last`, for a strip that may not fill the lanes. With one row to a lane, it has half the loads.
     ///
     /// # Safety
-    /// It has so many `rows` of cells, at most two for each lane, and the `source` is from `point_low`. The edge is as
+    /// It has so many `rows` of cells, at most two for each lane, and the `source` is its `low_source`. The edge is as
     /// for `solve`.
     #[inline(always)]
     unsafe fn low(

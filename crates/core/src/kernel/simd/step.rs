@@ -26,12 +26,6 @@ pub trait Step {
 
     /// The debts on entering `cell`, given the lesser debts of the next two cells.
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V;
-
-    /// The same in a lane's second and fourth rows, which always have a result of `enter` below them.
-    #[inline(always)]
-    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
-        Self::enter(simd, window, next, cell)
-    }
 }
 
 /// Values of `Step::FILLED`.
@@ -79,11 +73,6 @@ impl<K: Step> Step for Noting<K> {
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         K::enter(simd, window, next, cell)
     }
-
-    #[inline(always)]
-    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
-        K::enter_odd_row(simd, window, next, cell)
-    }
 }
 
 /// For a plain window. It is a sixth faster, and raises the alarm if a debt falls through the floor.
@@ -121,16 +110,14 @@ impl Step for Ruled {
             simd.max(debt, simd.constant(window.floor)),
         )
     }
+}
 
-    /// In 32-bit lanes, it saves the comparison and the blend by letting the dead drift for one step.
-    #[inline(always)]
-    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
-        if S::Lane::BITS == 64 {
-            return Self::enter(simd, window, next, cell);
-        }
-        let debt = simd.max(simd.sub(next, cell), simd.constant(window.floor));
-        simd.max_unsigned(debt, simd.constant(Window::<S::Lane>::DEAD))
-    }
+/// `Ruled` in 32-bit lanes, with no comparison and no blend, as it lets the dead drift. It serves a lane's odd rows, which
+/// always have a result of `Ruled` below them.
+#[inline(always)]
+pub fn enter_drifting<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+    let debt = simd.max(simd.sub(next, cell), simd.constant(window.floor));
+    simd.max_unsigned(debt, simd.constant(Window::<S::Lane>::DEAD))
 }
 
 /// `Ruled` in 32-bit lanes, on cells that are read in place, if the window `can_watch` them.
@@ -154,11 +141,6 @@ impl<T: Cell> Step for Watchful<T> {
     #[inline(always)]
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
         Ruled::enter(simd, window, next, cell)
-    }
-
-    #[inline(always)]
-    fn enter_odd_row<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
-        Ruled::enter_odd_row(simd, window, next, cell)
     }
 }
 

@@ -94,7 +94,7 @@ use super::lanes::Lanes;
 use super::shape::Shape;
 use super::source::Source;
 use super::stage::Columns;
-use super::step::{ALL, Step};
+use super::step::{ALL, Step, enter_drifting};
 use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
 use crate::hints::{hidden, inlined, opaque, seldom, unrolled};
@@ -423,9 +423,10 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             *least = simd.min(*least, next);
         }
         let cell = K::admit(simd, &window, cell, least);
-        let mut debt = match k % 2 {
-            0 => K::enter(simd, &window, next, cell),
-            _ => K::enter_odd_row(simd, &window, next, cell),
+        let mut debt = match const { K::RULED && !K::MIRRORED && S::Lane::BITS == 32 } && k % 2 == 1
+        {
+            true => enter_drifting(simd, &window, next, cell),
+            false => K::enter(simd, &window, next, cell),
         };
         if let Some(mask) = mask {
             debt = simd.select(mask, debt, debts[k]);
