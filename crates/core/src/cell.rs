@@ -40,14 +40,7 @@ cells!(i8, i16, i32, i64);
 /// Evaluates `$body` with `$T` naming the type of `$map`'s cells.
 macro_rules! with_cell_type {
     ($map:expr, $T:ident => $body:expr) => {
-        $crate::cell::with_cell_size!($map.cell_size(), $T => $body)
-    };
-}
-
-/// The same for cells of so many `$bytes`.
-macro_rules! with_cell_size {
-    ($bytes:expr, $T:ident => $body:expr) => {
-        match $bytes {
+        match $map.cell_size() {
             4 => {
                 type $T = i32;
                 $body
@@ -67,4 +60,4 @@ macro_rules! with_cell_size {
         }
     };
 }
-pub(crate) use {with_cell_size, with_cell_type};
+pub(crate) use with_cell_type;

@@ -8,7 +8,7 @@ use crate::kernel::simd::vector::{Quad, Simd};
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
 use core::arch::x86_64::*;
-use core::mem::{transmute, transmute_copy};
+use core::mem::transmute;
 
 #[derive(Clone, Copy)]
 pub struct Avx2(());
@@ -74,23 +74,6 @@ unsafe impl Simd for Avx2 {
         }
     }
 
-    #[inline(always)]
-    fn gather_cells<T: Cell>(
-        self,
-        quad: impl Fn(usize) -> [T; 4],
-        alarm: &mut __m256i,
-    ) -> [__m256i; 4] {
-        // SAFETY: each arm takes four cells as a value of their size.
-        unsafe {
-            match size_of::<T>() {
-                1 => self.gather_i8(inlined!(|lane| transmute_copy(&quad(lane)))),
-                2 => self.gather_i16(inlined!(|lane| transmute_copy(&quad(lane)))),
-                4 => self.gather(inlined!(|lane| transmute_copy(&quad(lane)))),
-                _ => self.gather_i64(inlined!(|lane| transmute_copy(&quad(lane))), alarm),
-            }
-        }
-    }
-
     intrinsics! {
         fn mul(a: __m256i, b: __m256i) -> __m256i { _mm256_mullo_epi32(a, b) }
         fn reverse(a: __m256i) -> __m256i { _mm256_permutevar8x32_epi32(a, _mm256_set_epi32(0, 1, 2, 3, 4, 5, 6, 7)) }
@@ -127,6 +110,45 @@ unsafe impl Simd for Avx2 {
                 _mm256_alignr_epi8::<12>(a[j], opaque(carry))
             }))
         }
+        // Four small cells are loaded into every lane, which takes no shuffle, and blended into their own.
+        fn gather_i8(quad: impl Fn(usize) -> [i8; 4]) -> [__m256i; 4] {
+            let one = inlined!(|lane| opaque(_mm256_set1_epi32(transmute::<[i8; 4], i32>(quad(lane)))));
+            let two = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xAA>(one(lane), one(lane + 1))));
+            let half = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xCC>(two(lane), two(lane + 2))));
+            let all = _mm256_blend_epi32::<0xF0>(half(0), half(4));
+            let tops = [_mm256_slli_epi32::<24>(all), _mm256_slli_epi32::<16>(all), _mm256_slli_epi32::<8>(all), all];
+            four(inlined!(|col: usize| _mm256_srai_epi32::<24>(tops[col])))
+        }
+        fn gather_i16(quad: impl Fn(usize) -> [i16; 4]) -> [__m256i; 4] {
+            let one = inlined!(|lane| opaque(_mm256_set1_epi64x(transmute::<[i16; 4], i64>(quad(lane)))));
+            let two = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xCC>(one(lane), one(lane + 1))));
+            let half = inlined!(|lane: usize| _mm256_blend_epi32::<0xF0>(two(lane), two(lane + 4)));
+            // These have two columns each. A product with 1 widens the first.
+            let (pairs, first) = (Avx2(()).unzip(half(0), half(2)), opaque(_mm256_set1_epi32(1)));
+            four(inlined!(|col: usize| match col % 2 {
+                0 => _mm256_madd_epi16(pairs[col / 2], first),
+                _ => _mm256_srai_epi32::<16>(pairs[col / 2]),
+            }))
+        }
+        fn gather_i64(quad: impl Fn(usize) -> [i64; 4], alarm: &mut __m256i) -> [__m256i; 4] {
+            let quad = inlined!(|lane| transmute::<[i64; 4], __m256i>(quad(lane)));
+            // A cell fits in 32 bits if its high half repeats the sign of its low one.
+            let two = inlined!(|lane: usize| {
+                let [low, high] = Avx2(()).unzip(quad(lane), quad(lane + 1));
+                (low, _mm256_xor_si256(high, _mm256_srai_epi32::<31>(low)))
+            });
+            let half = inlined!(|lane: usize| {
+                let ((a, misfits), (b, more)) = (two(lane), two(lane + 2));
+                (Avx2(()).unzip(a, b), _mm256_or_si256(misfits, more))
+            });
+            let ((a, misfits), (b, more)) = (half(0), half(4));
+            let fits = _mm256_cmpeq_epi32(_mm256_or_si256(misfits, more), _mm256_setzero_si256());
+            *alarm = _mm256_or_si256(*alarm, _mm256_cmpeq_epi32(fits, _mm256_setzero_si256()));
+            four(inlined!(|col: usize| match col / 2 {
+                0 => _mm256_permute2x128_si256::<0x20>(a[col % 2], b[col % 2]),
+                _ => _mm256_permute2x128_si256::<0x31>(a[col % 2], b[col % 2]),
+            }))
+        }
         // Two lanes at a time are transposed as one, and parting them widens them.
         fn scatter(vectors: [__m256i; 4], quad: impl Fn(usize, [i64; 4])) -> () {
             let pairs = Wide(()).transpose(vectors);
@@ -149,46 +171,8 @@ unsafe impl Simd for Avx2 {
     }
 }
 
-/// Each `quad` is four cells. A small one is loaded into every lane, which takes no shuffle, and blended into its own.
 impl Avx2 {
     intrinsics! {
-        fn gather_i8(quad: impl Fn(usize) -> i32) -> [__m256i; 4] {
-            let one = inlined!(|lane| opaque(_mm256_set1_epi32(quad(lane))));
-            let two = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xAA>(one(lane), one(lane + 1))));
-            let half = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xCC>(two(lane), two(lane + 2))));
-            let all = _mm256_blend_epi32::<0xF0>(half(0), half(4));
-            let tops = [_mm256_slli_epi32::<24>(all), _mm256_slli_epi32::<16>(all), _mm256_slli_epi32::<8>(all), all];
-            four(inlined!(|col: usize| _mm256_srai_epi32::<24>(tops[col])))
-        }
-        fn gather_i16(quad: impl Fn(usize) -> i64) -> [__m256i; 4] {
-            let one = inlined!(|lane| opaque(_mm256_set1_epi64x(quad(lane))));
-            let two = inlined!(|lane: usize| opaque(_mm256_blend_epi32::<0xCC>(one(lane), one(lane + 1))));
-            let half = inlined!(|lane: usize| _mm256_blend_epi32::<0xF0>(two(lane), two(lane + 4)));
-            // These have two columns each. A product with 1 widens the first.
-            let (pairs, first) = (Avx2(()).unzip(half(0), half(2)), opaque(_mm256_set1_epi32(1)));
-            four(inlined!(|col: usize| match col % 2 {
-                0 => _mm256_madd_epi16(pairs[col / 2], first),
-                _ => _mm256_srai_epi32::<16>(pairs[col / 2]),
-            }))
-        }
-        fn gather_i64(quad: impl Fn(usize) -> __m256i, alarm: &mut __m256i) -> [__m256i; 4] {
-            // A cell fits in 32 bits if its high half repeats the sign of its low one.
-            let two = inlined!(|lane: usize| {
-                let [low, high] = Avx2(()).unzip(quad(lane), quad(lane + 1));
-                (low, _mm256_xor_si256(high, _mm256_srai_epi32::<31>(low)))
-            });
-            let half = inlined!(|lane: usize| {
-                let ((a, misfits), (b, more)) = (two(lane), two(lane + 2));
-                (Avx2(()).unzip(a, b), _mm256_or_si256(misfits, more))
-            });
-            let ((a, misfits), (b, more)) = (half(0), half(4));
-            let fits = _mm256_cmpeq_epi32(_mm256_or_si256(misfits, more), _mm256_setzero_si256());
-            *alarm = _mm256_or_si256(*alarm, _mm256_cmpeq_epi32(fits, _mm256_setzero_si256()));
-            four(inlined!(|col: usize| match col / 2 {
-                0 => _mm256_permute2x128_si256::<0x20>(a[col % 2], b[col % 2]),
-                _ => _mm256_permute2x128_si256::<0x31>(a[col % 2], b[col % 2]),
-            }))
-        }
         // In each half, the even lanes of `a` and then of `b`, and likewise the odd ones.
         fn unzip(a: __m256i, b: __m256i) -> [__m256i; 2] {
             let (a, b) = (_mm256_castsi256_ps(opaque(a)), _mm256_castsi256_ps(opaque(b)));

@@ -2,6 +2,7 @@
 
 use super::{InstructionSet, Task, Width, avx2::Avx2, x86};
 use crate::cell::Cell;
+use crate::hints::{four, hidden, inlined};
 use crate::kernel::simd::vector::Simd;
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
@@ -85,6 +86,30 @@ unsafe impl Simd for Avx512 {
         fn equal(a: __m512i, b: __m512i) -> __mmask16 { _mm512_cmpeq_epi32_mask(a, b) }
         fn select(mask: __mmask16, a: __m512i, b: __m512i) -> __m512i { _mm512_mask_blend_epi32(mask, b, a) }
         fn shift_in(a: __m512i, first: i32) -> __m512i { _mm512_alignr_epi32::<15>(a, _mm512_set1_epi32(first)) }
+        // As with AVX2, four small cells are loaded into every lane. The masks are hidden, or they would become shuffles.
+        fn gather_i8(quad: impl Fn(usize) -> [i8; 4]) -> [__m512i; 4] {
+            let blend = inlined!(|mask, a, b| _mm512_mask_blend_epi32(hidden(mask) as u16, a, b));
+            let one = inlined!(|lane| _mm512_set1_epi32(transmute::<[i8; 4], i32>(quad(lane))));
+            let two = inlined!(|lane: usize| blend(0xAAAA, one(lane), one(lane + 1)));
+            let quarter = inlined!(|lane: usize| blend(0xCCCC, two(lane), two(lane + 2)));
+            let half = inlined!(|lane: usize| blend(0xF0F0, quarter(lane), quarter(lane + 4)));
+            let all = blend(0xFF00, half(0), half(8));
+            let tops = [_mm512_slli_epi32::<24>(all), _mm512_slli_epi32::<16>(all), _mm512_slli_epi32::<8>(all), all];
+            four(inlined!(|col: usize| _mm512_srai_epi32::<24>(tops[col])))
+        }
+        fn gather_i16(quad: impl Fn(usize) -> [i16; 4]) -> [__m512i; 4] {
+            let blend = inlined!(|mask, a, b| _mm512_mask_blend_epi64(hidden(mask) as u8, a, b));
+            let one = inlined!(|lane| _mm512_set1_epi64(transmute::<[i16; 4], i64>(quad(lane))));
+            let two = inlined!(|lane: usize| blend(0xAA, one(lane), one(lane + 1)));
+            let quarter = inlined!(|lane: usize| blend(0xCC, two(lane), two(lane + 4)));
+            let half = inlined!(|lane: usize| _mm512_castsi512_ps(blend(0xF0, quarter(lane), quarter(lane + 8))));
+            // These have two columns each.
+            let (a, b) = (half(0), half(2));
+            let left = _mm512_castps_si512(_mm512_shuffle_ps::<0x88>(a, b));
+            let right = _mm512_castps_si512(_mm512_shuffle_ps::<0xDD>(a, b));
+            let tops = [_mm512_slli_epi32::<16>(left), left, _mm512_slli_epi32::<16>(right), right];
+            four(inlined!(|col: usize| _mm512_srai_epi32::<16>(tops[col])))
+        }
         fn transpose(rows: [__m512i; 4]) -> [__m512i; 4] {
             let [a, b, c, d] = rows;
             let (ab0, ab1) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));

@@ -125,11 +125,11 @@ pub const fn traces(lanes: usize) -> bool {
 /// take up to twice as long.
 #[inline(always)]
 fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
-    let (map, widest) = (area.map(), STAGED_COLS * 8 / lanes.max(8));
+    let (map, widest) = (area.map(), staged_cols(lanes));
     if !area.has_table() {
         return match map.cols() <= widest {
             true => !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells()),
-            false => watches(lanes, 32) && watches_wide(map, rules),
+            false => watches(lanes, 32) && watches_wide(map, rules, lanes),
         };
     }
     // The trace shares the room with any staged cells.
@@ -138,20 +138,26 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
         && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
 }
 
+/// The widest whole rows that so many lanes have room to stage.
+#[inline(always)]
+pub const fn staged_cols(lanes: usize) -> usize {
+    if lanes > 8 { STAGED_COLS / 2 } else { STAGED_COLS }
+}
+
 /// Whether so many lanes of so many bits have `Watchful` copies.
 #[inline(always)]
 pub const fn watches(lanes: usize, bits: u32) -> bool {
-    lanes == 8 && bits == 32
+    lanes >= 8 && bits == 32
 }
 
 /// Whether those should take a map that is too wide to stage in whole rows. They are up to twice as fast as tiles.
 #[inline(never)]
-fn watches_wide(map: &Map, rules: Rules) -> bool {
+fn watches_wide(map: &Map, rules: Rules, lanes: usize) -> bool {
     !Window::<i32>::can_be_plain(rules)
         && map.is_packed()
         && map.cell_size() < 8
         && map.cols() <= UNSTAGED_COLS
-        && !crowds_short_lag(map)
+        && !crowds_short_lag(map, lanes)
 }
 
 /// Whether any strip can read the map in place, ramps and all.
@@ -213,11 +219,12 @@ fn plain_width(backend: Backend, cells: usize) -> Width {
     if is_far || backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
 }
 
-/// The same for any `part` of such a map. Sixteen lanes cannot trail far enough to keep out of each other's sets.
+/// The same for any `part` of such a map. Sixteen lanes cannot trail far enough to keep out of each other's sets. Where
+/// they would stage any cells, if only those of the ramps, eight are up to two thirds faster.
 #[inline(never)]
 pub fn width_for_part(backend: Backend, part: &Map, cells: usize) -> Width {
-    let is_crowded = part.cell_size() == 4 && crowds(part, 2);
-    if is_crowded || !fills_many(part.rows(), part.cols()) {
+    let is_in_place = part.cell_size() == 4 && part.has_adjacent_cells() && part.is_dense();
+    if !is_in_place || crowds(part, 2) || !fills_many(part.rows(), part.cols()) {
         Width::Few
     } else {
         plain_width(backend, cells)
@@ -232,17 +239,18 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     if !suits_lanes(area, job.rules) {
         return [None, None];
     }
-    // Eight lanes on whole rows are faster than sixteen on chunks.
     let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
     let only_few_do = match Window::<i32>::can_be_plain(job.rules) {
         _ if area.has_table() => true,
         true => takes_rows || is_narrow(map),
-        false => takes_rows && cols > STAGED_COLS / 2,
+        // Eight lanes on whole rows are faster than sixteen on chunks.
+        false if takes_rows => !takes_whole_rows(area, job.rules, MAX_LANES),
+        // In chunks of so few columns, ramps are nearly half of the work. Reach with no rules needs no chunks.
+        false => cols <= 96 && job.rules != Rules::PLAIN.for_reach(),
     };
     let narrow = if !fills_many(rows, cols) || only_few_do {
         Width::Few
-    // In chunks of so few columns, ramps are nearly half of the work under any rules.
-    } else if job.rules.is_plain() || !takes_rows && (NARROW_COLS + 1..=96).contains(&cols) {
+    } else if job.rules.is_plain() {
         width_for_part(job.backend, map, map.len())
     } else {
         Width::Many

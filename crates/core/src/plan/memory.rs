@@ -74,10 +74,12 @@ pub fn undoes_lag(map: &Map) -> bool {
     stride > 2000 && is_near_multiple(stride, 4096, (6 * (size - 1)).min(16)..=16)
 }
 
-/// Whether lanes that trail by two cells have all their rows in one set. Staging is then up to a half faster.
+/// Whether so many lanes that trail by two cells have sixteen rows in one set. Staging, or fewer lanes, are then up to a
+/// half faster.
 #[inline(always)]
-pub fn crowds_short_lag(map: &Map) -> bool {
-    collides(map.layout().row_stride.unsigned_abs(), 4096)
+pub fn crowds_short_lag(map: &Map, lanes: usize) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    collides(stride, 4096) || lanes > 8 && is_near_multiple(stride, 2048, 1..=4)
 }
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
@@ -174,7 +176,7 @@ pub const NEAR_BYTES: usize = 224;
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
-/// fifth. On a map that may not all be there, they must be few, and need long rows.
+/// fifth. On a map that may not all be there, they must be few, and need long rows. A Zen 5 would then have half the speed.
 #[inline(always)]
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {
@@ -184,6 +186,7 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
                 && tile.cell_size() == 4
                 && tile.cols() >= STREAMED_COLS
                 && !prefetches_long_rows(tile, next)
+                && !is_newest_amd()
         }
     }
 }

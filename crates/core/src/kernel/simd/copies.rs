@@ -91,7 +91,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     #[inline(always)]
     pub fn can_be_deep(window: &Window<S::Lane>, in_place: bool) -> bool {
         match S::Lane::BITS {
-            32 => S::LANES == 4 || in_place,
+            32 => S::LANES == 4 || in_place && (S::LANES == 8 || !window.ruled),
             _ => S::LANES == 4 && window.is_open(),
         }
     }
@@ -131,7 +131,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             (true, _) => Self::take_as::<Ruled, true, 2>,
             (_, 1) if Self::can_be_flat(self.window) => Self::take_as::<Plain, false, 1>,
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
-            (_, 4) if is_mirrored => Self::take_as::<Mirrored, false, 4>,
+            (_, 4) if is_mirrored && S::LANES <= 8 => Self::take_as::<Mirrored, false, 4>,
             (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => match is_free {
                 true => Self::take_as::<Free, false, 4>,
                 false => Self::take_as::<Open, false, 4>,

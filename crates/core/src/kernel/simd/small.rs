@@ -46,7 +46,7 @@ pub fn solve<S: Simd>(
             && downs.is_empty()
             && window.can_watch(area.map());
         let is_staged = !(watches || is_packed && size == 4 && window.reads_in_place());
-        (cols >= 4 && (cols <= STAGED_COLS || !is_staged)).then_some(())?;
+        (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
         let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();

@@ -5,7 +5,6 @@ use super::shape::Shape;
 use super::stage::Columns;
 use super::step::{ALL, Step};
 use super::vector::Simd;
-use crate::cell::with_cell_size;
 use crate::hints::{inlined, opaque, unrolled};
 use crate::{layout::Layout, map::Map};
 use core::mem::MaybeUninit;
@@ -181,15 +180,14 @@ unsafe fn gather<S: Simd, K: Step>(
 ) -> [S::V; 4] {
     // SAFETY: as promised by the caller.
     let [a, b, c, d] = unsafe {
-        if const { K::CELL_BYTES != 4 } {
-            with_cell_size!(K::CELL_BYTES, T => {
-                simd.gather_cells(inlined!(|lane| at(lane).cast::<[T; 4]>().read()), alarm)
-            })
-        } else {
-            simd.gather(inlined!(|lane: usize| match lane < lanes {
+        match const { K::CELL_BYTES } {
+            1 => simd.gather_i8(inlined!(|lane| at(lane).cast::<[i8; 4]>().read())),
+            2 => simd.gather_i16(inlined!(|lane| at(lane).cast::<[i16; 4]>().read())),
+            4 => simd.gather(inlined!(|lane: usize| match lane < lanes {
                 true => at(lane).cast::<[i32; 4]>().read(),
                 false => [0; 4],
-            }))
+            })),
+            _ => simd.gather_i64(inlined!(|lane| at(lane).cast::<[i64; 4]>().read()), alarm),
         }
     };
     if K::MIRRORED { [d, c, b, a] } else { [a, b, c, d] }

@@ -51,7 +51,7 @@
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
 //! the other types, and `i32` that run backwards. Under rules, 32-bit lanes must find the walls and check
-//! the other cells. The watchful step does that in place, for eight lanes on a whole packed map. All other
+//! the other cells. The watchful step does that in place, for eight or sixteen lanes on a whole packed map. All other
 //! cells are first *staged*: copied as `i32`, a few turns at a time, into packed rows on the stack.
 //!
 //! # Why the lanes are exact

@@ -119,6 +119,13 @@ impl Task for Alone<'_, '_> {
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
             if plan::is_small(area, *rules, S::LANES, S::Lane::BITS) {
+                // The plan hopes that they can read longer rows in place than they can stage.
+                if S::LANES > 8
+                    && cols > plan::staged_cols(S::LANES)
+                    && !window.can_watch(area.map())
+                {
+                    return small::solve(simd.few(), window, area, exit, &mut []);
+                }
                 return small::solve(simd, window, area, exit, &mut []);
             }
             plan::fits_tile(area.map()).then_some(())?;

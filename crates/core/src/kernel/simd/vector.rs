@@ -39,7 +39,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
 /// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_unsigned`, `shift_in_low`,
-/// `shift_in_four`, `gather`, `gather_cells`, `scatter`, `prefetch_far` and the two for streams are replaced.
+/// `shift_in_four`, the gathers, `scatter`, `prefetch_far` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -193,17 +193,24 @@ pub unsafe trait Simd: Copy {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
     }
 
-    /// `gather` for cells of another type than `i32`. It makes a lane of `alarm` negative if one is beyond 32 bits.
+    /// `gather` for cells of another type.
     #[inline(always)]
-    fn gather_cells<T: Cell>(
-        self,
-        quad: impl Fn(usize) -> [T; 4],
-        alarm: &mut Self::V,
-    ) -> [Self::V; 4] {
-        if (0..Self::LANES).flat_map(&quad).any(|cell| i32::try_from(cell.into()).is_err()) {
+    fn gather_i8(self, quad: impl Fn(usize) -> [i8; 4]) -> [Self::V; 4] {
+        self.gather(|lane| quad(lane).map(i32::from))
+    }
+
+    #[inline(always)]
+    fn gather_i16(self, quad: impl Fn(usize) -> [i16; 4]) -> [Self::V; 4] {
+        self.gather(|lane| quad(lane).map(i32::from))
+    }
+
+    /// It makes a lane of `alarm` negative if a cell is beyond 32 bits.
+    #[inline(always)]
+    fn gather_i64(self, quad: impl Fn(usize) -> [i64; 4], alarm: &mut Self::V) -> [Self::V; 4] {
+        if (0..Self::LANES).flat_map(&quad).any(|cell| i32::try_from(cell).is_err()) {
             *alarm = self.constant(-1);
         }
-        self.gather(|lane| quad(lane).map(|cell| cell.into() as i32))
+        self.gather(|lane| quad(lane).map(|cell| cell as i32))
     }
 
     /// Gives `quad` each lane `l` and its four values, widened. It need be right only if none is negative.

@@ -43,10 +43,16 @@ fn cells_of_every_type_are_read_in_place() {
     }
 }
 
+fn watchful_lanes() -> impl Iterator<Item = (Backend, Width)> {
+    simd_backends()
+        .flat_map(|backend| [(backend, Width::Few), (backend, Width::Many)])
+        .filter(|&(backend, width)| plan::watches(backend.lanes(width), 32))
+}
+
 /// Only a step that reads them in place can take most of these as one tile. Each type's lowest value is among the cells,
 /// as a wall or not.
 #[test]
-fn eight_lanes_read_a_packed_map_in_place_under_rules() {
+fn lanes_read_a_packed_map_in_place_under_rules() {
     let rng = &mut Rng::with_seed(58);
     for case in 0..150 {
         let rows = rng.usize(5..=64);
@@ -60,11 +66,11 @@ fn eight_lanes_read_a_packed_map_in_place_under_rules() {
         let goal =
             if max_hp.is_none() && high < 200 && rng.bool() { Goal::Gain } else { Goal::Need };
         in_every_type(&cells, cols, |map, _| {
-            for backend in simd_backends().filter(|backend| backend.lanes(Width::Few) == 8) {
+            for (backend, width) in watchful_lanes() {
                 if map.cell_size() < 8 {
                     let exact = scalar::whole(*rules, map, goal.exit()).ok();
                     let area = &mut Area::new(*map);
-                    let debt = backend.run(Width::Few, Alone { rules, area, exit: goal.exit() });
+                    let debt = backend.run(width, Alone { rules, area, exit: goal.exit() });
                     assert_eq!(debt.map(Debt::amount), exact.map(Debt::amount), "case {case}");
                 }
             }
@@ -118,6 +124,18 @@ fn small_cells_are_read_in_place_only_if_the_window_admits_them_all() {
     for backend in simd_backends() {
         let found = solver(Options::new().walls(true), backend).min_hp(map);
         assert_eq!(found, Ok(1 + 32_767 * 30_011), "{backend:?}");
+    }
+}
+
+/// Its routes are too long for the window to admit every `i16`, and its rows too long for sixteen lanes to stage.
+#[test]
+fn eight_lanes_stage_what_sixteen_cannot_read_in_place() {
+    let (rows, cols, rules) = (17_000, 130, &Rules::new(true, None).unwrap());
+    let cells = vec![-3i16; rows * cols];
+    for (backend, width) in watchful_lanes() {
+        let area = &mut Area::new(Map::new(&cells, rows, cols).unwrap());
+        let debt = backend.run(width, Alone { rules, area, exit: Debt::ZERO });
+        assert_eq!(debt, Some(Debt::of(3 * 17_129)), "{backend:?} with {width:?}");
     }
 }
 
