@@ -81,7 +81,7 @@ struct Crossing {
 
 impl Crossing {
     /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
-    const LATE: Self = Self { cols: 7, flat: 110, single: 128, packed: 233, free_cols: 0 };
+    const LATE: Self = Self { cols: 7, flat: 84, single: 108, packed: 140, free_cols: 3 };
     /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
         true => Self { cols: 5, flat: 60, single: 90, packed: 126, free_cols: 2 },
