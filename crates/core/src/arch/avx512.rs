@@ -37,6 +37,17 @@ impl InstructionSet for Avx512 {
     }
 }
 
+/// Keeps the compiler from turning a vector of signs into a mask.
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn opaque(mut a: __m512i) -> __m512i {
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(zmm_reg) a, options(pure, nomem, nostack, preserves_flags))
+    };
+    a
+}
+
 // SAFETY: `__m512i` is sixteen `i32`.
 unsafe impl Simd for Avx512 {
     const LANES: usize = 16;
@@ -85,6 +96,10 @@ unsafe impl Simd for Avx512 {
         fn greater(a: __m512i, b: __m512i) -> __mmask16 { _mm512_cmpgt_epi32_mask(a, b) }
         fn equal(a: __m512i, b: __m512i) -> __mmask16 { _mm512_cmpeq_epi32_mask(a, b) }
         fn select(mask: __mmask16, a: __m512i, b: __m512i) -> __m512i { _mm512_mask_blend_epi32(mask, b, a) }
+        // On a Zen 5, the wait for a mask register would cost the ruled step up to a sixth of its speed.
+        fn select_by_sign(sign: __m512i, a: __m512i, b: __m512i) -> __m512i {
+            _mm512_ternarylogic_epi32::<0xCA>(opaque(_mm512_srai_epi32::<31>(sign)), a, b)
+        }
         fn shift_in(a: __m512i, first: i32) -> __m512i { _mm512_alignr_epi32::<15>(a, _mm512_set1_epi32(first)) }
         // As with AVX2, four small cells are loaded into every lane. The masks are hidden, or they would become shuffles.
         fn gather_i8(quad: impl Fn(usize) -> [i8; 4]) -> [__m512i; 4] {

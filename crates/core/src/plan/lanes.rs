@@ -246,7 +246,10 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
         // Eight lanes on whole rows are faster than sixteen on chunks.
         false if takes_rows => !takes_whole_rows(area, job.rules, MAX_LANES),
         // In chunks of so few columns, ramps are nearly half of the work. Reach with no rules needs no chunks.
-        false => cols <= 96 && job.rules != Rules::PLAIN.for_reach(),
+        false => {
+            (SMALL_CHUNK_BYTES / 4 / 32 + 1..=96).contains(&cols)
+                && job.rules != Rules::PLAIN.for_reach()
+        }
     };
     let narrow = if !fills_many(rows, cols) || only_few_do {
         Width::Few

@@ -78,11 +78,9 @@ pub fn stage<'a, S: Simd>(
         let rows = Rows { intake, layout: map.layout(), rows, cols, columns, out };
         // Small cells are within most limits, and then need no check.
         let is_within = |largest: i64| i64::from(intake.high) >= largest.min(i32::MAX.into());
-        // Sixteen lanes seldom stage a map with no rules, so they have no copy for that.
-        let may_be_ruled = intake.walls || <S::Narrow>::LANES > 8;
         // SAFETY: those are cells of the map, which have that type, and the room has a slot for each.
         unsafe {
-            with_cell_type!(map, T => match (is_within(!Into::<i64>::into(T::WALL)), may_be_ruled) {
+            with_cell_type!(map, T => match (is_within(!Into::<i64>::into(T::WALL)), intake.walls) {
                 (true, false) => rows.copy::<_, T, false, false>(narrow, prefetch),
                 (true, true) if size_of::<T>() < 4 => rows.copy::<_, T, true, false>(narrow, prefetch),
                 _ => rows.copy::<_, T, true, true>(narrow, prefetch),

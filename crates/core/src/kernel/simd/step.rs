@@ -103,12 +103,12 @@ impl Step for Ruled {
             }
             _ => cell,
         };
-        let debt = simd.sub(next, cell);
-        simd.select(
-            simd.greater(debt, simd.constant(Window::<S::Lane>::RULED_TOP)),
-            simd.constant(Window::<S::Lane>::DEAD),
-            simd.max(debt, simd.constant(window.floor)),
-        )
+        let (debt, dead) = (simd.sub(next, cell), simd.constant(Window::<S::Lane>::DEAD));
+        let live = simd.max(debt, simd.constant(window.floor));
+        match Window::<S::Lane>::RULED_TOP {
+            -1 => simd.select_by_sign(debt, live, dead),
+            top => simd.select(simd.greater(debt, simd.constant(top)), dead, live),
+        }
     }
 }
 

@@ -46,13 +46,15 @@ impl Task for Between<'_, '_, '_> {
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(right.len().next_multiple_of(S::LANES));
             let mut edge = dead_edge(simd, window, area.map(), room)?;
+            // Sixteen lanes would gain too little by copies of their own.
+            let few = simd.few();
             // SAFETY: only lanes are written.
-            to_lanes(simd, window, bottom, unsafe { edge.slots() });
-            let side = to_lanes(simd, window, right, &mut side[..right.len()]);
+            to_lanes(few, window, bottom, unsafe { edge.slots() });
+            let side = to_lanes(few, window, right, &mut side[..right.len()]);
             let (edge, keeps_top) = (&mut edge, !bottom.is_empty());
             Strips { simd, window, area, next, edge, side, keeps_top }.solve_in_parts()?;
-            to_debts(simd, window, edge.lanes(), bottom);
-            to_debts(simd, window, side, right);
+            to_debts(few, window, edge.lanes(), bottom);
+            to_debts(few, window, side, right);
             Some(())
         })
     }
