@@ -63,6 +63,8 @@ static const bench_case cases[] = {
     {"batch of 10000 8 x 8", 8, 8, 10000, {.call = BATCH}, 0},
     {"batch of 1000 64 x 4", 64, 4, 1000, {.call = BATCH}, 0},
     {"batch of 1000 65 x 4", 65, 4, 1000, {.call = BATCH}, 0},
+    {"stack of 20000 50 x 50", 50, 50, 20000, {.call = BATCH}, 0},
+    {"stack of 32 walled 16 x 1000", 16, 1000, 32, {.call = BATCH, .terrain = WALLED}, 0},
     {"avx2 200 x 200", 200, 200, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
     {"avx2 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX2}, 1},
     {"avx512 200 x 200", 200, 200, 1, {.call = SOLVE, .backend = DUNGEON_BACKEND_AVX512}, 1},

@@ -49,3 +49,25 @@ fn one_extreme_cell_anywhere_in_a_batch() {
         }
     }
 }
+
+/// They are brought into the cache a stretch at a time. Some maps need wider lanes, so groups end out of step with those.
+#[test]
+fn batches_beyond_the_cache() {
+    let (rng, backends) = (&mut Rng::with_seed(21), backends());
+    for (rows, cols, count, direction) in [(9, 13, 12_001, 1), (45, 50, 601, -1), (8, 3001, 61, 1)]
+    {
+        let mut level = |_| {
+            let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-100..30)).collect();
+            if rng.u8(..50) == 0 {
+                cells[0] = i32::MIN;
+            }
+            plain(rows, &cells)
+        };
+        let levels: Vec<_> = (0..count).map(&mut level).collect();
+        let grid = Grid::new(&levels, 8, [direction * (rows * cols) as isize, cols as isize, 1]);
+        let expected = Ok(answers(&levels));
+        for options in &backends {
+            assert!(grid.batch(options) == expected, "{:?}", grid.map);
+        }
+    }
+}

@@ -69,6 +69,12 @@ impl<'a> Batch<'a> {
         &self.first
     }
 
+    /// The bytes from one map to the next.
+    #[inline(always)]
+    pub(crate) fn stride(&self) -> isize {
+        self.stride
+    }
+
     #[inline(always)]
     pub(crate) fn transposed(&self) -> Self {
         Self { first: self.first.transposed(), ..*self }

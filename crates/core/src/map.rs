@@ -213,7 +213,7 @@ impl<'a> Map<'a> {
     }
 
     /// Reads a byte from each 64 of every row, which brings adjacent cells into the cache. Prefetches were slower.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn touch(&self) {
         let step = 64 >> self.cell_size.trailing_zeros();
         for row in 0..self.rows {

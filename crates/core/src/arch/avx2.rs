@@ -22,6 +22,13 @@ impl From<super::avx512::Avx512> for Avx2 {
     }
 }
 
+impl From<super::avx512::Wide> for Wide {
+    #[inline(always)]
+    fn from(_: super::avx512::Wide) -> Self {
+        Self(())
+    }
+}
+
 impl InstructionSet for Avx2 {
     #[inline(always)]
     fn detect() -> Option<Self> {

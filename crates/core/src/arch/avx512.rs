@@ -1,6 +1,6 @@
 //! AVX-512F: sixteen 32-bit lanes, or eight 64-bit ones. Small maps use AVX2's.
 
-use super::{InstructionSet, Task, Width, avx2::Avx2, x86};
+use super::{InstructionSet, Task, Width, avx2::Avx2, avx2::Wide as Avx2Wide, x86};
 use crate::cell::Cell;
 use crate::hints::{four, hidden, inlined};
 use crate::kernel::simd::vector::Simd;
@@ -149,7 +149,7 @@ unsafe impl Simd for Wide {
     type V = __m512i;
     type Mask = __mmask8;
 
-    x86_methods!("avx2,avx512f", Avx512, Self, _mm512_stream_si512);
+    x86_methods!("avx2,avx512f", Avx512, Avx2Wide, _mm512_stream_si512);
 
     #[inline(always)]
     unsafe fn load<T: Cell>(self, cells: *const T) -> [__m512i; 2] {

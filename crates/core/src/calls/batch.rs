@@ -9,6 +9,7 @@ use crate::{batch::Batch, error::Result, kernel::tile::Job, plan, rules::Goal};
 /// Writes the need of each map to its slot of `needs`.
 pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>) -> Result {
     let maps = if plan::transposes_batch(maps.first()) { maps.transposed() } else { *maps };
+    let stretch = plan::batch_stretch(&maps, job.rules);
     // With fewer maps than threads, the threads share each map.
     #[cfg(any(unix, windows))]
     if let crew @ 2.. = plan::crew(job.threads, maps.first().len().saturating_mul(maps.count()))
@@ -20,18 +21,26 @@ pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>
             needs.chunks_mut(share).enumerate(),
             &mut [],
             |(index, needs), _| {
-                in_order(&job, &maps.cut(index * share..index * share + needs.len()), needs, None)
+                let maps = &maps.cut(index * share..index * share + needs.len());
+                in_order(&job, maps, stretch, needs, None)
             },
         );
     }
-    in_order(job, &maps, needs, workspace)
+    in_order(job, &maps, stretch, needs, workspace)
 }
 
-/// Solves the maps side by side where the lanes can, else one by one.
-fn in_order(job: &Job, maps: &Batch, needs: Scratch, mut workspace: Option<Scratch>) -> Result {
-    let (mut done, count) = (0, maps.count());
+/// Solves the maps side by side where the lanes can, else one by one. If there is a `stretch`, it first brings so many
+/// at a time into the cache.
+fn in_order(
+    job: &Job,
+    maps: &Batch,
+    stretch: Option<usize>,
+    needs: Scratch,
+    mut workspace: Option<Scratch>,
+) -> Result {
+    let (mut done, mut ready) = (0, if stretch.is_some() { 0 } else { maps.count() });
     let side_by_side = |width, first: usize, needs: Scratch| {
-        let len = plan::batch_lanes(maps.first(), needs.len());
+        let len = plan::batch_lanes(maps.first(), job.rules, needs.len());
         (len > 0)
             .then(|| SideBySide {
                 rules: job.rules,
@@ -41,10 +50,14 @@ fn in_order(job: &Job, maps: &Batch, needs: Scratch, mut workspace: Option<Scrat
             .and_then(|task| job.backend.run(width, task))
             .unwrap_or(0)
     };
-    while done < count {
-        done += side_by_side(Width::Many, done, &mut needs[done..]);
+    while done < maps.count() {
+        if let Some(stretch) = stretch.filter(|_| done == ready) {
+            ready = maps.count().min(done + stretch);
+            maps.cut(done..ready).across(0, 0, maps.first().len()).touch();
+        }
+        done += side_by_side(Width::Many, done, &mut needs[done..ready]);
         // The next few were too much for 32 bits. Later ones get another chance.
-        let end = count.min(done + MAX_LANES);
+        let end = ready.min(done + MAX_LANES);
         done += side_by_side(Width::Wide, done, &mut needs[done..end]);
         while done < end {
             let debt = solve::shared_first(

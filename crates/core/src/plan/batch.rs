@@ -1,6 +1,9 @@
 //! Which maps of a batch go side by side in lanes, and in which pieces.
 
-use crate::{kernel::simd::vector::MAX_LANES, map::Map};
+use super::{L2_BYTES, L3_CELLS, LEAN};
+use crate::{
+    arch::is_newest_amd, batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules,
+};
 
 /// A piece of a batch has a vector for each cell, which at 16 lanes fills `STAGE_BYTES`. Its edges,
 /// and the cells that are staged at once, take as much again.
@@ -10,12 +13,10 @@ pub const BATCH_COLS: usize = 64;
 pub const BATCH_STAGED: usize = 64;
 
 /// How many of `count` maps should go side by side in lanes.
-pub fn batch_lanes(map: &Map, count: usize) -> usize {
-    // A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32.
-    let fits = map.rows() <= BATCH_ROWS || map.cols() <= 40;
+pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
     // A last, partly empty group costs as much as a full one.
     let (rest, fewest) = (count % MAX_LANES, 4 + map.len().min(1024) / 128);
-    if !fits {
+    if !goes_side_by_side(map, rules) {
         0
     } else if rest < fewest {
         count - rest
@@ -23,6 +24,42 @@ pub fn batch_lanes(map: &Map, count: usize) -> usize {
         count
     }
 }
+
+/// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. The pieces of a low, wide
+/// map have short rows. If those were staged and shorter than a vector, that would take up to ten times as long as one map
+/// after another. A packed map has so little set-up that it is the faster by itself from eleven rows.
+#[inline(always)]
+fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
+    let low = match rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells() {
+        false if map.cols() > BATCH_COLS => BATCH_PIECE / MAX_LANES,
+        true if map.cols() > BATCH_COLS && map.is_packed() => 10,
+        _ => BATCH_ROWS,
+    };
+    map.rows() <= low || map.cols() <= 40
+}
+
+/// How many maps to read through in order before they are solved, if any. Lanes take a few cells from each of many short
+/// rows, which no hardware prefetcher follows, so from memory they would have as little as a third of the speed. If the
+/// L3 cache holds the batch after all, this costs about a seventh.
+#[inline(always)]
+pub fn batch_stretch(maps: &Batch, rules: Rules) -> Option<usize> {
+    #[inline(never)]
+    fn of_many(maps: &Batch, rules: Rules) -> Option<usize> {
+        let (map, bytes) =
+            (maps.first(), maps.first().len().saturating_mul(maps.first().cell_size()));
+        let total = bytes.min(maps.stride().unsigned_abs()).saturating_mul(maps.count());
+        // The smallest maps are read in order anyway, and the kernels prefetch the large ones.
+        let sizes = 100..=if is_newest_amd() { L2_BYTES } else { L2_BYTES / 3 };
+        let group = if goes_side_by_side(map, rules) { MAX_LANES } else { 1 };
+        (total > 4 * L3_CELLS && map.is_packed() && sizes.contains(&bytes))
+            .then(|| (STRETCH_BYTES / (bytes * group)).max(1) * group)
+    }
+    let is_many = !LEAN && maps.first().len().wrapping_mul(maps.count()) > L3_CELLS / 2;
+    if is_many { of_many(maps, rules) } else { None }
+}
+
+/// Such a read is long enough for memory to reach its full speed, and fits any L2 cache.
+const STRETCH_BYTES: usize = 128 << 10;
 
 /// The rows and columns of a piece of such a map. Only one side is cut.
 #[inline(always)]

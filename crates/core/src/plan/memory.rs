@@ -6,7 +6,7 @@ use crate::{area::Area, kernel::tile::Next, layout::Layout, map::Map};
 use core::ops::RangeInclusive;
 
 /// No larger map is expected to be in the L2 cache.
-const L2_BYTES: usize = 1 << 20;
+pub(super) const L2_BYTES: usize = 1 << 20;
 /// Nor one of more `i32` in the L3 cache, which other programs share.
 pub const L3_CELLS: usize = 5 << 19;
 
@@ -176,17 +176,18 @@ pub const NEAR_BYTES: usize = 224;
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
-/// fifth. On a map that may not all be there, they must be few, and need long rows. A Zen 5 would then have half the speed.
-#[inline(always)]
+/// fifth. On a map that may not all be there, they must be few, and need long rows. A Zen 5 always asks. That costs it
+/// about a sixth if the cache holds the map, but without it a map that is not there has a half or a third of the speed.
+#[inline(never)]
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {
+        _ if is_newest_amd() => false,
         true => lanes < 16 || is_recent_amd(),
         false => {
             lanes < 16
                 && tile.cell_size() == 4
                 && tile.cols() >= STREAMED_COLS
                 && !prefetches_long_rows(tile, next)
-                && !is_newest_amd()
         }
     }
 }

@@ -72,6 +72,7 @@ pub struct Baton<'a> {
 impl Baton<'_> {
     /// Lets go of the current piece and waits for the next, counting from the edge's end. Gives
     /// nothing if none is left, or if another pass has failed.
+    #[inline(never)]
     pub fn next(&mut self) -> Option<&mut [Debt]> {
         let race = self.race;
         race.release(self.pass, self.taken);

@@ -46,7 +46,7 @@ impl Task for Between<'_, '_, '_> {
             let mut room = EdgeRoom::new();
             let (side, room) = room.slots().split_at_mut(right.len().next_multiple_of(S::LANES));
             let mut edge = dead_edge(simd, window, area.map(), room)?;
-            // Sixteen lanes would gain too little by copies of their own.
+            // Wider vectors would gain too little by copies of their own.
             let few = simd.few();
             // SAFETY: only lanes are written.
             to_lanes(few, window, bottom, unsafe { edge.slots() });
