@@ -1,9 +1,8 @@
-//! Which maps of a batch go side by side in lanes, and in which pieces.
+//! Which maps of a batch go side by side in lanes, in which pieces, and how many are read ahead.
 
 use super::{L2_BYTES, L3_CELLS, LEAN};
-use crate::{
-    arch::is_newest_amd, batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules,
-};
+use crate::arch::{Width, is_newest_amd};
+use crate::{batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules};
 
 /// A piece of a batch has a vector for each cell, which at 16 lanes fills `STAGE_BYTES`. Its edges,
 /// and the cells that are staged at once, take as much again.
@@ -25,17 +24,36 @@ pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
     }
 }
 
-/// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. The pieces of a low, wide
-/// map have short rows. If those were staged and shorter than a vector, that would take up to ten times as long as one map
-/// after another. A packed map has so little set-up that it is the faster by itself from eleven rows.
+/// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. A low, wide one that is packed
+/// has so little set-up that it is the faster by itself from eleven rows. To stage rows that are shorter than a vector would
+/// take up to ten times as long as one map after another, and the pieces of a wide map have short rows.
 #[inline(always)]
 fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
-    let low = match rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells() {
-        false if map.cols() > BATCH_COLS => BATCH_PIECE / MAX_LANES,
-        true if map.cols() > BATCH_COLS && map.is_packed() => 10,
-        _ => BATCH_ROWS,
-    };
-    map.rows() <= low || map.cols() <= 40
+    let (rows, cols) = (map.rows(), map.cols());
+    match cols {
+        ..FEWEST_STAGED => rows == 1 || !stages_rows(map, rules),
+        FEWEST_STAGED..=40 => true,
+        41..=BATCH_COLS => rows <= BATCH_ROWS,
+        _ if stages_rows(map, rules) => rows <= BATCH_PIECE / MAX_LANES,
+        _ => rows <= if map.is_packed() { 10 } else { BATCH_ROWS },
+    }
+}
+
+/// The 32-bit lanes for such maps. Each staged row should fill a vector.
+#[inline(always)]
+pub fn batch_width(map: &Map, rules: Rules) -> Width {
+    let fills_few = (FEWEST_STAGED..MAX_LANES).contains(&map.cols()) && stages_rows(map, rules);
+    if fills_few { Width::Few } else { Width::Many }
+}
+
+/// AVX2 stages fewer cells one by one.
+const FEWEST_STAGED: usize = 8;
+
+/// Whether each row of a piece is staged by itself.
+#[inline(always)]
+fn stages_rows(map: &Map, rules: Rules) -> bool {
+    let is_in_place = rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells();
+    !is_in_place && (map.cols() > BATCH_COLS || !map.is_packed())
 }
 
 /// How many maps to read through in order before they are solved, if any. Lanes take a few cells from each of many short
