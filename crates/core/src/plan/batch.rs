@@ -31,7 +31,7 @@ pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
 fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
     match cols {
-        ..FEWEST_STAGED => rows == 1 || !stages_rows(map, rules),
+        ..FEWEST_STAGED => !stages_rows(map, rules),
         FEWEST_STAGED..=40 => true,
         41..=BATCH_COLS => rows <= BATCH_ROWS,
         _ if stages_rows(map, rules) => rows <= BATCH_PIECE / MAX_LANES,
@@ -49,11 +49,11 @@ pub fn batch_width(map: &Map, rules: Rules) -> Width {
 /// AVX2 stages fewer cells one by one.
 const FEWEST_STAGED: usize = 8;
 
-/// Whether each row of a piece is staged by itself.
+/// Whether a piece has several rows, each of which is staged by itself.
 #[inline(always)]
 fn stages_rows(map: &Map, rules: Rules) -> bool {
     let is_in_place = rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells();
-    !is_in_place && (map.cols() > BATCH_COLS || !map.is_packed())
+    !is_in_place && map.rows() > 1 && (map.cols() > BATCH_COLS || !map.is_packed())
 }
 
 /// How many maps to read through in order before they are solved, if any. Lanes take a few cells from each of many short
