@@ -64,7 +64,10 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                         assert_eq!(solver.max_gain(&map).is_ok(), max_hp.is_none());
                         solver.band(&map, &mut vec![1 << 35; map.cols()]).unwrap();
                         solver.table(&map, &mut vec![0; map.len()]).unwrap();
-                        solver.batch(batch, &mut [0; 16]).unwrap();
+                        // The next test has narrower maps, which stay in lanes only if they are packed or not staged.
+                        if batch.first().cols() >= 8 {
+                            solver.batch(batch, &mut [0; 16]).unwrap();
+                        }
                         if !skips_reach {
                             solver.reach(&map, 900, &mut vec![0; map.len()]).unwrap();
                         }
@@ -75,6 +78,32 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                 }
             }
         });
+    }
+}
+
+#[test]
+fn batches_of_narrow_maps_stay_in_the_lanes() {
+    fn check<T: Cell + TryFrom<i64>>(options: Options, cols: usize, pitch: usize) {
+        let (rows, cells) = (18, narrowed::<T>(&vec![-3; 16 * 18 * pitch]));
+        let strides = [rows * pitch, pitch, 1].map(|stride| stride as isize);
+        let batch = &Batch::strided(&cells, 0, [16, rows, cols], strides).unwrap();
+        let work = |solver: &mut Solver| {
+            let mut needs = [0; 16];
+            solver.batch(batch, &mut needs).unwrap();
+            assert_eq!(needs, [3 * (rows + cols - 1) as i64 + 1; 16]);
+        };
+        assert_eq!(shares(options, batch.first(), work), (0, 0), "{batch:?} {options:?}");
+    }
+    for cols in 2..8 {
+        check::<i32>(Options::new(), cols, 50);
+        for (walls, max_hp) in
+            [(false, None), (true, None), (false, Some(5000)), (true, Some(1 << 40))]
+        {
+            let options = Options::new().walls(walls).max_hp(max_hp);
+            for check in [check::<i8>, check::<i16>, check::<i32>, check::<i64>] {
+                check(options, cols, cols);
+            }
+        }
     }
 }
 
