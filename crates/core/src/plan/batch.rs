@@ -1,6 +1,6 @@
 //! Which maps of a batch go side by side in lanes, in which pieces, and how many are read ahead.
 
-use super::{L2_BYTES, L3_CELLS, LEAN};
+use super::{L2_BYTES, L3_CELLS, LEAN, is_plain_and_adjacent};
 use crate::arch::{Width, is_newest_amd};
 use crate::{batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules};
 
@@ -52,7 +52,7 @@ const FEWEST_STAGED: usize = 8;
 /// Whether a piece has several rows, each of which is staged by itself.
 #[inline(always)]
 fn stages_rows(map: &Map, rules: Rules) -> bool {
-    let is_in_place = rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells();
+    let is_in_place = is_plain_and_adjacent(map, rules);
     !is_in_place && map.rows() > 1 && (map.cols() > BATCH_COLS || !map.is_packed())
 }
 

@@ -128,7 +128,7 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     let (map, widest) = (area.map(), staged_cols(lanes));
     if !area.has_table() {
         return match map.cols() <= widest {
-            true => !(rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells()),
+            true => !is_plain_and_adjacent(map, rules),
             false => watches(lanes, 32) && watches_wide(map, rules, lanes),
         };
     }
@@ -158,6 +158,12 @@ fn watches_wide(map: &Map, rules: Rules, lanes: usize) -> bool {
         && map.cell_size() < 8
         && map.cols() <= UNSTAGED_COLS
         && !crowds_short_lag(map, lanes)
+}
+
+/// Whether any lanes can load the rows of the map as they are.
+#[inline(always)]
+pub(super) fn is_plain_and_adjacent(map: &Map, rules: Rules) -> bool {
+    rules.is_plain() && map.cell_size() == 4 && map.has_adjacent_cells()
 }
 
 /// Whether any strip can read the map in place, ramps and all.
