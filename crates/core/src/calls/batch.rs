@@ -55,8 +55,7 @@ fn in_order(
             ready = maps.count().min(done + stretch);
             maps.cut(done..ready).across(0, 0, maps.first().len()).touch();
         }
-        done +=
-            side_by_side(plan::batch_width(maps.first(), job.rules), done, &mut needs[done..ready]);
+        done += side_by_side(Width::Many, done, &mut needs[done..ready]);
         // The next few were too much for 32 bits. Later ones get another chance.
         let end = ready.min(done + MAX_LANES);
         done += side_by_side(Width::Wide, done, &mut needs[done..end]);

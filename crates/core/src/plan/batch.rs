@@ -1,7 +1,7 @@
 //! Which maps of a batch go side by side in lanes, in which pieces, and how many are read ahead.
 
 use super::{L2_BYTES, L3_CELLS, LEAN, is_plain_and_adjacent};
-use crate::arch::{Width, is_newest_amd};
+use crate::arch::is_newest_amd;
 use crate::{batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules};
 
 /// A piece of a batch has a vector for each cell, which at 16 lanes fills `STAGE_BYTES`. Its edges,
@@ -37,13 +37,6 @@ fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
         _ if stages_rows(map, rules) => rows <= BATCH_PIECE / MAX_LANES,
         _ => rows <= if map.is_packed() { 10 } else { BATCH_ROWS },
     }
-}
-
-/// The 32-bit lanes for such maps. Each staged row should fill a vector.
-#[inline(always)]
-pub fn batch_width(map: &Map, rules: Rules) -> Width {
-    let fills_few = (FEWEST_STAGED..MAX_LANES).contains(&map.cols()) && stages_rows(map, rules);
-    if fills_few { Width::Few } else { Width::Many }
 }
 
 /// AVX2 stages fewer cells one by one.

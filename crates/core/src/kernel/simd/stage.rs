@@ -4,9 +4,9 @@ use super::prefetch::Prefetch;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::cell::{Cell, with_cell_type};
-use crate::hints::{in_steps, in_whole_steps, inlined};
+use crate::hints::{hidden, in_steps, in_whole_steps, inlined};
+use crate::map::Map;
 use crate::workspace::assume_init;
-use crate::{layout::Layout, map::Map};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The columns to take from each row: `width` of them, from `start(row)` on.
@@ -30,6 +30,12 @@ impl Columns {
     #[inline(always)]
     pub fn unclamped_start(self, row: usize) -> isize {
         self.first.wrapping_add_unsigned((row >> self.log_depth) * self.lag)
+    }
+
+    /// Whether they are all of `map`, whose rows can then be taken as one.
+    #[inline(always)]
+    fn are_one_run(self, map: &Map) -> bool {
+        self.width == map.cols() && map.is_one_run()
     }
 
     /// That column, moved so that the row's columns lie among the first `cols`.
@@ -61,102 +67,102 @@ pub fn stage<'a, S: Simd>(
     prefetch: &mut Prefetch,
 ) -> Option<&'a [i32]> {
     let room = &mut room[..map.rows() * columns.width];
-    let (len, out) = (room.len(), room.as_mut_ptr().cast::<i32>());
+    let out = room.as_mut_ptr().cast::<i32>();
     let (walls, high) = (window.walls, window.limit as i32);
     let intake = &match S::Lane::BITS {
         32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
         _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
     };
-    // One function has all the copies. A choice among them in each caller would take 14 KB more.
-    let narrow = simd.narrow();
-    let fits = run!(narrow, {
-        let (mut rows, mut cols, mut columns) = (map.rows(), map.cols(), *columns);
-        assert!(columns.width <= cols);
-        if columns.width == cols && map.is_one_run() {
-            (rows, cols, columns) = (1, len, Columns::straight(0, len));
-        }
-        let rows = Rows { intake, layout: map.layout(), rows, cols, columns, out };
-        // Small cells are within most limits, and then need no check.
-        let is_within = |largest: i64| i64::from(intake.high) >= largest.min(i32::MAX.into());
-        // SAFETY: those are cells of the map, which have that type, and the room has a slot for each.
-        unsafe {
-            with_cell_type!(map, T => match (is_within(!Into::<i64>::into(T::WALL)), intake.walls) {
-                (true, false) => rows.copy::<_, T, false, false>(narrow, prefetch),
-                (true, true) if size_of::<T>() < 4 => rows.copy::<_, T, true, false>(narrow, prefetch),
-                _ => rows.copy::<_, T, true, true>(narrow, prefetch),
-            })
-        }
-    });
-    // SAFETY: the room has been filled.
-    fits.then(|| unsafe { assume_init(room) })
+    // Rows that are shorter than a vector are copied a cell at a time.
+    let (narrow, is_short) =
+        (simd.narrow(), columns.width < S::Narrow::LANES && !columns.are_one_run(map));
+    // SAFETY: the room has a slot for each of those cells, and is filled if they all fit.
+    unsafe {
+        let fits = match S::Narrow::LANES > 8 && is_short {
+            true => copy(narrow.few(), intake, map, columns, out, prefetch),
+            false => copy(narrow, intake, map, columns, out, prefetch),
+        };
+        fits.then(|| assume_init(room))
+    }
 }
 
-/// The `columns` of each of so many `rows`, which are `cols` long, and where they go.
-struct Rows<'a> {
-    intake: &'a Intake,
-    layout: Layout,
-    rows: usize,
-    cols: usize,
-    columns: Columns,
+/// Returns whether all cells fit. One function, with one loop over the rows, has the copies for all cells and rules. A loop
+/// for each would take 7 KB more, and a choice among them in each caller 14 KB.
+///
+/// # Safety
+/// `out` has room for the `columns` of each row.
+#[inline(always)]
+unsafe fn copy<S: Simd<Lane = i32>>(
+    simd: S,
+    intake: &Intake,
+    map: &Map,
+    columns: &Columns,
     out: *mut i32,
-}
-
-impl Rows<'_> {
-    /// Returns whether all cells fit. If `RULED`, it replaces walls, and if also `CHECKED`, it holds the other
-    /// cells to the limit.
-    ///
-    /// # Safety
-    /// The rows are readable `T`, and no shorter than the columns. `out` has room for those of each row.
-    #[inline(always)]
-    unsafe fn copy<S: Simd<Lane = i32>, T: Cell, const RULED: bool, const CHECKED: bool>(
-        self,
-        simd: S,
-        prefetch: &mut Prefetch,
-    ) -> bool {
-        let Self { intake, layout, rows, cols, columns, out } = self;
-        let width = columns.width;
-        let mut reader = Reader::new::<T>(simd, intake);
-        // SAFETY: a map has a first cell.
-        let first = unsafe { layout.origin.cast::<T>().read() };
+    prefetch: &mut Prefetch,
+) -> bool {
+    run!(simd, {
+        assert!(columns.width <= map.cols());
+        let (rows, cols, columns) = match columns.are_one_run(map) {
+            true => (1, map.len(), Columns::straight(0, map.len())),
+            false => (map.rows(), map.cols(), *columns),
+        };
+        let (layout, wall) = (map.layout(), i64::MIN >> (64 - 8 * map.cell_size()));
+        // Small cells are within most limits, and then need no check.
+        let is_within = i64::from(intake.high) >= (!wall).min(i32::MAX.into());
         // A cell that does not fit seldom comes alone.
-        if CHECKED && lane::<T, RULED>(intake, first).is_none() {
+        // SAFETY: a map has a first cell, which has that type.
+        let is_refused = with_cell_type!(map, T => unsafe {
+            !is_within && lane::<T, true>(intake, layout.origin.cast::<T>().read()).is_none()
+        });
+        if is_refused {
             return false;
         }
-        let mut all_fit = true;
+        // As one number, the type and the rules cost each row a single jump.
+        let kind = map.cell_size().ilog2() as usize
+            + match (is_within, intake.walls) {
+                (true, false) => 0,
+                (true, true) if map.cell_size() < 4 => 8,
+                _ => 4,
+            };
+        let mut reader = Reader::new(simd, intake, wall);
         for row in 0..rows {
             prefetch.tick(simd);
-            let cells = layout.at(row, columns.start(rows - 1 - row, cols)).cast::<T>();
-            // SAFETY: each access is among the `width` cells from `cells` on, or their lanes.
-            unsafe {
-                let out = out.add(row * width);
-                if width < S::LANES || layout.col_stride.unsigned_abs() != size_of::<T>() {
-                    all_fit &= one_by_one::<T, RULED>(intake, cells, layout.col_stride, out, width);
-                } else if layout.col_stride > 0 {
-                    in_whole_steps(
-                        width,
-                        S::LANES,
-                        inlined!(|col: usize| {
-                            let lanes =
-                                reader.lanes::<T, RULED, CHECKED>(simd.load(cells.add(col)));
-                            out.add(col).cast::<S::V>().write_unaligned(lanes);
-                        }),
-                    );
-                } else {
-                    in_steps(
-                        width,
-                        S::LANES,
-                        inlined!(|col: usize| {
-                            let lanes = reader.lanes::<T, RULED, CHECKED>(
-                                simd.load(cells.sub(col + S::LANES - 1)),
-                            );
-                            out.add(col).cast::<S::V>().write_unaligned(simd.reverse(lanes));
-                        }),
-                    );
+            let row = Row {
+                cells: layout.at(row, columns.start(rows - 1 - row, cols)),
+                stride: layout.col_stride,
+                len: columns.width,
+                out: out.wrapping_add(row * columns.width),
+            };
+            // SAFETY: those are cells of the map, which have that type, and the caller vouches for the room.
+            let fits = unsafe {
+                match hidden(kind) {
+                    0 => reader.copy::<i8, false, false>(intake, row),
+                    1 => reader.copy::<i16, false, false>(intake, row),
+                    2 => reader.copy::<i32, false, false>(intake, row),
+                    3 => reader.copy::<i64, false, false>(intake, row),
+                    4 => reader.copy::<i8, true, true>(intake, row),
+                    5 => reader.copy::<i16, true, true>(intake, row),
+                    6 => reader.copy::<i32, true, true>(intake, row),
+                    7 => reader.copy::<i64, true, true>(intake, row),
+                    8 => reader.copy::<i8, true, false>(intake, row),
+                    _ => reader.copy::<i16, true, false>(intake, row),
                 }
+            };
+            if !fits {
+                return false;
             }
         }
-        all_fit && reader.all_fit(intake)
-    }
+        reader.all_fit(intake)
+    })
+}
+
+/// So many cells, `stride` bytes apart, and where their lanes go.
+#[derive(Clone, Copy)]
+struct Row {
+    cells: *const u8,
+    stride: isize,
+    len: usize,
+    out: *mut i32,
 }
 
 /// The lane for `cell`, if the window takes it.
@@ -196,9 +202,9 @@ unsafe fn one_by_one<T: Cell, const RULED: bool>(
 /// Turns cells into lanes, and notes any that the window cannot take.
 struct Reader<S: Simd> {
     simd: S,
-    /// A wall, and what stands for it. Without walls both are 0, which spares the loop a branch.
-    wall: i64,
-    stand_in: i32,
+    /// The halves of a wall, and what stands for it. Without walls all are 0, which spares the loop a branch.
+    wall: [S::V; 2],
+    stand_in: S::V,
     /// The least and the largest of the other cells.
     least: S::V,
     most: S::V,
@@ -208,10 +214,56 @@ struct Reader<S: Simd> {
 
 impl<S: Simd<Lane = i32>> Reader<S> {
     #[inline(always)]
-    fn new<T: Cell>(simd: S, intake: &Intake) -> Self {
-        let (wall, stand_in) = if intake.walls { (T::WALL.into(), intake.wall) } else { (0, 0) };
+    fn new(simd: S, intake: &Intake, wall: i64) -> Self {
+        let (wall, stand_in) = if intake.walls { (wall, intake.wall) } else { (0, 0) };
         let zero = simd.constant(0);
-        Self { simd, wall, stand_in, least: zero, most: zero, misfits: zero }
+        Self {
+            simd,
+            wall: [simd.constant(wall), simd.constant(wall >> 32)],
+            stand_in: simd.splat(stand_in),
+            least: zero,
+            most: zero,
+            misfits: zero,
+        }
+    }
+
+    /// If `RULED`, it replaces walls, and if also `CHECKED`, it holds the other cells to the limit. One that does not fit
+    /// makes this return false, or else `all_fit`.
+    ///
+    /// # Safety
+    /// The row's cells are readable `T`, and there is room for their lanes.
+    #[inline(always)]
+    unsafe fn copy<T: Cell, const RULED: bool, const CHECKED: bool>(
+        &mut self,
+        intake: &Intake,
+        Row { cells, stride, len, out }: Row,
+    ) -> bool {
+        let (simd, cells) = (self.simd, cells.cast::<T>());
+        // SAFETY: each access is among those cells or their lanes.
+        unsafe {
+            let mut read = inlined!(|at| self.lanes::<T, RULED, CHECKED>(simd.load(at)));
+            let write =
+                inlined!(|col: usize, lanes| out.add(col).cast::<S::V>().write_unaligned(lanes));
+            if len < S::LANES || stride.unsigned_abs() != size_of::<T>() {
+                return one_by_one::<T, RULED>(intake, cells, stride, out, len);
+            } else if stride > 0 {
+                in_whole_steps(
+                    len,
+                    S::LANES,
+                    inlined!(|col: usize| write(col, read(cells.add(col)))),
+                );
+            } else {
+                in_steps(
+                    len,
+                    S::LANES,
+                    inlined!(|col: usize| write(
+                        col,
+                        simd.reverse(read(cells.sub(col + S::LANES - 1)))
+                    )),
+                );
+            }
+        }
+        true
     }
 
     /// As `lane`, for what `Simd::load` gives.
@@ -220,21 +272,22 @@ impl<S: Simd<Lane = i32>> Reader<S> {
         &mut self,
         [mut lanes, high]: [S::V; 2],
     ) -> S::V {
-        let (simd, wall) = (self.simd, self.wall);
+        let (simd, [wall, high_wall]) = (self.simd, self.wall);
         let (zero, has_high) = (simd.constant(0), size_of::<T>() == 8);
         // A 64-bit cell fits in 32 if its high half repeats the sign of its low one.
         let mut misfits = if has_high { simd.sub(high, simd.sign(lanes)) } else { zero };
         if RULED && !CHECKED {
-            lanes = simd.replace(lanes, wall, self.stand_in.into());
+            lanes =
+                simd.sub(lanes, simd.only(simd.equal(lanes, wall), simd.sub(wall, self.stand_in)));
         } else if RULED {
             let is_wall = match has_high {
-                true => simd.equal(simd.or(lanes, simd.sub(high, simd.constant(wall >> 32))), zero),
-                false => simd.equal(lanes, simd.constant(wall)),
+                true => simd.equal(simd.or(lanes, simd.sub(high, high_wall)), zero),
+                false => simd.equal(lanes, wall),
             };
             let others = simd.except(is_wall, lanes);
             (self.least, self.most) = (simd.min(self.least, others), simd.max(self.most, others));
             misfits = simd.except(is_wall, misfits);
-            lanes = simd.or(others, simd.only(is_wall, simd.splat(self.stand_in)));
+            lanes = simd.or(others, simd.only(is_wall, self.stand_in));
         }
         self.misfits = simd.or(self.misfits, misfits);
         lanes
