@@ -9,12 +9,12 @@ pub fn run<T: Task>(width: Width, task: T) -> Option<T::Output> {
     match width {
         Width::Few => task.run(Emulated::<i32, 4>(PhantomData)),
         Width::Many => task.run(Emulated::<i32, 16>(PhantomData)),
-        Width::Wide => task.run(Emulated::<i64, 8>(PhantomData)),
+        Width::Wide => task.run(Emulated::<i64, 8, 4>(PhantomData)),
     }
 }
 
 #[derive(Clone, Copy)]
-struct Emulated<L, const N: usize>(PhantomData<L>);
+struct Emulated<L, const N: usize, const FEW: usize = 8>(PhantomData<L>);
 
 /// Holds the kernel to the range in which AVX2 can compare 64-bit lanes.
 fn comparable<L: Lane>(lane: L) -> L {
@@ -23,14 +23,14 @@ fn comparable<L: Lane>(lane: L) -> L {
 }
 
 // SAFETY: a vector is an array of its lanes.
-unsafe impl<L: Lane, const N: usize> Simd for Emulated<L, N> {
+unsafe impl<L: Lane, const N: usize, const FEW: usize> Simd for Emulated<L, N, FEW> {
     const LANES: usize = N;
     type Lane = L;
     type V = [L; N];
     type Mask = [bool; N];
     type Narrow = Emulated<i32, N>;
-    type Wide = Emulated<i64, 8>;
-    type Few = Emulated<L, 8>;
+    type Wide = Emulated<i64, 8, 4>;
+    type Few = Emulated<L, FEW, FEW>;
 
     fn narrow(self) -> Self::Narrow {
         Emulated(PhantomData)

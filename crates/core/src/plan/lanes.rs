@@ -114,11 +114,22 @@ pub fn repays_unstaged(map: &Map) -> bool {
     map.cols() > CHUNK_BYTES / 4 / 16 && !undoes_lag(map)
 }
 
-/// Whether so many lanes can trace, which a table needs, and so does the top edge of a strip that they do not fill.
-/// Sixteen have room to trace so few columns at a time that eight are up to a half faster.
+/// Whether vectors of so many `bytes` can trace, which a table needs, and so does the top edge of a strip that they do not
+/// fill. The widest have room to trace so few columns at a time that others are up to a half faster.
 #[inline(always)]
-pub const fn traces(lanes: usize) -> bool {
-    lanes <= 8
+pub const fn traces(bytes: usize) -> bool {
+    bytes <= 32
+}
+
+/// How many of the top rows of `area` so many of those widest lanes, of so many bits, should leave to half as many. Those
+/// take what must be traced, and a last strip that they can hold, for which they need half the loads or a quarter.
+#[inline(always)]
+pub fn rows_for_fewer(area: &Area, keeps_top: bool, lanes: usize, bits: u32) -> usize {
+    match area.map().rows() % (2 * lanes) {
+        _ if area.has_table() => area.map().rows(),
+        rest if keeps_top || bits == 32 && rest <= lanes => rest,
+        _ => 0,
+    }
 }
 
 /// Whether tiles would stage or trace the map in chunks, and a strip of so many lanes can take whole rows. Chunks would
@@ -144,7 +155,7 @@ pub const fn staged_cols(lanes: usize) -> usize {
     if lanes > 8 { STAGED_COLS / 2 } else { STAGED_COLS }
 }
 
-/// Whether so many lanes of so many bits have `Watchful` copies.
+/// Whether so many lanes of so many bits have `Watchful` copies for whole rows, and if they have plain ones, `Unstaged` too.
 #[inline(always)]
 pub const fn watches(lanes: usize, bits: u32) -> bool {
     lanes >= 8 && bits == 32

@@ -10,7 +10,8 @@ pub(super) const L2_BYTES: usize = 1 << 20;
 /// Nor one of more `i32` in the L3 cache, which other programs share.
 pub const L3_CELLS: usize = 5 << 19;
 
-/// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache.
+/// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache. Asking
+/// anyway costs a Zen 5 next to nothing, and gains up to a half if the map is not there.
 const SELF_FETCHING_COLS: usize = 16;
 
 /// From this length on, a hardware prefetcher follows the rows of a shallow strip.
@@ -213,7 +214,8 @@ pub fn prefetches_narrow(area: &Area) -> bool {
     #[inline(never)]
     fn is_far(area: &Area) -> bool {
         let (map, value_size) = (area.map(), 8 * usize::from(area.has_table()));
-        map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > 4 * L3_CELLS
+        let most = if is_newest_amd() { L2_BYTES } else { 4 * L3_CELLS };
+        map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > most
     }
     let map = area.map();
     map.rows() > TILE_ROWS && (prefetches(map) && map.cols() > SELF_FETCHING_COLS || is_far(area))

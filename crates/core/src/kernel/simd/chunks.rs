@@ -44,7 +44,7 @@ impl<S: Simd> Chunks<'_, '_, '_, S> {
             let (shape, bytes) = (strip.shape, size_of_val(room));
             let map = area.map().cut(end - shape.rows..end, 0..shape.cols);
             let (trace_rows, is_traced) =
-                (shape.depth * S::LANES, is_traced && plan::traces(S::LANES));
+                (shape.depth * S::LANES, is_traced && plan::traces(size_of::<S::V>()));
             let mut first = turns.end - 4;
             while first >= turns.start {
                 let is_staged = !in_place.contains(&first);

@@ -8,7 +8,7 @@ use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::source::Source;
 use super::stage::{Columns, stage};
-use super::step::{Noting, Plain, Ruled, Step, Watchful};
+use super::step::{Noting, Plain, Ruled, Step, Unstaged, Watchful};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
@@ -40,12 +40,11 @@ pub fn solve<S: Simd>(
         let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
         let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
         let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
-        let watches = plan::watches(S::LANES, S::Lane::BITS)
-            && is_packed
-            && !is_traced
-            && downs.is_empty()
-            && window.can_watch(area.map());
-        let is_staged = !(watches || is_packed && size == 4 && window.reads_in_place());
+        let only_reads = is_packed && !is_traced && downs.is_empty();
+        let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
+        let (watches, converts) =
+            (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
+        let is_staged = !(watches || converts || is_packed && size == 4 && window.reads_in_place());
         (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
@@ -111,6 +110,11 @@ pub fn solve<S: Simd>(
                     (false, _) if is_traced => strip.take::<Ruled, true>(&mut []),
                     (true, Some(words)) => strip.take::<Noting<Plain>, false>(words),
                     (false, Some(words)) => strip.take::<Noting<Ruled>, false>(words),
+                    (true, None) if converts => match size {
+                        1 => strip.take::<Unstaged<i8, false, 0>, false>(&mut []),
+                        2 => strip.take::<Unstaged<i16, false, 0>, false>(&mut []),
+                        _ => strip.take::<Unstaged<i64, false, 0>, false>(&mut []),
+                    },
                     (true, None) => strip.take::<Plain, false>(&mut []),
                     (false, None) if watches => match size {
                         1 => strip.take::<Watchful<i8>, false>(&mut []),
@@ -120,7 +124,10 @@ pub fn solve<S: Simd>(
                     (false, None) => strip.take::<Ruled, false>(&mut []),
                 }
             };
-            if is_plain && lanes.is_alarm(simd, window, shape)
+            // A cell beyond 32 bits can raise the alarm in any lane.
+            let alarmed =
+                if converts && size == 8 { Shape { rows: height, ..shape } } else { shape };
+            if is_plain && lanes.is_alarm(simd, window, alarmed)
                 || watches && lanes.has_misfit(simd, window)
             {
                 return None;

@@ -48,12 +48,12 @@ impl<const FILLED: usize> Step for Plain<FILLED> {
 }
 
 /// `Plain`, on cells that other steps would need staged. They are of another type than `i32`, or run backwards.
-pub struct Unstaged<T, const MIRRORED: bool = false>(T);
+pub struct Unstaged<T, const MIRRORED: bool = false, const FILLED: usize = ALL>(T);
 
-impl<T, const MIRRORED: bool> Step for Unstaged<T, MIRRORED> {
+impl<T, const MIRRORED: bool, const FILLED: usize> Step for Unstaged<T, MIRRORED, FILLED> {
     const RULED: bool = false;
     const MIRRORED: bool = MIRRORED;
-    const FILLED: usize = ALL;
+    const FILLED: usize = FILLED;
     const CELL_BYTES: usize = size_of::<T>();
 
     #[inline(always)]

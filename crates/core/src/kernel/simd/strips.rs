@@ -36,22 +36,23 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         run!(self.simd, self.in_turn())
     }
 
-    /// `solve`, but fewer lanes take a top strip that these cannot trace.
+    /// `solve`, but fewer lanes take the `plan::rows_for_fewer`.
     #[inline(always)]
     pub fn solve_in_parts(self) -> Option<S::Lane> {
         let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
-        let top = rows % (2 * S::LANES);
-        if plan::traces(S::LANES) || !self.keeps_top || top == 0 {
+        let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, S::Lane::BITS);
+        if plan::traces(size_of::<S::V>()) || top == 0 {
             return self.solve();
         }
         let Self { simd, window, area, next, edge, keeps_top, side } = self;
         let (side, lower) = side.split_at_mut(top.min(side.len()));
         if top < rows {
             let area = &mut area.cut(top..rows, 0..cols);
-            Strips { simd, window, area, next, edge, keeps_top, side: lower }.solve()?;
+            Strips { simd, window, area, next, edge, keeps_top: true, side: lower }.solve()?;
         }
+        let next = next.filter(|_| top == rows);
         let area = &mut area.cut(0..top, 0..cols);
-        Strips { simd: simd.few(), window, area, next: None, edge, keeps_top, side }.solve()
+        Strips { simd: simd.few(), window, area, next, edge, keeps_top, side }.solve()
     }
 
     #[inline(always)]
@@ -106,7 +107,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             }
 
             let is_traced = area.has_table() || keeps_top && !is_full;
-            assert!(plan::traces(S::LANES) || !is_traced);
+            assert!(plan::traces(size_of::<S::V>()) || !is_traced);
             // The turns that need no room.
             let direct = match is_traced || in_place.is_empty() {
                 true => turns.start..turns.start,

@@ -144,7 +144,7 @@ impl Task for Alone<'_, '_> {
                     side: &mut [],
                     keeps_top: false,
                 };
-                Some(window.debt(strips.solve()?))
+                Some(window.debt(strips.solve_in_parts()?))
             })
         })
     }

@@ -49,7 +49,7 @@ pub unsafe trait Simd: Copy {
     /// Vectors of 32-bit and of 64-bit lanes that need no more of the CPU.
     type Narrow: Simd<Lane = i32>;
     type Wide: Simd<Lane = i64>;
-    /// Likewise, of at most eight lanes like these.
+    /// Likewise, of at most 32 bytes of lanes like these.
     type Few: Simd<Lane = Self::Lane>;
 
     fn narrow(self) -> Self::Narrow;
@@ -210,7 +210,7 @@ pub unsafe trait Simd: Copy {
         self.gather(|lane| quad(lane).map(i32::from))
     }
 
-    /// It makes a lane of `alarm` negative if a cell is beyond 32 bits.
+    /// If a cell is beyond 32 bits, it makes some lane of `alarm` negative, which need not be that cell's.
     #[inline(always)]
     fn gather_i64(self, quad: impl Fn(usize) -> [i64; 4], alarm: &mut Self::V) -> [Self::V; 4] {
         if (0..Self::LANES).flat_map(&quad).any(|cell| i32::try_from(cell).is_err()) {

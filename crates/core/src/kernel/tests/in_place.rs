@@ -49,6 +49,27 @@ fn watchful_lanes() -> impl Iterator<Item = (Backend, Width)> {
         .filter(|&(backend, width)| plan::watches(backend.lanes(width), 32))
 }
 
+/// Between them, the maps have every height of the top strip and every length of the short turn.
+#[test]
+fn lanes_read_a_packed_map_of_any_type_in_place_with_no_rules() {
+    let (rng, rules) = (&mut Rng::with_seed(59), &Rules::PLAIN);
+    for (rows, cols) in (5..=48).flat_map(|rows| [4, 5, 10, 11, 63, 256].map(|cols| (rows, cols))) {
+        let (low, high) = rng.choice([(-130, 130), (-130, 20), (-33_000, 33_000)]).unwrap();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(low..=high)).collect();
+        let exit = rng.choice([Goal::Need, Goal::Gain]).unwrap().exit();
+        let check = |map: Map| {
+            for backend in simd_backends() {
+                let debt =
+                    backend.run(Width::Few, Alone { rules, area: &mut Area::new(map), exit });
+                assert_eq!(debt, scalar::whole(*rules, &map, exit).ok(), "{map:?} on {backend:?}");
+            }
+        };
+        check(Map::new(&narrowed::<i8>(&cells), rows, cols).unwrap());
+        check(Map::new(&narrowed::<i16>(&cells), rows, cols).unwrap());
+        check(Map::new(&cells, rows, cols).unwrap());
+    }
+}
+
 /// Only a step that reads them in place can take most of these as one tile. Each type's lowest value is among the cells,
 /// as a wall or not.
 #[test]
@@ -152,6 +173,23 @@ fn a_64_bit_cell_that_is_read_in_place_is_held_to_32_bits() {
             for backend in simd_backends() {
                 let found = top_edge(&mut solver(Options::new(), backend), map);
                 assert_eq!(found, Err(Error::Overflow), "{misfit} at {row}, {col} on {backend:?}");
+            }
+        }
+    }
+}
+
+/// The top strip of these maps leaves lanes idle, and the alarm for a cell need not be in the lane of its row.
+#[test]
+fn a_64_bit_cell_is_held_to_32_bits_anywhere_in_a_whole_map() {
+    for (rows, cols) in [(17, 125), (18, 126), (23, 127), (31, 128)] {
+        for (row, col) in (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))) {
+            let mut cells = vec![-1i64; rows * cols];
+            cells[row * cols + col] = (1 << 32) - 1;
+            let (area, rules) =
+                (&mut Area::new(Map::new(&cells, rows, cols).unwrap()), &Rules::PLAIN);
+            for backend in simd_backends() {
+                let debt = backend.run(Width::Few, Alone { rules, area, exit: Debt::ZERO });
+                assert_eq!(debt, None, "{row}, {col} of {rows} rows on {backend:?}");
             }
         }
     }
