@@ -163,11 +163,8 @@ pub unsafe fn solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<
         ensure(size == known || size > known && (known..size).all(is_zero), InvalidArgument)?;
         options.read_unaligned()
     };
-    ensure(given.flags & !DUNGEON_FLAG_WALLS == 0, InvalidArgument)?;
     ensure(given.max_hp == 0 || kind != Kind::Gain, InvalidArgument)?;
-    let options = Options::new()
-        .walls(given.flags & DUNGEON_FLAG_WALLS != 0)
-        .max_hp((given.max_hp != 0).then_some(given.max_hp))
+    let options = rules(given.flags, given.max_hp)?
         .threads(given.threads as usize)
         .backend(Backend::from_code(given.backend).ok_or(InvalidArgument)?);
     let solver = Solver::new(options)?;
@@ -181,6 +178,15 @@ pub unsafe fn solver<'a>(options: *const dungeon_options, kind: Kind) -> Result<
     Ok(solver.with_workspace(unsafe {
         slice::from_raw_parts_mut(start.cast::<MaybeUninit<i64>>(), len)
     }))
+}
+
+/// Options with only these rules.
+#[inline(always)]
+pub fn rules(flags: u32, max_hp: i64) -> Result<Options> {
+    ensure(flags & !DUNGEON_FLAG_WALLS == 0, InvalidArgument)?;
+    Ok(Options::new()
+        .walls(flags & DUNGEON_FLAG_WALLS != 0)
+        .max_hp((max_hp != 0).then_some(max_hp)))
 }
 
 /// `solver`, in one copy for all the calls that can spare the time.

@@ -17,7 +17,6 @@ use core::{ffi::c_char, mem::MaybeUninit, slice};
 use dungeon_core::{
     Backend, Batch, Error, Result, is_hp_value, route_workspace_len, workspace_len,
 };
-use tiny::Tiny;
 
 /// Writes the least starting HP for `rows * cols` packed row-major cells to `*out`.
 ///
@@ -73,8 +72,7 @@ pub unsafe extern "C" fn dungeon_solve(
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract.
     unsafe {
-        request.run_either(
-            Tiny::Thin,
+        request.run_thin_or_any(
             #[inline(always)]
             |solver, map, out| solver.thin_min_hp(map).map(|hp| _ = out[0].write(hp)),
             #[inline(always)]
@@ -123,7 +121,7 @@ pub unsafe extern "C" fn dungeon_route(
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
     unsafe {
-        request.run_plain_or_any(
+        request.run_line_or_any(
             #[inline(always)]
             move |solver, map, out| {
                 let len = map.rows() + map.cols() - 2;

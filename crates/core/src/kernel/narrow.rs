@@ -59,7 +59,7 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, cols: usize, goal: Goal) -> D
 }
 
 /// The debt of the first cell for the least HP, with any cells and rules, for rows of at most `THIN_COLS` cells.
-#[inline(never)]
+#[inline(always)]
 pub fn any_debt<T: Cell, S: Step>(cells: &[T], cols: usize, step: S) -> Result<Debt> {
     #[inline(always)]
     fn debt<T: Cell, S: Step, const N: usize>(cells: &[T], step: S, seen: &mut Seen) -> Debt {
