@@ -124,6 +124,7 @@ impl Request {
             if let Ok(len) = self.output_len(&map)
                 && let Ok(mut solver) = match kind.can_be_brief() {
                     true => solver(self.options, kind),
+                    false if HAS_ROOM && self.options.is_null() => Ok(Solver::default()),
                     false => shared_solver(self.options, kind),
                 }
             {

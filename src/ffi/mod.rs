@@ -246,7 +246,7 @@ unsafe fn any_band(
             #[inline(always)]
             |solver, band, edge| {
                 let edge = slice::from_raw_parts_mut(edge.as_mut_ptr().cast(), edge.len());
-                if of_hp { solver.reach_band(band, edge) } else { solver.band(band, edge) }
+                solver.any_band(of_hp, band, edge)
             },
         )
     }

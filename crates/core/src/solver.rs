@@ -1,6 +1,6 @@
 //! The calls of the public interface, and the checks of their arguments.
 
-use crate::calls::{batch, route, solve, table};
+use crate::calls::{band, batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
 use crate::rules::{Debt, Goal, MAX_EDGE, MOST_GAIN, NO_WAY, Rules};
 use crate::workspace::{Scratch, Slot, first, writable};
@@ -197,11 +197,15 @@ impl<'w> Solver<'w> {
     /// # Ok::<(), dungeon_core::Error>(())
     /// ```
     pub fn band(&mut self, band: &Map, edge: &mut [i64]) -> Result {
-        ensure(
-            edge.iter().take(band.cols()).all(|&need| is_edge_value(need)),
-            Error::InvalidArgument,
-        )?;
-        solve::band(&self.job, band, first(edge, band.cols())?)
+        self.any_band(false, band, edge)
+    }
+
+    /// `reach_band` if it is `of_hp`, and else `band`. The C library has one copy for both.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn any_band(&self, of_hp: bool, band: &Map, edge: &mut [i64]) -> Result {
+        let rules = if of_hp { self.job.rules.for_reach() } else { self.job.rules };
+        band::solve(&Job { rules, ..self.job }, band, edge)
     }
 
     /// Writes the most HP that he can have after each cell, row after row, to the first `rows * cols` of
@@ -243,9 +247,7 @@ impl<'w> Solver<'w> {
     /// # Ok::<(), dungeon_core::Error>(())
     /// ```
     pub fn reach_band(&mut self, band: &Map, edge: &mut [i64]) -> Result {
-        ensure(edge.iter().take(band.cols()).all(|&hp| is_hp_value(hp)), Error::InvalidArgument)?;
-        let job = Job { rules: self.job.rules.for_reach(), ..self.job };
-        solve::band(&job, band, first(edge, band.cols())?)
+        self.any_band(true, band, edge)
     }
 
     /// Writes the least starting HP of each map, or [`NO_WAY`], to the first of `needs`.

@@ -22,9 +22,8 @@ impl InstructionSet for Avx512 {
     }
 
     #[inline(always)]
-    fn detect_for_auto(width: Width) -> Option<Self> {
-        // AVX2 has the same few lanes, so the smallest maps need only one test.
-        (width != Width::Few && x86::has_full_avx512()).then_some(Self(()))
+    fn detect_for_auto() -> Option<Self> {
+        x86::has_full_avx512().then_some(Self(()))
     }
 
     #[inline(always)]

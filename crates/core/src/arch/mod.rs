@@ -100,7 +100,7 @@ trait InstructionSet: Sized {
     fn detect() -> Option<Self>;
     /// The same, unless the next back end is faster on this CPU.
     #[inline(always)]
-    fn detect_for_auto(_: Width) -> Option<Self> {
+    fn detect_for_auto() -> Option<Self> {
         Self::detect()
     }
     /// Runs `task`, if there are any vectors.
@@ -161,7 +161,7 @@ macro_rules! backends {
             pub fn best() -> Self {
                 $(
                     #[cfg($built)]
-                    if $module::$proof::detect_for_auto(Width::Many).is_some() {
+                    if $module::$proof::detect_for_auto().is_some() {
                         return Self::$variant;
                     }
                 )*
@@ -171,10 +171,16 @@ macro_rules! backends {
             /// Runs `task`, if the back end has such vectors.
             #[inline(always)]
             pub(crate) fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output> {
+                // AVX-512 has AVX2's few lanes. So a task that wants only those has one copy.
+                let stand_in = |backend| match backend {
+                    Self::Avx512 if width == Width::Few => Self::Avx2,
+                    _ => backend,
+                };
                 $(
                     #[cfg($built)]
-                    if let Some(proof) = match self {
-                        Self::Auto => $module::$proof::detect_for_auto(width),
+                    if let Some(proof) = match stand_in(self) {
+                        _ if stand_in(Self::$variant) != Self::$variant => None,
+                        Self::Auto => $module::$proof::detect_for_auto(),
                         Self::$variant => $module::$proof::detect(),
                         _ => None,
                     } {

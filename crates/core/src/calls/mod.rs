@@ -1,5 +1,6 @@
 //! Each call as an arrangement of tiles and sweeps.
 
+pub mod band;
 pub mod batch;
 pub mod route;
 mod shortcut;

@@ -1,5 +1,4 @@
-//! The calls that cross one map once: the least HP, the gain and a band. Under `Rules::for_reach`, a
-//! band gives reach.
+//! The calls that cross one whole map once: the least HP and the gain.
 
 use super::shortcut;
 use crate::arch::{Backend, Width};
@@ -237,32 +236,5 @@ fn in_registers(Packed { cells, rows, cols, goal }: Packed) -> Option<Debt> {
     match plan::direct_if_small(rows, cols)? {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         _ => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
-    }
-}
-
-/// Turns `edge` from the values before `band` into those of its last row: upwards for needs, and
-/// downwards for reach.
-#[inline(never)]
-pub fn band(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
-    let (rules, edge, area) = (job.rules, Debt::slice(edge), &mut Area::new(*band));
-    area.reverse_if(rules.is_reach);
-    convert(rules, edge, |value| rules.debt(value.0));
-    let result = sweep(job, area, edge, &[], None);
-    to_values(rules, edge);
-    result
-}
-
-#[inline(never)]
-pub fn to_values(rules: Rules, edge: &mut [Debt]) {
-    let scale = rules.scale();
-    convert(rules, edge, |debt| Debt(scale.of(debt)));
-}
-
-/// Between the caller's order and the sweep's.
-#[inline(always)]
-fn convert(rules: Rules, edge: &mut [Debt], each: impl Fn(Debt) -> Debt) {
-    edge.iter_mut().for_each(|value| *value = each(*value));
-    if rules.is_reach {
-        edge.reverse();
     }
 }

@@ -1,7 +1,7 @@
 //! The table of needs, or under `Rules::for_reach`, that of reach.
 
-use super::solve::{debt, to_values, turned};
-use crate::kernel::{in_table, narrow, simd::table::Table, tile::Job};
+use super::solve::{debt, turned};
+use crate::kernel::{convert, in_table, narrow, simd::table::Table, tile::Job};
 use crate::plan::{self, LEAN, STACK_SCRATCH};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, exit_edge};
@@ -86,6 +86,6 @@ fn over_last_row(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         area.reverse_if(is_reach);
         sweep(job, &mut area, edge, &[], None)?;
     }
-    to_values(job.rules, edge);
+    convert::to_values(job.backend, job.rules, edge);
     Ok(())
 }

@@ -1,6 +1,8 @@
 //! The code that runs the recurrence: one cell at a time, or in SIMD lanes that report when they
 //! were not enough.
 
+pub mod convert;
+pub mod in_edge;
 pub mod in_table;
 pub mod lean;
 pub mod narrow;
@@ -15,3 +17,4 @@ mod step;
 #[cfg(test)]
 mod tests;
 pub mod tile;
+mod value_step;

@@ -253,7 +253,8 @@ pub fn width_for_part(backend: Backend, part: &Map, cells: usize) -> Width {
 #[inline(always)]
 pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
-    if !suits_lanes(area, job.rules) {
+    // The masked ramps of a narrower tile would take up to twice as long as the scalar kernel.
+    if !suits_lanes(area, job.rules) || !is_whole && cols < 14 && !area.has_table() {
         return [None, None];
     }
     let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);

@@ -2,6 +2,7 @@
 //!
 //! No choice here changes a result. The thresholds were found with `make bench`.
 
+mod band;
 mod batch;
 mod direct;
 mod lanes;
@@ -11,6 +12,7 @@ mod shortcut;
 mod sweep;
 mod table;
 
+pub use band::*;
 pub use batch::*;
 pub use direct::*;
 pub use lanes::*;

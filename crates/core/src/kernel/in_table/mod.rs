@@ -5,16 +5,15 @@
 //! their range and their walls, mostly in vectors, so that one short loop serves all such maps.
 
 mod rows;
-mod step;
 mod widen;
 
 use super::tile::Job;
+use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step};
 use crate::cell::{Cell, with_cell_type};
 use crate::rules::{Debt, Rules};
 use crate::{area::Area, error::Result, hints::opaque, layout::Layout, plan};
 use crate::{map::Map, workspace::Scratch};
 use rows::{Line, Rows};
-use step::{CappedHp, CappedNeeds, Hp, Needs, Step};
 
 /// Fills the table of a whole map, and returns the debt of its first cell, if the live debt `exit` follows its last.
 #[inline(never)]

@@ -1,8 +1,8 @@
 //! The loop that fills a table, a few rows in each pass.
 
-use super::{step::Step, table_of};
+use super::table_of;
 use crate::hints::{inlined, opaque, prefetch, unrolled};
-use crate::kernel::{stagger, step::Seen};
+use crate::kernel::{stagger, step::Seen, value_step::Step};
 use crate::{area::Area, cell::Cell, error::Result, layout::Layout, rules::Debt};
 use core::{marker::PhantomData, ops::Range};
 

@@ -1,11 +1,12 @@
 //! Copies cells of any size and stride into their own slots of the table.
 
-use super::{step::WALL, table_of};
+use super::table_of;
 use crate::arch::{Backend, Task, Width};
 use crate::cell::{Cell, with_cell_type};
 use crate::error::{Error, Result, ensure};
 use crate::hints::{in_whole_steps, inlined, opaque};
 use crate::kernel::simd::vector::{Lane, Simd};
+use crate::kernel::value_step::WALL;
 use crate::{area::Area, kernel::step::Seen, layout::Layout, plan};
 use core::hint::select_unpredictable;
 

@@ -15,23 +15,25 @@ use core::ops::Range;
 /// The tops of a turn, for each row of a lane.
 pub type Waiting<S> = [[<S as Simd>::V; 4]; 4];
 
+/// The fields are in this order so that the kernels reach the small ones by short offsets.
+#[repr(C)]
 pub struct Strip<'a, S: Simd> {
-    lanes: Lanes<S>,
-    pub source: Source<S>,
-    pub shape: Shape,
-    pub window: &'a Window<S::Lane>,
+    pub prefetch: Prefetch,
+    /// Whether a shallow strip of eight plain lanes should ask for its own rows instead.
+    pub asks_near: bool,
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
-    /// That of the cells that `take_in_place` reads.
-    pub col_stride: isize,
     /// Whether its top edge is wanted.
     pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
     pub waiting: Option<&'a mut Waiting<S>>,
-    pub prefetch: Prefetch,
-    /// Whether a shallow strip of eight plain lanes should ask for its own rows instead.
-    pub asks_near: bool,
+    pub window: &'a Window<S::Lane>,
+    pub shape: Shape,
+    /// That of the cells that `take_in_place` reads.
+    pub col_stride: isize,
+    pub source: Source<S>,
+    lanes: Lanes<S>,
 }
 
 impl<'a, S: Simd> Strip<'a, S> {

@@ -73,17 +73,24 @@ pub fn stage<'a, S: Simd>(
         32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
         _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
     };
-    // Rows that are shorter than a vector are copied a cell at a time.
-    let (narrow, is_short) =
-        (simd.narrow(), columns.width < S::Narrow::LANES && !columns.are_one_run(map));
+    // Sixteen lanes have copies only for rows that have no gaps, and fill a vector.
+    let is_long = columns.width >= S::Narrow::LANES
+        || columns.are_one_run(map) && room.len() >= S::Narrow::LANES;
+    let narrow = simd.narrow();
     // SAFETY: the room has a slot for each of those cells, and is filled if they all fit.
     unsafe {
-        let fits = match S::Narrow::LANES > 8 && is_short {
+        let fits = match S::Narrow::LANES > 8 && !(is_long && has_no_gaps(map)) {
             true => copy(narrow.few(), intake, map, columns, out, prefetch),
             false => copy(narrow, intake, map, columns, out, prefetch),
         };
         fits.then(|| assume_init(room))
     }
+}
+
+/// Whether each cell of a row is next to the last, on either side.
+#[inline(always)]
+fn has_no_gaps(map: &Map) -> bool {
+    map.layout().col_stride.unsigned_abs() == map.cell_size()
 }
 
 /// Returns whether all cells fit. One function, with one loop over the rows, has the copies for all cells and rules. A loop
@@ -106,6 +113,7 @@ unsafe fn copy<S: Simd<Lane = i32>>(
             true => (1, map.len(), Columns::straight(0, map.len())),
             false => (map.rows(), map.cols(), *columns),
         };
+        assert!(S::LANES <= 8 || columns.width >= S::LANES && has_no_gaps(map));
         let (layout, wall) = (map.layout(), i64::MIN >> (64 - 8 * map.cell_size()));
         // Small cells are within most limits, and then need no check.
         let is_within = i64::from(intake.high) >= (!wall).min(i32::MAX.into());
@@ -231,7 +239,8 @@ impl<S: Simd<Lane = i32>> Reader<S> {
     /// makes this return false, or else `all_fit`.
     ///
     /// # Safety
-    /// The row's cells are readable `T`, and there is room for their lanes.
+    /// The row's cells are readable `T`, and there is room for their lanes. With more than eight lanes, they have no gaps
+    /// and fill a vector.
     #[inline(always)]
     unsafe fn copy<T: Cell, const RULED: bool, const CHECKED: bool>(
         &mut self,
@@ -244,7 +253,7 @@ impl<S: Simd<Lane = i32>> Reader<S> {
             let mut read = inlined!(|at| self.lanes::<T, RULED, CHECKED>(simd.load(at)));
             let write =
                 inlined!(|col: usize, lanes| out.add(col).cast::<S::V>().write_unaligned(lanes));
-            if len < S::LANES || stride.unsigned_abs() != size_of::<T>() {
+            if S::LANES <= 8 && (len < S::LANES || stride.unsigned_abs() != size_of::<T>()) {
                 return one_by_one::<T, RULED>(intake, cells, stride, out, len);
             } else if stride > 0 {
                 in_whole_steps(

@@ -1,6 +1,7 @@
 //! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes. This file has the helpers, and holds each kernel to the scalar one on every call.
 
+mod bands;
 mod in_place;
 mod packed;
 mod routes;

@@ -1,6 +1,6 @@
-//! One step on the values that a table holds.
+//! One scalar step on the values that the caller sees, in a table or on the edge of a band.
 //!
-//! A route has fewer than 2^31 cells. So no need passes 2^62, and no HP passes 2^62 + (2^31 - 1)^2, which is below
+//! A route has fewer than 2^31 cells. So no need of a table passes 2^62, and no HP passes 2^62 + (2^31 - 1)^2, which is below
 //! 2^63 - 2^31.
 
 use crate::hints::{apart, greater, lesser, seldom};
@@ -31,6 +31,12 @@ pub trait Step: Copy {
 
     /// The state and the value of `cell`, given the better state of its two neighbours.
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64);
+
+    /// What a value on a caller's edge counts as.
+    #[inline(always)]
+    fn admit(self, value: i64) -> i64 {
+        value
+    }
 
     #[inline(always)]
     fn state<const IN_LINE: bool>(value: i64) -> i64 {
@@ -64,7 +70,7 @@ fn if_dead<const IN_LINE: bool>(is_dead: bool, dead: (i64, i64), live: (i64, i64
     }
 }
 
-/// Needs with no rules, on a whole map, where every cell has a live neighbour.
+/// Needs with no rules, where the last cell has a live neighbour, and so every cell has one.
 #[derive(Clone, Copy)]
 pub struct Needs;
 
@@ -91,6 +97,11 @@ impl CappedNeeds {
 
 impl Step for CappedNeeds {
     const IS_REACH: bool = false;
+
+    #[inline(always)]
+    fn admit(self, need: i64) -> i64 {
+        select_unpredictable(need as u64 >= self.0, NO_WAY, need)
+    }
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
@@ -125,6 +136,11 @@ pub struct CappedHp(pub i64);
 
 impl Step for CappedHp {
     const IS_REACH: bool = true;
+
+    #[inline(always)]
+    fn admit(self, hp: i64) -> i64 {
+        lesser(hp, self.0)
+    }
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
