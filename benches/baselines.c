@@ -3,15 +3,13 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define AT_LEAST_1(need) ((need) > 1 ? (need) : 1)
 
-/* `enter` gives a cell's value from `cell`, and from `need`, which is the better next one less it.
- */
-#define ROLLING(name, cell_type, value_type, off_map, at_exit, enter)  \
-  static value_type name##_row(const puzzle *p) {                      \
+/* Turns the values in `p->room` from those below the map into those of its top row. `enter` gives a
+ * cell's value from `cell`, and from `need`, which is the better next one less it. */
+#define BAND(name, cell_type, value_type, off_map, enter)              \
+  static inline void name##_band(const puzzle *p) {                    \
     const size_t cols = p->cols;                                       \
     const int64_t max_hp = p->max_hp;                                  \
     value_type *restrict row = p->room;                                \
-    for (size_t j = 0; j < cols; j++) row[j] = off_map;                \
-    row[cols - 1] = at_exit;                                           \
     for (size_t i = p->rows; i-- > 0;) {                               \
       const cell_type *cells = (const cell_type *)p->cells + i * cols; \
       value_type beside = off_map;                                     \
@@ -21,7 +19,17 @@
       }                                                                \
     }                                                                  \
     (void)max_hp;                                                      \
-    return row[0];                                                     \
+  }
+
+#define ROLLING(name, cell_type, value_type, off_map, at_exit, enter) \
+  BAND(name, cell_type, value_type, off_map, enter)                   \
+  static value_type name##_row(const puzzle *p) {                     \
+    const puzzle map = *p;                                            \
+    value_type *row = map.room;                                       \
+    for (size_t j = 0; j < map.cols; j++) row[j] = off_map;           \
+    row[map.cols - 1] = at_exit;                                      \
+    name##_band(&map);                                                \
+    return row[0];                                                    \
   }
 
 ROLLING(int32, int32_t, int32_t, INT32_MAX, 1, AT_LEAST_1(need))
@@ -31,6 +39,7 @@ ROLLING(rules, int8_t, int64_t, BLOCKED, 1,
         cell == INT8_MIN || need > max_hp ? BLOCKED : AT_LEAST_1(need))
 ROLLING(walls, int32_t, int64_t, BLOCKED, 1, cell == INT32_MIN ? BLOCKED : AT_LEAST_1(need))
 ROLLING(loss, int32_t, int64_t, BLOCKED, 0, need)
+BAND(wide, int32_t, int64_t, BLOCKED, AT_LEAST_1(need))
 
 int64_t rolling_int32(const puzzle *p) { return int32_row(p); }
 int64_t rolling_int16(const puzzle *p) { return int16_row(p); }
@@ -42,6 +51,23 @@ int64_t rolling_gain(const puzzle *p) { return -loss_row(p); }
 int64_t rolling_walls(const puzzle *p) {
   int64_t need = walls_row(p);
   return need > BLOCKED / 2 ? BLOCKED : need;
+}
+
+void band_int32(const puzzle *p) { wide_band(p); }
+void band_int64(const puzzle *p) { int64_band(p); }
+void band_rules(const puzzle *p) { rules_band(p); }
+
+void band_reach(const puzzle *p) {
+  const size_t rows = p->rows, cols = p->cols;
+  int64_t *restrict row = p->room;
+  for (size_t i = 0; i < rows; i++) {
+    const int32_t *cells = (const int32_t *)p->cells + i * cols;
+    int64_t beside = 0;
+    for (size_t j = 0; j < cols; j++) {
+      int64_t before = row[j] > beside ? row[j] : beside, hp = before + cells[j];
+      row[j] = beside = before > 0 && hp > 0 ? hp : 0;
+    }
+  }
 }
 
 int64_t table_loop(const puzzle *p) {

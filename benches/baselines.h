@@ -26,6 +26,13 @@ int64_t rolling_walls(const puzzle *p);
 /* The largest gain of int32_t cells. */
 int64_t rolling_gain(const puzzle *p);
 
+/* These turn the 64-bit edge in `room` into the next one: the needs above int32_t cells, above
+ * int64_t cells and above those of `rolling_rules`, and the HP below int32_t cells. */
+void band_int32(const puzzle *p);
+void band_int64(const puzzle *p);
+void band_rules(const puzzle *p);
+void band_reach(const puzzle *p);
+
 /* Both fill the table of int32_t cells, and the second walks through it. */
 int64_t table_loop(const puzzle *p);
 int64_t route_loop(const puzzle *p);

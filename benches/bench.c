@@ -2,8 +2,8 @@
  *
  * usage: bench [--csv] [WORD]     runs the cases whose name contains WORD
  *
- * The tables of races.c and shortcut.c come first, and alone if WORD is "races" or "shortcut". CSV
- * leaves them out. The cases here are maps on which no cell can be skipped.
+ * The tables of races.c, bands.c and shortcut.c come first, and alone if WORD is the name of their
+ * file. CSV leaves them out. The cases here are maps on which no cell can be skipped.
  *
  * Within a case the contenders take turns, and each is credited with its best turn. */
 #define _POSIX_C_SOURCE 200809L
@@ -314,9 +314,15 @@ int main(int argc, char **argv) {
   int csv = argc > 1 && strcmp(argv[1], "--csv") == 0;
   const char *word = argc > 1 + csv ? argv[1 + csv] : "";
   printf("# dungeon %s, back end %s\n", dungeon_version(), dungeon_backend_name());
-  if (!csv && (!*word || strcmp(word, "races") == 0)) print_races();
-  if (!csv && (!*word || strcmp(word, "shortcut") == 0)) print_shortcut();
-  if (strcmp(word, "races") == 0 || strcmp(word, "shortcut") == 0) return 0;
+  static const struct {
+    const char *name;
+    void (*print)(void);
+  } tables[] = {{"races", print_races}, {"bands", print_bands}, {"shortcut", print_shortcut}};
+  for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
+    int is_alone = strcmp(word, tables[i].name) == 0;
+    if (!csv && (!*word || is_alone)) tables[i].print();
+    if (is_alone) return 0;
+  }
   printf(csv ? "%s,%s,%s,%s,%s\n" : "%-31s %9s %14s %13s %14s\n", "case", "Gcells/s",
          "x rolling row", "x plain read", "x its twin");
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)

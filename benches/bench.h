@@ -16,5 +16,8 @@ void set_cell(void *cells, size_t cell_size, size_t index, int32_t value);
 /* Prints every call's speed against its own loop, on every shape. */
 void print_races(void);
 
+/* The same for the band calls. */
+void print_bands(void);
+
 /* Prints how many maps the shortcut settles, and what it gains or costs. */
 void print_shortcut(void);

@@ -245,7 +245,7 @@ pub fn packed_lead(cells: usize, cols: usize, height: usize) -> usize {
         0
     } else if !is_recent_amd() {
         4 * height * cols + IN_ORDER_BYTES / 2
-    } else if cols > SELF_FETCHING_COLS {
+    } else if cols > SELF_FETCHING_COLS || cells > L3_CELLS && is_newest_amd() {
         4 * height * cols + FAR_BYTES
     } else {
         0
