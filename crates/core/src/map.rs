@@ -175,6 +175,12 @@ impl<'a> Map<'a> {
         self.layout.col_stride == self.cell_size as isize
     }
 
+    /// Whether other bytes lie between the cells of a row, as they do in an array of structs.
+    #[inline(always)]
+    pub(crate) fn has_gaps(&self) -> bool {
+        self.layout.col_stride.unsigned_abs() != self.cell_size
+    }
+
     /// Whether the cells are one run of memory, row after row.
     #[inline(always)]
     pub(crate) fn is_packed(&self) -> bool {
@@ -185,7 +191,7 @@ impl<'a> Map<'a> {
     /// Whether this map or its reverse is packed.
     #[inline(always)]
     pub(crate) fn is_one_run(&self) -> bool {
-        self.layout.col_stride.unsigned_abs() == self.cell_size
+        !self.has_gaps()
             && self.layout.row_stride == self.layout.col_stride.wrapping_mul(self.cols as isize)
     }
 

@@ -26,11 +26,13 @@ pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
 
 /// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. A low, wide one that is packed
 /// has so little set-up that it is the faster by itself from eleven rows. To stage rows that are shorter than a vector would
-/// take up to ten times as long as one map after another, and the pieces of a wide map have short rows.
+/// take up to ten times as long as one map after another, and the pieces of a wide map have short rows. Rows with gaps repay
+/// their staging only under rules, or where a map is so low that the scalar kernel waits for its own steps.
 #[inline(always)]
 fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
     match cols {
+        _ if map.has_gaps() && rows > 2 && (rules.is_plain() || map.cell_size() == 8) => false,
         ..FEWEST_STAGED => !stages_rows(map, rules),
         FEWEST_STAGED..=40 => true,
         41..=BATCH_COLS => rows <= BATCH_ROWS,

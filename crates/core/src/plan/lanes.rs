@@ -289,13 +289,17 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
     // on few rows. The scalar step is slowest under a cap, except in a table.
     let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
     let fewest_cols = match (rules.has_cap() && !has_table, rows >= 32) {
-        _ if is_direct => 8,
+        _ if is_direct && map.is_one_run() => 8,
+        _ if rules.is_plain() && !map.is_one_run() => STAGED_LOW_COLS,
         (true, true) => 6,
         (true, false) | (false, true) => 9,
         (false, false) => STAGED_LOW_COLS,
     };
     if rows <= SCALAR_ROWS || cols < fewest_cols || map.len() < FEWEST_LANE_CELLS {
         return false;
+    }
+    if map.has_gaps() {
+        return repays_gaps(map, rules, has_table);
     }
     // Ramps and a low last strip can leave most lanes idle. The faster the scalar kernel is at a call, the more
     // cells each of their steps must take.
@@ -305,6 +309,18 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
         return map.len() >= steps.saturating_mul(per_step);
     }
     true
+}
+
+/// The same for a map that `has_gaps`. Its cells are staged one by one, which takes about as long as a scalar step with no
+/// rules, and longer for 64-bit cells.
+#[inline(never)]
+pub(super) fn repays_gaps(map: &Map, rules: Rules, has_table: bool) -> bool {
+    let shortest = match rules.is_plain() || rules == Rules::PLAIN.for_reach() {
+        true if has_table => usize::MAX,
+        true => 100,
+        false => 32,
+    };
+    map.cell_size() < 8 && map.rows().min(map.cols()) >= shortest
 }
 
 /// Whether to try a map in panels.

@@ -108,6 +108,7 @@ pub fn prefers_scalar_whole(map: &Map) -> bool {
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     is_narrow_table(area)
+        || area.has_table() && is_table_with_gaps(area.map(), rules)
         || fits_scalar_whole(area.map()) && (!is_long(area.map()) || !suits_lanes(area, rules))
 }
 
@@ -129,6 +130,7 @@ pub fn is_shared(job: &Job, cells: usize) -> bool {
 pub fn stages_for_direct(area: &Area) -> bool {
     let map = area.map();
     map.len() <= STAGE_BYTES / 4
+        && !map.has_gaps()
         && (map.cols() >= STAGED_LOW_COLS || suits_lanes(area, Rules::PLAIN))
 }
 

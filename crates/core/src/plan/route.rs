@@ -50,7 +50,14 @@ fn repays_lanes(map: &Map, rules: Rules) -> bool {
     let size = map.cell_size();
     let unpaid = 2 + 2 * usize::from(rules.is_plain() && size >= 4) + size / 8;
     let [rows, cols] = [map.rows(), map.cols()].map(|side| side.saturating_sub(unpaid));
-    rows.saturating_mul(cols) >= FEWEST_CELLS && map.cols() >= 4 && !is_column_major(map)
+    // Rows that are short or have gaps are staged a cell at a time.
+    let fewest_cols = match map.has_gaps() {
+        true if size == 8 => 48,
+        true => 24,
+        false if map.is_one_run() => 4,
+        false => 8,
+    };
+    rows.saturating_mul(cols) >= FEWEST_CELLS && map.cols() >= fewest_cols && !is_column_major(map)
 }
 
 /// Whether a whole map can be one leaf on the stack.

@@ -1,7 +1,7 @@
 //! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
 use super::{LEAN, SCALAR_ROWS, TILE_ROWS};
-use super::{crew, is_column_major, streams_table, transposes_scalar_whole};
+use super::{crew, is_column_major, repays_gaps, streams_table, transposes_scalar_whole};
 use crate::arch::{Width, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
@@ -83,10 +83,17 @@ pub fn sweeps_table(job: &Job, map: &Map) -> bool {
         && (job.backend.is_auto_on_intel_avx512() || is_recent_amd())
 }
 
-/// Whether the scalar kernel should take the table, as there are no lanes. It is up to twice as fast as a scalar sweep.
+/// Whether the scalar kernel should take the table, as there are no lanes for it. It is up to twice as fast as a scalar sweep.
 #[inline(always)]
 pub fn falls_back_to_scalar_table(job: &Job, map: &Map) -> bool {
-    !is_column_major(map) && job.backend.lanes(Width::Few) == 0
+    !is_column_major(map)
+        && (job.backend.lanes(Width::Few) == 0 || is_table_with_gaps(map, job.rules))
+}
+
+/// Whether lanes would lose to that kernel, as they must stage the cells one by one.
+#[inline(always)]
+pub(super) fn is_table_with_gaps(map: &Map, rules: Rules) -> bool {
+    map.has_gaps() && !repays_gaps(map, rules, true)
 }
 
 /// Where needs outgrow the lanes, scalar code takes so many rows before they try again, and each later time four

@@ -4,7 +4,7 @@ use super::prefetch::Prefetch;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::cell::{Cell, with_cell_type};
-use crate::hints::{hidden, in_steps, in_whole_steps, inlined};
+use crate::hints::{hidden, in_steps, in_whole_steps, inlined, opaque, unrolled};
 use crate::map::Map;
 use crate::workspace::assume_init;
 use core::{hint::select_unpredictable, mem::MaybeUninit};
@@ -30,12 +30,6 @@ impl Columns {
     #[inline(always)]
     pub fn unclamped_start(self, row: usize) -> isize {
         self.first.wrapping_add_unsigned((row >> self.log_depth) * self.lag)
-    }
-
-    /// Whether they are all of `map`, whose rows can then be taken as one.
-    #[inline(always)]
-    fn are_one_run(self, map: &Map) -> bool {
-        self.width == map.cols() && map.is_one_run()
     }
 
     /// That column, moved so that the row's columns lie among the first `cols`.
@@ -67,60 +61,48 @@ pub fn stage<'a, S: Simd>(
     prefetch: &mut Prefetch,
 ) -> Option<&'a [i32]> {
     let room = &mut room[..map.rows() * columns.width];
-    let out = room.as_mut_ptr().cast::<i32>();
     let (walls, high) = (window.walls, window.limit as i32);
     let intake = &match S::Lane::BITS {
         32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
         _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
     };
-    // Sixteen lanes have copies only for rows that have no gaps, and fill a vector.
-    let is_long = columns.width >= S::Narrow::LANES
-        || columns.are_one_run(map) && room.len() >= S::Narrow::LANES;
-    let narrow = simd.narrow();
-    // SAFETY: the room has a slot for each of those cells, and is filled if they all fit.
-    unsafe {
-        let fits = match S::Narrow::LANES > 8 && !(is_long && has_no_gaps(map)) {
-            true => copy(narrow.few(), intake, map, columns, out, prefetch),
-            false => copy(narrow, intake, map, columns, out, prefetch),
-        };
-        fits.then(|| assume_init(room))
-    }
+    let fits = copy(simd.narrow(), intake, map, columns, room, prefetch);
+    // SAFETY: the room has then been filled.
+    fits.then(|| unsafe { assume_init(room) })
 }
 
-/// Whether each cell of a row is next to the last, on either side.
+/// Fills `room`, which has a slot for each of those cells, unless it returns that one does not fit. One function, with one loop
+/// over the rows, has the copies for all cells and rules. A loop for each would take 7 KB more, and a choice among them in each
+/// caller 14 KB.
 #[inline(always)]
-fn has_no_gaps(map: &Map) -> bool {
-    map.layout().col_stride.unsigned_abs() == map.cell_size()
-}
-
-/// Returns whether all cells fit. One function, with one loop over the rows, has the copies for all cells and rules. A loop
-/// for each would take 7 KB more, and a choice among them in each caller 14 KB.
-///
-/// # Safety
-/// `out` has room for the `columns` of each row.
-#[inline(always)]
-unsafe fn copy<S: Simd<Lane = i32>>(
+fn copy<S: Simd<Lane = i32>>(
     simd: S,
     intake: &Intake,
     map: &Map,
     columns: &Columns,
-    out: *mut i32,
+    room: &mut [MaybeUninit<i32>],
     prefetch: &mut Prefetch,
 ) -> bool {
     run!(simd, {
-        assert!(columns.width <= map.cols());
-        let (rows, cols, columns) = match columns.are_one_run(map) {
-            true => (1, map.len(), Columns::straight(0, map.len())),
+        assert!(columns.width <= map.cols() && room.len() == map.rows() * columns.width);
+        let is_one_run = columns.width == map.cols() && map.is_one_run();
+        if map.has_gaps() || S::LANES > if is_one_run { room.len() } else { columns.width } {
+            return match const { S::LANES > 8 } {
+                true => copy(simd.few(), intake, map, columns, room, prefetch),
+                false => one_by_one(simd, intake, map, columns, room, prefetch),
+            };
+        }
+        let (rows, cols, columns) = match is_one_run {
+            true => (1, room.len(), Columns::straight(0, room.len())),
             false => (map.rows(), map.cols(), *columns),
         };
-        assert!(S::LANES <= 8 || columns.width >= S::LANES && has_no_gaps(map));
         let (layout, wall) = (map.layout(), i64::MIN >> (64 - 8 * map.cell_size()));
         // Small cells are within most limits, and then need no check.
         let is_within = i64::from(intake.high) >= (!wall).min(i32::MAX.into());
         // A cell that does not fit seldom comes alone.
         // SAFETY: a map has a first cell, which has that type.
         let is_refused = with_cell_type!(map, T => unsafe {
-            !is_within && lane::<T, true>(intake, layout.origin.cast::<T>().read()).is_none()
+            !is_within && lane::<T>(intake, layout.origin.cast::<T>().read()).is_none()
         });
         if is_refused {
             return false;
@@ -137,74 +119,106 @@ unsafe fn copy<S: Simd<Lane = i32>>(
             prefetch.tick(simd);
             let row = Row {
                 cells: layout.at(row, columns.start(rows - 1 - row, cols)),
-                stride: layout.col_stride,
+                is_backwards: layout.col_stride < 0,
                 len: columns.width,
-                out: out.wrapping_add(row * columns.width),
+                out: room.as_mut_ptr().wrapping_add(row * columns.width).cast(),
             };
-            // SAFETY: those are cells of the map, which have that type, and the caller vouches for the room.
-            let fits = unsafe {
+            // SAFETY: those are cells of the map, which have that type, and which fill a vector with no gaps.
+            unsafe {
                 match hidden(kind) {
-                    0 => reader.copy::<i8, false, false>(intake, row),
-                    1 => reader.copy::<i16, false, false>(intake, row),
-                    2 => reader.copy::<i32, false, false>(intake, row),
-                    3 => reader.copy::<i64, false, false>(intake, row),
-                    4 => reader.copy::<i8, true, true>(intake, row),
-                    5 => reader.copy::<i16, true, true>(intake, row),
-                    6 => reader.copy::<i32, true, true>(intake, row),
-                    7 => reader.copy::<i64, true, true>(intake, row),
-                    8 => reader.copy::<i8, true, false>(intake, row),
-                    _ => reader.copy::<i16, true, false>(intake, row),
+                    0 => reader.copy::<i8, false, false>(row),
+                    1 => reader.copy::<i16, false, false>(row),
+                    2 => reader.copy::<i32, false, false>(row),
+                    3 => reader.copy::<i64, false, false>(row),
+                    4 => reader.copy::<i8, true, true>(row),
+                    5 => reader.copy::<i16, true, true>(row),
+                    6 => reader.copy::<i32, true, true>(row),
+                    7 => reader.copy::<i64, true, true>(row),
+                    8 => reader.copy::<i8, true, false>(row),
+                    _ => reader.copy::<i16, true, false>(row),
                 }
-            };
-            if !fits {
-                return false;
             }
         }
         reader.all_fit(intake)
     })
 }
 
-/// So many cells, `stride` bytes apart, and where their lanes go.
+/// So many cells, and where their lanes go.
 #[derive(Clone, Copy)]
 struct Row {
     cells: *const u8,
-    stride: isize,
+    is_backwards: bool,
     len: usize,
     out: *mut i32,
 }
 
 /// The lane for `cell`, if the window takes it.
 #[inline(always)]
-fn lane<T: Cell, const RULED: bool>(intake: &Intake, cell: T) -> Option<i32> {
-    let (low, high) = if RULED { (intake.low, intake.high) } else { (i32::MIN, i32::MAX) };
+fn lane<T: Cell>(intake: &Intake, cell: T) -> Option<i32> {
     let cell = cell.into();
-    let is_wall = RULED & intake.walls & (cell == T::WALL.into());
-    let fits = is_wall | (low.into()..=high.into()).contains(&cell);
+    let is_wall = intake.walls & (cell == T::WALL.into());
+    let fits = is_wall | (intake.low.into()..=intake.high.into()).contains(&cell);
     fits.then_some(select_unpredictable(is_wall, intake.wall, cell as i32))
 }
 
-/// Copies a row that is short or spread out, and returns whether all its cells fit.
-///
-/// # Safety
-/// There are `len` cells `stride` bytes apart, and `out` has room for as many lanes.
-#[inline(never)]
-unsafe fn one_by_one<T: Cell, const RULED: bool>(
+/// `copy`, for rows that are short or have gaps. To keep the loop over the cells short, vectors apply the rules afterwards.
+#[inline(always)]
+fn one_by_one<S: Simd<Lane = i32>>(
+    simd: S,
     intake: &Intake,
-    mut cells: *const T,
-    stride: isize,
-    out: *mut i32,
-    len: usize,
+    map: &Map,
+    columns: &Columns,
+    room: &mut [MaybeUninit<i32>],
+    prefetch: &mut Prefetch,
 ) -> bool {
-    let intake = *intake;
-    for col in 0..len {
-        // SAFETY: as promised by the caller.
-        unsafe {
-            let Some(lane) = lane::<T, RULED>(&intake, cells.read()) else { return false };
-            out.add(col).write(lane);
+    run!(simd, {
+        let (layout, rows, cols, columns) = (map.layout(), map.rows(), map.cols(), *columns);
+        assert!((1..=cols).contains(&columns.width) && room.len() == rows * columns.width);
+        let (stride, mut out) = (layout.col_stride, room.as_mut_ptr().cast::<i32>());
+        let is_checked = map.cell_size() == 8 || columns.width < 4 || room.len() < S::LANES;
+        for row in 0..rows {
+            prefetch.tick(simd);
+            let mut cells = layout.at(row, columns.start(rows - 1 - row, cols));
+            // SAFETY: those are cells of the map, which have that type, and the room has a slot for each.
+            unsafe {
+                with_cell_type!(map, T => if size_of::<T>() == 8 || is_checked {
+                    for col in 0..columns.width {
+                        let Some(lane) = lane(intake, cells.cast::<T>().read()) else { return false };
+                        out.add(col).write(lane);
+                        cells = opaque(cells.wrapping_offset(stride));
+                    }
+                } else {
+                    in_steps(columns.width, 4, inlined!(|col: usize| {
+                        let cells = opaque(cells.wrapping_offset(stride * col as isize));
+                        unrolled!(4, |i: usize| {
+                            let cell: i64 = cells.offset(stride * i as isize).cast::<T>().read().into();
+                            out.add(col + i).write_volatile(cell as i32);
+                        });
+                    }));
+                });
+                out = out.add(columns.width);
+            }
         }
-        cells = cells.wrapping_byte_offset(stride);
-    }
-    true
+        let wall = i64::MIN >> (64 - 8 * map.cell_size());
+        if is_checked || !intake.walls && i64::from(intake.high) >= !wall {
+            return true;
+        }
+        let (mut reader, out) = (Reader::new(simd, intake, wall), room.as_mut_ptr().cast::<i32>());
+        // SAFETY: the room has been filled, and holds a vector.
+        unsafe {
+            let mut read =
+                inlined!(|at: usize| reader.lanes::<i32, true, true>(simd.load(out.add(at))));
+            // It may overlap the one before, whose walls must not be read twice.
+            let (mut at, last, last_lanes) =
+                (0, room.len() - S::LANES, read(room.len() - S::LANES));
+            while at < last {
+                out.add(at).cast::<S::V>().write_unaligned(read(at));
+                at = hidden(at + S::LANES);
+            }
+            out.add(last).cast::<S::V>().write_unaligned(last_lanes);
+        }
+        reader.all_fit(intake)
+    })
 }
 
 /// Turns cells into lanes, and notes any that the window cannot take.
@@ -235,27 +249,22 @@ impl<S: Simd<Lane = i32>> Reader<S> {
         }
     }
 
-    /// If `RULED`, it replaces walls, and if also `CHECKED`, it holds the other cells to the limit. One that does not fit
-    /// makes this return false, or else `all_fit`.
+    /// If `RULED`, it replaces walls, and if also `CHECKED`, it holds the other cells to the limit.
     ///
     /// # Safety
-    /// The row's cells are readable `T`, and there is room for their lanes. With more than eight lanes, they have no gaps
-    /// and fill a vector.
+    /// The row's cells are readable `T` that fill a vector with no gaps, and there is room for their lanes.
     #[inline(always)]
     unsafe fn copy<T: Cell, const RULED: bool, const CHECKED: bool>(
         &mut self,
-        intake: &Intake,
-        Row { cells, stride, len, out }: Row,
-    ) -> bool {
+        Row { cells, is_backwards, len, out }: Row,
+    ) {
         let (simd, cells) = (self.simd, cells.cast::<T>());
         // SAFETY: each access is among those cells or their lanes.
         unsafe {
             let mut read = inlined!(|at| self.lanes::<T, RULED, CHECKED>(simd.load(at)));
             let write =
                 inlined!(|col: usize, lanes| out.add(col).cast::<S::V>().write_unaligned(lanes));
-            if S::LANES <= 8 && (len < S::LANES || stride.unsigned_abs() != size_of::<T>()) {
-                return one_by_one::<T, RULED>(intake, cells, stride, out, len);
-            } else if stride > 0 {
+            if !is_backwards {
                 in_whole_steps(
                     len,
                     S::LANES,
@@ -272,7 +281,6 @@ impl<S: Simd<Lane = i32>> Reader<S> {
                 );
             }
         }
-        true
     }
 
     /// As `lane`, for what `Simd::load` gives.
