@@ -15,7 +15,7 @@ fn threads(threads: u32) -> dungeon_options {
 fn large_maps_on_several_threads() {
     let rng = &mut Rng::with_seed(30);
     for (rows, cols, cell_size) in
-        [(2100, 2100, 4), (520, 4200, 1), (4200, 520, 4), (140, 16000, 2)]
+        [(2100, 2100, 4), (520, 4200, 1), (4200, 1030, 4), (260, 8200, 2)]
     {
         let level = level(rng, rows, cols, cell_size);
         Grid::any_layout(rng, from_ref(&level), cell_size)

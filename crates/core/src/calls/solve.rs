@@ -95,7 +95,6 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
 fn by_plan(job: &Job, single: &Single) -> Option<Debt> {
     let (Packed { cells, rows, cols, goal }, backend) = (single.0, job.backend);
     match plan::direct(rows, cols) {
-        _ if plan::is_shared(job, cells.len()) => None,
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
         Direct::Single => backend.run(Width::Few, single),
@@ -175,14 +174,14 @@ fn larger(
 #[inline(never)]
 fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     let cols = area.map().rows().min(area.map().cols());
-    let tries_panels = !LEAN && plan::tries_panels(job, area);
+    let crew = if LEAN { None } else { plan::panel_crew(job, area) };
     // The C header allows each thread as much.
-    let wanted = if tries_panels && job.threads > 1 { 2 * cols } else { cols };
+    let wanted = if crew > Some(1) { 2 * cols } else { cols };
     with_scratch(workspace, cols, wanted, &mut |scratch| {
         // Firmware would keep the panels if only a variable said that they are unused.
         if !LEAN
-            && tries_panels
-            && let Some(debt) = panels::debt(job, area.map(), exit, scratch)
+            && let Some(crew) = crew
+            && let Some(debt) = panels::debt(job, crew, area.map(), exit, scratch)
         {
             return Ok(debt);
         }

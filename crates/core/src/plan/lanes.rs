@@ -1,13 +1,11 @@
 //! Which lanes take a map or a tile, and the room that they have.
 
-use super::{
-    FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE, THREAD_CELLS,
-};
+use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag};
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
-use super::{crowds_short_lag, is_shared};
+use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
 use crate::arch::{Backend, Width, is_recent_amd};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
@@ -54,14 +52,17 @@ pub(super) fn is_long(map: &Map) -> bool {
     map.rows().max(map.cols()) > TILE_ROWS
 }
 
-/// Whether the whole map goes to lanes with no sweep around it.
+/// Whether the whole map goes to lanes with no sweep around it. Under rules, one thread that reads whole rows in place is about as
+/// fast as four on tiles.
 #[inline(always)]
 pub fn is_one_tile(job: &Job, area: &Area) -> bool {
     let map = area.map();
     is_narrow(map)
         || fits_tile(map)
         || takes_whole_rows(area, job.rules, 8)
-            && (map.cols() <= STAGED_COLS || !is_shared(job, map.len()))
+            && (map.cols() <= STAGED_COLS
+                || job.threads == 1
+                || !has_tile_crew(map, job.threads, 4))
 }
 
 #[inline(always)]
@@ -323,9 +324,9 @@ pub(super) fn repays_gaps(map: &Map, rules: Rules, has_table: bool) -> bool {
     map.cell_size() < 8 && map.rows().min(map.cols()) >= shortest
 }
 
-/// Whether to try a map in panels.
+/// The threads with which to try a map in panels, if any.
 #[inline(always)]
-pub fn tries_panels(job: &Job, area: &Area) -> bool {
+pub fn panel_crew(job: &Job, area: &Area) -> Option<usize> {
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
     // Up to this width, the last panel is not much narrower than the others.
     if !is_plain_and_packed(map, job.rules)
@@ -333,14 +334,24 @@ pub fn tries_panels(job: &Job, area: &Area) -> bool {
         || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
         || !suits_lanes(area, job.rules)
     {
-        return false;
+        return None;
     }
-    // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
-    let crew = job.threads.min(map.len() / THREAD_CELLS);
-    let is_shared = (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
     // Only a panel that is the whole map gains by asking ahead.
     let lanes = job.backend.lanes(width_for_part(job.backend, map, map.len()));
     let next = Next { map, cells: map.len() };
     let is_fed = !prefetches(map) || prefetches_long_rows(map, next) || streams(map, lanes, next);
-    lanes > 0 && (crew <= 1 || is_shared) && is_fed
+    (lanes > 0 && is_fed).then_some(())?;
+    // Threads need scratch for a whole side. Each must have two pieces of it, and the width of a tile.
+    let shares = |crew| (2 * PIECE_ROWS * crew..=cols).contains(&rows) && cols >= crew * TILE_COLS;
+    let threads = repaid_threads(job, area);
+    if threads == 1 {
+        return Some(1);
+    } else if shares(2)
+        && let crew = crew(threads, map.len())
+        && (crew == 1 || shares(crew))
+    {
+        return Some(crew);
+    }
+    // Two threads on narrow tiles are slower than one on panels.
+    (!has_tile_crew(map, threads, if cols < 2000 { 3 } else { 2 })).then_some(1)
 }

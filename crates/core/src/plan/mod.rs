@@ -22,7 +22,7 @@ pub use shortcut::*;
 pub use sweep::*;
 pub use table::*;
 
-use crate::kernel::{narrow, tile::Job};
+use crate::kernel::narrow;
 use crate::{area::Area, hints::apart, map::Map, rules::Rules};
 
 /// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
@@ -116,12 +116,6 @@ pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
 #[inline(always)]
 fn is_narrow_table(area: &Area) -> bool {
     area.has_table() && area.map().cols() <= SCALAR_SIDE
-}
-
-/// Whether so many cells may be worth threads, which those kernels do not start.
-#[inline(always)]
-pub fn is_shared(job: &Job, cells: usize) -> bool {
-    cells >= 2 * THREAD_CELLS && job.threads > 1
 }
 
 /// Whether any other cells should be staged, all at once, for `packed.rs`, unless the map `prefers_scalar_whole`. Its

@@ -1,7 +1,7 @@
 //! How a sweep is cut, and how many threads share it.
 
-use super::{TILE_COLS, TILE_ROWS, is_column_major};
-use crate::{kernel::simd::vector::MAX_LANES, map::Map};
+use super::{TILE_COLS, TILE_ROWS, is_column_major, is_plain_and_adjacent, transposes_sweep};
+use crate::{area::Area, kernel::simd::vector::MAX_LANES, kernel::tile::Job, map::Map};
 
 /// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
 /// this is their row length there.
@@ -34,22 +34,13 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// Tiles are longest in the direction of memory.
     #[inline]
     pub fn new(map: &Map, threads: usize) -> Self {
-        let (height, width) = match is_column_major(map) {
-            true => (PASS_ROWS, TILE_ROWS),
-            false => (PASS_ROWS.min(TILE_ROWS), TILE_COLS),
-        };
-        // Threads follow one another along the edge, each on a pass of its own. With two stretches of
-        // edge for each thread they seldom wait.
+        let (height, width) = largest_tile(map);
         let (height, narrowest) = (even_cut(map.rows(), height), width / 4);
         let crew = match threads {
             1 => 1,
-            _ => crew(
-                threads.min(map.rows().div_ceil(height)).min(map.cols() / narrowest),
-                map.len(),
-            ),
+            _ => tile_crew(map, crew(tile_crew(map, threads), map.len())),
         };
         let width =
             if crew > 1 { (map.cols() / (2 * crew)).clamp(narrowest, width) } else { width };
@@ -66,6 +57,34 @@ impl Tiling {
         let unit = if passes <= 256 { PANEL_UNIT } else { 1 };
         Self { height: cols.div_ceil(passes).next_multiple_of(unit), width: PIECE_ROWS / 2, crew }
     }
+}
+
+/// Tiles are longest in the direction of memory.
+#[inline(always)]
+fn largest_tile(map: &Map) -> (usize, usize) {
+    if is_column_major(map) { (PASS_ROWS, TILE_ROWS) } else { (TILE_ROWS, TILE_COLS) }
+}
+
+/// How many of so many `threads` can share the tiles of a sweep. They follow one another along the edge, each on a pass of its
+/// own, and with two stretches of edge for each they seldom wait. With one, and the narrowest tiles, two or three threads are
+/// slower than one.
+#[inline(never)]
+fn tile_crew(map: &Map, threads: usize) -> usize {
+    let (height, width) = largest_tile(map);
+    let stretches = map.cols() / (width / 4);
+    match threads.min(map.rows().div_ceil(height)).min(stretches) {
+        few @ ..4 => few.min(stretches / 2).max(1),
+        many => many,
+    }
+}
+
+/// Whether at least the `fewest` of these `threads` would share the tiles of a whole map. The CPUs are counted last, as that
+/// reads files.
+#[inline(never)]
+pub(super) fn has_tile_crew(map: &Map, threads: usize, fewest: usize) -> bool {
+    let map = &if transposes_sweep(map) { map.transposed() } else { *map };
+    let most = tile_crew(map, threads.min(map.len() / THREAD_CELLS));
+    most >= fewest && tile_crew(map, crew(most, map.len())) >= fewest
 }
 
 /// For a thread that has room for the edge of `lent_cols` in scratch, and for that of `stack_cols` on its stack.
@@ -96,6 +115,14 @@ fn even_cut(len: usize, most: usize) -> usize {
         return len;
     }
     len.div_ceil(len.div_ceil(most)).next_multiple_of(32).min(most)
+}
+
+/// How many of the job's threads the cells of `area` can repay, whatever its shape and the CPUs. The plainest cells take half
+/// the time of others.
+#[inline(always)]
+pub fn repaid_threads(job: &Job, area: &Area) -> usize {
+    let is_plainest = !area.has_table() && is_plain_and_adjacent(area.map(), job.rules);
+    job.threads.min((area.map().len() / THREAD_CELLS) >> u32::from(is_plainest)).max(1)
 }
 
 /// How many of the `wanted` threads are worth having for so many `cells`. At least 1.

@@ -39,7 +39,7 @@ pub fn sweep(
         right,
         then: then.map(|then| then.map).or(plan::prefetches(&map).then_some(&map)),
         cells: then.map_or(map.len(), |then| then.cells),
-        tiling: Tiling::new(&map, job.threads),
+        tiling: Tiling::new(&map, plan::repaid_threads(job, area)),
     };
     in_passes(&sweep.tiling, area, edge, &mut [], &|top, band, _, lend| sweep.pass(top, band, lend))
 }

@@ -19,10 +19,10 @@ use crate::workspace::{Scratch, as_lanes, fill};
 use crate::{area::Area, map::Map, rules::Debt};
 use core::{mem::MaybeUninit, ops::Range};
 
-/// The debt of the first cell of a map that `plan::tries_panels`, with the debt `exit` after its last.
+/// The debt of the first cell of a map that has this `plan::panel_crew`, with the debt `exit` after its last.
 #[inline(never)]
-pub fn debt(job: &Job, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
-    let (rows, cols, crew) = (map.rows(), map.cols(), plan::crew(job.threads, map.len()));
+pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
+    let (rows, cols) = (map.rows(), map.cols());
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let alone = &mut |room: Scratch| {

@@ -70,9 +70,9 @@ fn panels_solve_ordinary_maps_by_themselves() {
             (&Map::new(&cells, rows, cols).unwrap(), &mut vec![MaybeUninit::uninit(); scratch]);
         let exact = exact_debt(map);
         for backend in simd_backends() {
-            let job = Job { backend, threads, ..Job::PLAIN };
+            let job = Job { backend, ..Job::PLAIN };
             assert_eq!(
-                panels::debt(&job, map, Debt::ZERO, scratch),
+                panels::debt(&job, threads, map, Debt::ZERO, scratch),
                 exact,
                 "{rows} x {cols} on {backend:?}"
             );
@@ -91,7 +91,11 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
         for backend in simd_backends() {
             let (job, scratch) =
                 (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 1200]);
-            assert_eq!(panels::debt(job, map, Debt::ZERO, scratch), None, "{col} on {backend:?}");
+            assert_eq!(
+                panels::debt(job, 1, map, Debt::ZERO, scratch),
+                None,
+                "{col} on {backend:?}"
+            );
         }
     }
 }
@@ -112,7 +116,7 @@ fn a_top_strip_of_any_height_is_exact() {
         let (exact, of_part) = (exact_debt(map), exact_debt(&padded));
         for backend in simd_backends() {
             let job = &Job { backend, ..Job::PLAIN };
-            let debt = panels::debt(job, map, Debt::ZERO, &mut [MaybeUninit::uninit(); 72]);
+            let debt = panels::debt(job, 1, map, Debt::ZERO, &mut [MaybeUninit::uninit(); 72]);
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
             for part in [padded, staged] {
                 let (rules, area) = (&Rules::PLAIN, &mut Area::new(part));
@@ -148,7 +152,7 @@ fn a_stretch_that_meets_the_floor_is_taken_back() {
         let exact = exact_debt(map);
         for backend in simd_backends() {
             let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 130]);
-            let debt = panels::debt(job, map, Debt::ZERO, side);
+            let debt = panels::debt(job, 1, map, Debt::ZERO, side);
             assert_eq!(debt, exact, "case {case} on {backend:?}");
         }
     }

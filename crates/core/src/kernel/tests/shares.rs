@@ -1,6 +1,7 @@
 //! How much of a map leaves the 32-bit lanes.
 
 use super::*;
+use crate::kernel::tile::Job;
 
 fn shares_of_min_hp(options: Options, map: &Map) -> (usize, usize) {
     shares(options, map, |solver| assert_ne!(solver.min_hp_without_shortcut(map), Ok(0)))
@@ -163,4 +164,41 @@ fn one_extreme_cell_slows_only_some_tiles() {
             cells[row * side + col] = before;
         }
     }
+}
+
+#[test]
+fn only_large_maps_with_gaps_go_to_the_lanes() {
+    let (cells, walled) = (vec![-3i16; 2 * 120 * 120], Options::new().walls(true));
+    for (side, options, scalar) in
+        [(20, walled, 100), (40, walled, 0), (40, Options::new(), 100), (120, Options::new(), 0)]
+    {
+        let map = &Map::strided(&cells, 0, [side, side], [240, 2]).unwrap();
+        assert_eq!(shares_of_min_hp(options, map), (scalar, 0), "{map:?} {options:?}");
+    }
+}
+
+#[test]
+fn only_low_or_small_bands_go_to_the_scalar_kernel() {
+    let cells = vec![-3; 16_000];
+    for (rows, cols, scalar) in [(1, 1000, 100), (16, 16, 100), (16, 1000, 0), (32, 32, 0)] {
+        let band = &Map::new(&cells[..rows * cols], rows, cols).unwrap();
+        let work = |solver: &mut Solver| {
+            assert_eq!(top_edge(solver, band).unwrap()[0], 3 * (rows + cols - 1) as i64 + 1);
+        };
+        assert_eq!(shares(Options::new(), band, work), (scalar, 0), "{band:?}");
+    }
+}
+
+/// On each of these, two threads on tiles would be slower than one on the kernel that it gets.
+#[test]
+fn a_second_thread_that_cannot_repay_itself_changes_no_choice() {
+    let (cells, walled) = (vec![0; 6_000_000], Rules::new(true, None).unwrap());
+    let area = |rows, cols| Area::new(Map::new(&cells[..rows * cols], rows, cols).unwrap());
+    let job = |rules, threads| Job { rules, threads, ..Job::PLAIN };
+    for area in [area(4000, 1500), area(100, 50_000), area(2000, 2000)] {
+        let [one, two] = [1, 2].map(|threads| plan::panel_crew(&job(Rules::PLAIN, threads), &area));
+        assert_eq!(two, one, "{:?}", area.map());
+    }
+    assert!(plan::is_one_tile(&job(walled, 2), &area(2000, 3000)));
+    assert_eq!(plan::Tiling::new(area(6000, 1000).map(), 3).crew, 1);
 }
