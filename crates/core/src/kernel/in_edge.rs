@@ -23,7 +23,7 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
 
     let has_way = edge.last() != Some(&NO_WAY);
     with_cell_type!(band, T => {
-        let wall = if rules.walls { T::WALL.into() } else { i64::MAX };
+        let wall = if rules.walls { Into::<i64>::into(T::WALL) } else { i64::MAX };
         match rules.is_reach {
             false if rules.is_plain() && has_way => rows::<T, _, false>(band, edge, Needs, wall),
             false => rows::<T, _, true>(band, edge, CappedNeeds::new(rules), wall),

@@ -5,8 +5,8 @@ use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::cell::{Cell, with_cell_type};
 use crate::hints::{hidden, in_steps, in_whole_steps, inlined, opaque, unrolled};
-use crate::map::Map;
 use crate::workspace::assume_init;
+use crate::{layout::Layout, map::Map};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The columns to take from each row: `width` of them, from `start(row)` on.
@@ -96,7 +96,7 @@ fn copy<S: Simd<Lane = i32>>(
             true => (1, room.len(), Columns::straight(0, room.len())),
             false => (map.rows(), map.cols(), *columns),
         };
-        let (layout, wall) = (map.layout(), i64::MIN >> (64 - 8 * map.cell_size()));
+        let (layout, wall) = (map.layout(), wall_of(map));
         // Small cells are within most limits, and then need no check.
         let is_within = i64::from(intake.high) >= (!wall).min(i32::MAX.into());
         // A cell that does not fit seldom comes alone.
@@ -161,7 +161,8 @@ fn lane<T: Cell>(intake: &Intake, cell: T) -> Option<i32> {
     fits.then_some(select_unpredictable(is_wall, intake.wall, cell as i32))
 }
 
-/// `copy`, for rows that are short or have gaps. To keep the loop over the cells short, vectors apply the rules afterwards.
+/// `copy`, for rows that are short or have gaps. To keep the loop over the cells short, vectors apply the rules afterwards
+/// where they can.
 #[inline(always)]
 fn one_by_one<S: Simd<Lane = i32>>(
     simd: S,
@@ -174,43 +175,32 @@ fn one_by_one<S: Simd<Lane = i32>>(
     run!(simd, {
         let (layout, rows, cols, columns) = (map.layout(), map.rows(), map.cols(), *columns);
         assert!((1..=cols).contains(&columns.width) && room.len() == rows * columns.width);
-        let (stride, mut out) = (layout.col_stride, room.as_mut_ptr().cast::<i32>());
-        let is_checked = map.cell_size() == 8 || columns.width < 4 || room.len() < S::LANES;
+        let (len, out) = (columns.width, room.as_mut_ptr().cast::<i32>());
+        let defers_rules = map.cell_size() < 8 && len >= 4 && room.len() >= S::LANES;
         for row in 0..rows {
             prefetch.tick(simd);
-            let mut cells = layout.at(row, columns.start(rows - 1 - row, cols));
+            let cells = layout.starting_at(row, columns.start(rows - 1 - row, cols));
             // SAFETY: those are cells of the map, which have that type, and the room has a slot for each.
             unsafe {
-                with_cell_type!(map, T => if size_of::<T>() == 8 || is_checked {
-                    for col in 0..columns.width {
-                        let Some(lane) = lane(intake, cells.cast::<T>().read()) else { return false };
-                        out.add(col).write(lane);
-                        cells = opaque(cells.wrapping_offset(stride));
-                    }
-                } else {
-                    in_steps(columns.width, 4, inlined!(|col: usize| {
-                        let cells = opaque(cells.wrapping_offset(stride * col as isize));
-                        unrolled!(4, |i: usize| {
-                            let cell: i64 = cells.offset(stride * i as isize).cast::<T>().read().into();
-                            out.add(col + i).write_volatile(cell as i32);
-                        });
-                    }));
-                });
-                out = out.add(columns.width);
+                let out = out.add(row * len);
+                with_cell_type!(map, T => if size_of::<T>() < 8 && defers_rules {
+                    copy_as_they_are::<T>(cells, out, len)
+                } else if !copy_by_rules::<T>(intake, cells, out, len) {
+                    return false;
+                })
             }
         }
-        let wall = i64::MIN >> (64 - 8 * map.cell_size());
-        if is_checked || !intake.walls && i64::from(intake.high) >= !wall {
+        let wall = wall_of(map);
+        if !defers_rules || !intake.walls && i64::from(intake.high) >= !wall {
             return true;
         }
-        let (mut reader, out) = (Reader::new(simd, intake, wall), room.as_mut_ptr().cast::<i32>());
+        let (mut reader, last) = (Reader::new(simd, intake, wall), room.len() - S::LANES);
         // SAFETY: the room has been filled, and holds a vector.
         unsafe {
             let mut read =
                 inlined!(|at: usize| reader.lanes::<i32, true, true>(simd.load(out.add(at))));
-            // It may overlap the one before, whose walls must not be read twice.
-            let (mut at, last, last_lanes) =
-                (0, room.len() - S::LANES, read(room.len() - S::LANES));
+            // The last vector may overlap the one before, whose walls must not be read once they are replaced.
+            let (mut at, last_lanes) = (0, read(last));
             while at < last {
                 out.add(at).cast::<S::V>().write_unaligned(read(at));
                 at = hidden(at + S::LANES);
@@ -219,6 +209,49 @@ fn one_by_one<S: Simd<Lane = i32>>(
         }
         reader.all_fit(intake)
     })
+}
+
+/// Returns whether all cells fit.
+///
+/// # Safety
+/// The first row of `cells` has `len` readable `T`, and `out` has room for as many lanes.
+#[inline(always)]
+unsafe fn copy_by_rules<T: Cell>(
+    intake: &Intake,
+    mut cells: Layout,
+    out: *mut i32,
+    len: usize,
+) -> bool {
+    for col in 0..len {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            let Some(lane) = lane(intake, cells.origin.cast::<T>().read()) else { return false };
+            out.add(col).write(lane);
+        }
+        cells.origin = opaque(cells.at(0, 1));
+    }
+    true
+}
+
+/// # Safety
+/// As for `copy_by_rules`, and there are at least four.
+#[inline(always)]
+unsafe fn copy_as_they_are<T: Cell>(cells: Layout, out: *mut i32, len: usize) {
+    let four = inlined!(|col: usize| {
+        let cells = Layout { origin: opaque(cells.at(0, col)), ..cells };
+        // SAFETY: as promised by the caller. Volatile stores keep the compiler from gathering the cells into a vector.
+        unrolled!(4, |i: usize| unsafe {
+            let cell: i64 = cells.at(0, i).cast::<T>().read().into();
+            out.add(col + i).write_volatile(cell as i32);
+        });
+    });
+    in_steps(len, 4, four);
+}
+
+/// The lowest value of its type of cell.
+#[inline(always)]
+fn wall_of(map: &Map) -> i64 {
+    i64::MIN >> (64 - 8 * map.cell_size())
 }
 
 /// Turns cells into lanes, and notes any that the window cannot take.

@@ -6,6 +6,7 @@ mod in_place;
 mod packed;
 mod routes;
 mod shares;
+mod staged;
 mod tables;
 
 use super::{lean, scalar};
