@@ -14,7 +14,7 @@ static dungeon_options options_with(uint32_t flags, uint32_t threads) {
 
 /* Column-major tiles, staged and strided cells, the table, batches, threads, panels and routes. */
 static void *every_call(void *unused) {
-  static const size_t shapes[][3] = {{1100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
+  static const size_t shapes[][3] = {{2100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
                                      {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4},  {45, 45, 2},
                                      {400, 128, 1},   {400, 256, 8},  {60, 60, 4}};
   for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {
@@ -84,6 +84,6 @@ static void *mark_and_call(void *mark) {
   *(char **)mark = __builtin_frame_address(0);
   wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
   wide_calls(100, 32, 1), wide_calls(30, 30, 3000), settled_call(1600);
-  stacked_calls(256, 8200, 1), stacked_calls(175, 6000, 2), stacked_calls(175, 3000, 4);
+  stacked_calls(256, 16400, 1), stacked_calls(175, 6000, 2), stacked_calls(175, 3000, 4);
   return every_call(NULL);
 }

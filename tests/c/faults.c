@@ -100,14 +100,14 @@ static void fail_each_request(const workload *w, enum call call, const dungeon_o
 int main(void) {
   dungeon_options one = DUNGEON_OPTIONS_INIT, many = one, lent;
   many.threads = 4, lent = many;
-  static char workspace[DUNGEON_ROUTE_WORKSPACE_SIZE(2200, 2000)];
+  static char workspace[DUNGEON_ROUTE_WORKSPACE_SIZE(4400, 2200)];
   lent.workspace = workspace, lent.workspace_size = sizeof workspace;
-  workload large = new_workload(2200, 2000, 4), thin = new_workload(256, 4000, 4);
+  workload large = new_workload(4400, 2200, 4), thin = new_workload(256, 4000, 4);
   if (cpus() < 2) puts("skipped: failing thread starts, as there is one CPU");
 
   for (enum call call = MIN_HP; call < CALLS; call++) {
     CHECK(watch(&large, call, &one) == DUNGEON_OK && starts == 0);
-    CHECK(largest <= (call >= TABLE ? 0 : call == ROUTE ? sizeof workspace : 8 * 2000));
+    CHECK(largest <= (call >= TABLE ? 0 : call == ROUTE ? sizeof workspace : 8 * 2200));
     CHECK(watch(&thin, call, &many) == DUNGEON_OK && starts == 0 &&
           (call == ROUTE || allocations == 0));
     if (call != MIN_HP) {
