@@ -38,6 +38,7 @@ impl Task for &Check<'_> {
         simd.run(
             #[inline(always)]
             move || {
+                // One less than a valid value has no bit from that of `MAX_EDGE` on.
                 const { assert!(MAX_EDGE.count_ones() == 1) };
                 let (&Check { dead, values }, mut bits) = (self, simd.constant(0));
                 (values.len() >= S::Wide::LANES).then_some(())?;
@@ -89,7 +90,7 @@ fn convert(backend: Backend, how: &Conversion, values: &mut [Debt]) {
     let (len, &Conversion { low, high, below, above, base, falls }) = (values.len(), how);
     let middle = &mut values[done..len - done];
     for Debt(value) in &mut *middle {
-        // This keeps the loop from being unrolled.
+        // This keeps the loops from being unrolled.
         branch();
         let rise = value.wrapping_sub(low);
         let within = base.wrapping_add(select_unpredictable(falls, rise.wrapping_neg(), rise));
@@ -99,8 +100,10 @@ fn convert(backend: Backend, how: &Conversion, values: &mut [Debt]) {
             select_unpredictable(*value < low, below, within),
         );
     }
-    if falls {
-        middle.reverse();
+    let mut rest = middle.iter_mut();
+    while falls && let (Some(front), Some(back)) = (rest.next(), rest.next_back()) {
+        branch();
+        core::mem::swap(front, back);
     }
 }
 

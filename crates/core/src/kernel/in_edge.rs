@@ -7,7 +7,7 @@ use crate::hints::{opaque, unrolled};
 use crate::layout::{Layout, MAX_SIDES};
 use crate::rules::{NO_WAY, Rules};
 use crate::{error::Result, map::Map};
-use core::hint::select_unpredictable;
+use core::hint::{assert_unchecked, select_unpredictable};
 
 /// Whether no need of such a band, from any valid edge, can come so near `NO_WAY` that the steps take it for dead.
 #[inline(always)]
@@ -21,8 +21,10 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
     #[cfg(test)]
     super::tests::count_scalar_cells(band.len());
 
-    let has_way = edge.last() != Some(&NO_WAY);
-    with_cell_type!(band, T => {
+    assert!(edge.len() == band.cols());
+    let has_way = edge[edge.len() - 1] != NO_WAY;
+    // SAFETY: the cells have that type, and the edge has their width.
+    with_cell_type!(band, T => unsafe {
         let wall = if rules.walls { Into::<i64>::into(T::WALL) } else { i64::MAX };
         match rules.is_reach {
             false if rules.is_plain() && has_way => rows::<T, _, false>(band, edge, Needs, wall),
@@ -35,21 +37,24 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
 }
 
 /// If it has `WALLS`, they are the cells of this value. Two rows at a time hide most of a step's latency.
+///
+/// # Safety
+/// The cells are `T`, and `edge` has a value for each column.
 #[inline(never)]
-fn rows<T: Cell, S: Step, const WALLS: bool>(
+unsafe fn rows<T: Cell, S: Step, const WALLS: bool>(
     band: &Map,
     edge: &mut [i64],
     step: S,
     wall: i64,
 ) -> Result {
-    assert!(size_of::<T>() == band.cell_size() && edge.len() == band.cols());
     let (mut cells, mut left) = (band.layout(), band.rows());
     if !S::IS_REACH {
         cells = cells.reversed(left, edge.len());
     }
     let (wall, seen) = (WALLS.then_some(wall), &mut Seen::default());
-    // SAFETY: so many rows are left from `cells` on, and they have that type and length.
+    // SAFETY: so many rows are left from `cells` on, and they have that type and length, which is never 0.
     unsafe {
+        assert_unchecked(!edge.is_empty());
         while left >= 2 {
             pass::<T, S, 2>(cells, edge, step, wall, seen);
             (cells.origin, left) = (cells.at(2, 0), left - 2);

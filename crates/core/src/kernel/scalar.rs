@@ -14,15 +14,15 @@ use crate::rules::{Debt, Goal, Rules};
 use core::mem::MaybeUninit;
 
 /// Calls the copy of `$function` for the map's type of cell and the fewest rules that will do, with the
-/// steps `$plain` and `$ruled`. Walls alone have a copy only for `i32`, to keep the library small.
+/// step `$plain`, or those for a `$whole` map or for any. Walls alone have a copy only for `i32`, to keep the library small.
 macro_rules! specialised {
-    ($plain:ident, $ruled:ty, $function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
+    ($plain:ident, $whole:literal, $function:ident($rules:expr, $map:expr $(, $argument:expr)*)) => {
         with_cell_type!($map, T => if $rules.is_plain() {
             $function::<T, _>($plain, $map $(, $argument)*)
-        } else if size_of::<T>() == 4 && !$rules.has_cap() {
-            $function::<T, _>(Walled, $map $(, $argument)*)
+        } else if size_of::<T>() == 4 && !$rules.has_cap() && Walled::<$whole>::takes($map) {
+            $function::<T, _>(Walled::<$whole>, $map $(, $argument)*)
         } else {
-            $function::<T, _>(<$ruled>::new::<T>($rules), $map $(, $argument)*)
+            $function::<T, _>(Ruled::<$whole>::new::<T>($rules), $map $(, $argument)*)
         })
     };
 }
@@ -33,7 +33,7 @@ pub fn tile(rules: Rules, map: &Map, bottom: &mut [Debt], right: &mut [Debt]) ->
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(Plain, Ruled, between(rules, map, bottom, right))
+    specialised!(Plain, false, between(rules, map, bottom, right))
 }
 
 /// As `tile`, and fills `room` with a flag for each cell, row after row: whether the better way on
@@ -69,7 +69,7 @@ pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     #[cfg(test)]
     super::tests::count_scalar_cells(map.len());
 
-    specialised!(Live, Ruled<true>, alone(rules, map, exit))
+    specialised!(Live, true, alone(rules, map, exit))
 }
 
 /// `whole` for the least HP, with no passes to set up. It supports a packed map that has `plan::thin_cols`.
@@ -83,7 +83,7 @@ pub fn thin(rules: Rules, map: &Map) -> Result<Debt> {
     if map.cell_size() == 4 && rules.is_plain() {
         Ok(narrow::debt(map.as_slice().ok_or(Error::Unsupported)?, cols, Goal::Need))
     } else {
-        specialised!(Live, Ruled<true>, packed(rules, map, cols))
+        specialised!(Live, true, packed(rules, map, cols))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
-use crate::hints::lesser;
 use crate::rules::{Debt, MOST_GAIN, Rules};
+use crate::{hints::lesser, map::Map};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
@@ -74,16 +74,39 @@ impl Step for Live {
     }
 }
 
-/// Walls, and no cap.
+/// Walls, and no cap. It may be for a `WHOLE` map that it `takes`, whose exit is a `Goal`'s.
+///
+/// A route there moves a debt by less than 2^60, so live ones stay below 5 * 2^60. Dead ones start at 7 * 2^60 and drift. All
+/// then have the same sign, and compare as fast as with `Live`.
 #[derive(Clone, Copy)]
-pub struct Walled;
+pub struct Walled<const WHOLE: bool = false>;
 
-impl Step for Walled {
+impl<const WHOLE: bool> Walled<WHOLE> {
+    #[inline(always)]
+    pub fn takes(map: &Map) -> bool {
+        const { assert!(MOST_GAIN <= 4 << 60) };
+        !WHOLE || map.rows() | map.cols() < 1 << 28
+    }
+}
+
+impl<const WHOLE: bool> Step for Walled<WHOLE> {
+    const OUTSIDE: Debt = if WHOLE { Debt::of(7 << 60) } else { Debt::DEAD };
+
+    #[inline(always)]
+    fn lesser(a: Debt, b: Debt) -> Debt {
+        if WHOLE { Live::lesser(a, b) } else { a.min(b) }
+    }
+
+    #[inline(always)]
+    fn result(debt: Debt) -> Debt {
+        if WHOLE && debt >= Debt::of(6 << 60) { Debt::DEAD } else { debt }
+    }
+
     #[inline(always)]
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
         let is_wall = cell.into() == T::WALL.into();
         seen.note::<T>(select_unpredictable(is_wall, 0, cell.into()));
-        select_unpredictable(is_wall, Debt::DEAD, next.before(cell.into()))
+        select_unpredictable(is_wall, Self::OUTSIDE, next.before(cell.into()))
     }
 }
 

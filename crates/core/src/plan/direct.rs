@@ -60,6 +60,13 @@ pub fn is_long_single(rows: usize, cols: usize) -> bool {
     rows <= SINGLE_ROWS && !overflows_set
 }
 
+/// Whether `Single`, with as many rows as lanes, should give one to each, which halves the loads. On short rows, the shorter
+/// ramps of two to a lane gain more than that: about an eighth on a Zen 5.
+#[inline(always)]
+pub fn is_flat_single(cols: usize) -> bool {
+    cols > 16
+}
+
 /// `narrow.rs` takes lower maps at any width.
 const FEWEST_LANE_ROWS: usize = 4;
 /// For each height, the widest map that `narrow.rs` takes: on most CPUs, and on a Zen 5. The last serves all higher maps.
@@ -72,6 +79,8 @@ struct Crossing {
     cols: usize,
     /// With a row to a lane, from so many cells above the lowest two rows.
     flat: usize,
+    /// With eight rows, from this width on.
+    eight: usize,
     /// In one strip, from so many cells.
     single: usize,
     /// The same in more strips, which are mostly ramps. The cells of `free_cols` columns do not count.
@@ -81,11 +90,11 @@ struct Crossing {
 
 impl Crossing {
     /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
-    const LATE: Self = Self { cols: 7, flat: 84, single: 108, packed: 140, free_cols: 3 };
+    const LATE: Self = Self { cols: 7, flat: 84, eight: 10, single: 90, packed: 140, free_cols: 3 };
     /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
-        true => Self { cols: 5, flat: 60, single: 90, packed: 126, free_cols: 2 },
-        false => Self::LATE,
+        true => Self { cols: 5, flat: 60, eight: 10, single: 90, packed: 126, free_cols: 2 },
+        false => Self { eight: 14, ..Self::LATE },
     };
 
     const fn widest(&self) -> [u8; HEIGHTS] {
@@ -102,7 +111,9 @@ impl Crossing {
     const fn is_scalar(&self, rows: usize, cols: usize) -> bool {
         if cols < self.cols {
             true
-        } else if rows <= narrow::ROWS {
+        } else if rows == narrow::ROWS {
+            cols < self.eight
+        } else if rows < narrow::ROWS {
             (rows - 2) * cols < self.flat
         } else if rows <= SINGLE_ROWS {
             cols <= narrow::COLS && rows * cols < self.single

@@ -56,7 +56,9 @@ impl Task for &Single<'_> {
                         None,
                     )
                 } else {
-                    strip.low(&mut strip.low_source(rows), rows, None)
+                    let is_flat =
+                        rows < S::LANES || rows == S::LANES && plan::is_flat_single(strip.cols);
+                    strip.low(&mut strip.low_source(rows, is_flat), rows, is_flat, None)
                 }
             })
         })
@@ -100,7 +102,7 @@ impl Task for &Packed<'_> {
             // Later, the top strip's offsets would queue behind the vector work of the strip below, and its loads behind them.
             let mut top = match rows % height {
                 0 => Source::nowhere(),
-                rest => strip.low_source(rest),
+                rest => strip.low_source(rest, rest <= S::LANES),
             };
             // SAFETY: each strip lies in the cells, and each edge in the room with its margins. A full strip
             // writes all that the next one reads, but for the end of the ramp. That is written here, as is all that
@@ -146,7 +148,7 @@ impl Task for &Packed<'_> {
                 strip.lead = 0;
                 Some(match rows {
                     0 => strip.window.debt(edge.read()),
-                    _ => strip.low(&mut top, rows, Some(edge)),
+                    _ => strip.low(&mut top, rows, rows <= S::LANES, Some(edge)),
                 })
             }
         })
@@ -225,8 +227,8 @@ impl<S: Simd> Strip<S> {
 
     /// The one for `low`.
     #[inline(always)]
-    fn low_source(self, rows: usize) -> Source<S> {
-        if rows > S::LANES { self.source(rows, 2) } else { self.source(rows, 1) }
+    fn low_source(self, rows: usize, is_flat: bool) -> Source<S> {
+        if is_flat { self.source(rows, 1) } else { self.source(rows, 2) }
     }
 
     /// `solve`, for a strip that fills the lanes and has both its edges.
@@ -277,23 +279,24 @@ impl<S: Simd> Strip<S> {
         (!turns.lanes.is_alarm(simd, &window, shape)).then_some(turns.lanes)
     }
 
-    /// `last`, for a strip that may not fill the lanes. With one row to a lane, it has half the loads.
+    /// `last`, for a strip that may not fill the lanes. If it `is_flat`, each takes one row, and else two.
     ///
     /// # Safety
-    /// It has so many `rows` of cells, at most two for each lane, and the `source` is its `low_source`. The edge is as
-    /// for `solve`.
+    /// It has so many `rows` of cells, which the lanes hold at that depth. Unless it is flat, they fill half of the lanes.
+    /// The `source` is its `low_source`, and the edge is as for `solve`.
     #[inline(always)]
     unsafe fn low(
         self,
         source: &mut Source<S>,
         rows: usize,
+        is_flat: bool,
         below: Option<*const S::Lane>,
     ) -> Debt {
         // SAFETY: as promised by the caller.
         unsafe {
-            match rows > S::LANES {
-                true => self.last::<Plain<HALF>, 2>(source, rows, below),
-                false => self.last::<Plain, 1>(source, rows, below),
+            match is_flat {
+                false => self.last::<Plain<HALF>, 2>(source, rows, below),
+                true => self.last::<Plain, 1>(source, rows, below),
             }
         }
     }
