@@ -36,6 +36,23 @@ fn batches_of_every_small_shape_and_layout() {
     }
 }
 
+/// Each cell lies next to the same cell of the next map. Most counts leave a group that is not full.
+#[test]
+fn interleaved_batches() {
+    let (rng, backends) = (&mut Rng::with_seed(22), backends());
+    for (rows, cols) in [(1, 1), (1, 9), (9, 1), (3, 3), (7, 20), (20, 64), (16, 70), (17, 65)] {
+        for cell_size in [1, 2, 4, 8].repeat(4) {
+            let (level, count) = (level(rng, rows, cols, cell_size), rng.usize(16..50));
+            let levels = shuffles(rng, level, count);
+            let strides = rng.choice([[1, cols * count, count], [1, count, rows * count]]).unwrap();
+            let grid = Grid::new(&levels, cell_size, strides.map(|stride| stride as isize));
+            for options in &backends {
+                assert_eq!(grid.batch(options), Ok(answers(&levels)), "{:?}", grid.map);
+            }
+        }
+    }
+}
+
 #[test]
 fn one_extreme_cell_anywhere_in_a_batch() {
     for cols in 4..=7 {
