@@ -153,6 +153,7 @@ impl Request {
     /// As for `run`.
     #[inline(always)]
     unsafe fn plain(self) -> Option<Tiny<i32>> {
+        HAS_ROOM.then_some(())?;
         require(self.options.is_null())?;
         // SAFETY: as promised by the caller. The shape and the type are the map's.
         unsafe {
@@ -168,7 +169,8 @@ impl Request {
     /// As for `run`.
     #[inline(always)]
     unsafe fn shape(self, is_thin: bool) -> Option<[usize; 2]> {
-        require(HAS_ROOM && !self.map.is_null())?;
+        HAS_ROOM.then_some(())?;
+        require(!self.map.is_null())?;
         // SAFETY: as promised by the caller.
         let [rows, cols] = unsafe { [field!(self.map, rows), field!(self.map, cols)] };
         require(!is_thin || thin_cols(rows, cols).is_some())?;
