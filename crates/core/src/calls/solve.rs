@@ -155,7 +155,7 @@ fn larger(
     has_outgrown: bool,
     workspace: Option<Scratch>,
 ) -> Result<Debt> {
-    let is_beyond_lanes = plan::is_beyond_lanes(area.map(), job.rules);
+    let is_beyond_lanes = plan::is_beyond_lanes(area, job.rules);
     if !is_beyond_lanes
         && plan::is_one_tile(job, area)
         && let Some(debt) = tile::alone(job, area, exit, has_outgrown)

@@ -1,5 +1,6 @@
 //! Which lanes take a map or a tile, and the room that they have.
 
+use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag};
 use super::{
@@ -71,9 +72,10 @@ pub fn fits_tile(map: &Map) -> bool {
 }
 
 /// Whether a whole map seems to have cells that no lanes would take. With walls and no cap, 32-bit lanes take cells of
-/// only a few million. Where the scalar kernel is next, their refusals would add up to a half to its time.
+/// only a few million. Where the scalar kernel is next, their refusals would add up to a half to its time. A table that
+/// `is_table_with_gaps` counts too.
 #[inline(always)]
-pub fn is_beyond_lanes(map: &Map, rules: Rules) -> bool {
+pub fn is_beyond_lanes(area: &Area, rules: Rules) -> bool {
     /// About what such a window takes on small maps. Finding the exact limit would cost more than it saves.
     const LARGEST: u64 = 1 << 23;
     #[inline(never)]
@@ -85,7 +87,9 @@ pub fn is_beyond_lanes(map: &Map, rules: Rules) -> bool {
         let count = 1 + map.len() / 512;
         with_cell_type!(map, T => map.row_backwards::<T>(0).take(count.min(16)).any(is_large))
     }
+    let map = area.map();
     rules.walls && !rules.has_cap() && !repays_wide_lanes(map) && has_large_cell(map)
+        || area.has_table() && is_table_with_gaps(map, rules)
 }
 
 /// 64-bit lanes do half the work in twice the instructions, so they pay later. Any other map `fits_scalar_whole`.
@@ -300,7 +304,8 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
         return false;
     }
     if map.has_gaps() {
-        return repays_gaps(map, rules, has_table);
+        // Whole tables are judged by `is_beyond_lanes`. A tile of one has no fast scalar kernel.
+        return repays_gaps(map, rules, false);
     }
     // Ramps and a low last strip can leave most lanes idle. The faster the scalar kernel is at a call, the more
     // cells each of their steps must take.

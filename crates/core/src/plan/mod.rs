@@ -108,7 +108,6 @@ pub fn prefers_scalar_whole(map: &Map) -> bool {
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     is_narrow_table(area)
-        || area.has_table() && is_table_with_gaps(area.map(), rules)
         || fits_scalar_whole(area.map()) && (!is_long(area.map()) || !suits_lanes(area, rules))
 }
 
