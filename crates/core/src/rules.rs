@@ -6,6 +6,12 @@ pub const NO_WAY: i64 = i64::MAX;
 /// The largest finite need, or HP, that a caller may put on an edge.
 pub const MAX_EDGE: i64 = 1 << 62;
 
+/// Whether a caller may put `value` on an edge whose dead cells hold `dead`.
+#[inline(always)]
+pub const fn is_valid_on_edge(value: i64, dead: i64) -> bool {
+    1 <= value && value <= MAX_EDGE || value == dead
+}
+
 /// The most that a route can gain, as it has fewer than 2^31 cells.
 pub const MOST_GAIN: i64 = (i32::MAX as i64).pow(2);
 

@@ -4,10 +4,10 @@ use super::simd::vector::{Lane, Simd};
 use crate::arch::{Backend, Task, Width};
 use crate::hints::{branch, in_whole_steps, inlined};
 use crate::plan::{self, LEAN};
-use crate::rules::{Debt, MAX_EDGE, Rules};
+use crate::rules::{Debt, MAX_EDGE, Rules, is_valid_on_edge};
 use core::hint::select_unpredictable;
 
-/// Whether each value is that of a `dead` cell, or is in `1..=MAX_EDGE`.
+/// Whether each value `is_valid_on_edge`.
 #[inline(always)]
 pub fn are_valid(backend: Backend, dead: i64, values: &[i64]) -> bool {
     #[inline(never)]
@@ -20,7 +20,7 @@ pub fn are_valid(backend: Backend, dead: i64, values: &[i64]) -> bool {
     {
         return verdict;
     }
-    values.iter().all(|&value| (1..=MAX_EDGE).contains(&value) || value == dead)
+    values.iter().all(|&value| is_valid_on_edge(value, dead))
 }
 
 struct Check<'a> {

@@ -49,6 +49,15 @@ struct Intake {
     high: i32,
 }
 
+impl Intake {
+    /// Whether all cells of the type with this `wall` are within the limit, if they fit in 32 bits. Small cells are within
+    /// most limits, and then need no check.
+    #[inline(always)]
+    fn admits_type_of(&self, wall: i64) -> bool {
+        i64::from(self.high) >= (!wall).min(i32::MAX.into())
+    }
+}
+
 /// Copies `columns` of `map` to `room`, top row first. Gives nothing if a cell is beyond the window's
 /// limit. Each row is a tick of `prefetch`.
 #[inline(always)]
@@ -97,8 +106,7 @@ fn copy<S: Simd<Lane = i32>>(
             false => (map.rows(), map.cols(), *columns),
         };
         let (layout, wall) = (map.layout(), wall_of(map));
-        // Small cells are within most limits, and then need no check.
-        let is_within = i64::from(intake.high) >= (!wall).min(i32::MAX.into());
+        let is_within = intake.admits_type_of(wall);
         // A cell that does not fit seldom comes alone.
         // SAFETY: a map has a first cell, which has that type.
         let is_refused = with_cell_type!(map, T => unsafe {
@@ -191,7 +199,7 @@ fn one_by_one<S: Simd<Lane = i32>>(
             }
         }
         let wall = wall_of(map);
-        if !defers_rules || !intake.walls && i64::from(intake.high) >= !wall {
+        if !defers_rules || !intake.walls && intake.admits_type_of(wall) {
             return true;
         }
         let (mut reader, last) = (Reader::new(simd, intake, wall), room.len() - S::LANES);

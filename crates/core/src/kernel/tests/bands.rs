@@ -103,6 +103,11 @@ fn each_value_of_an_edge_is_checked() {
                 edge[at] = value;
                 let verdict = convert::are_valid(backend, dead, &edge);
                 assert_eq!(verdict, is_valid(value), "{edge:?} on {backend:?}");
+                assert_eq!(
+                    verdict,
+                    [dead, 1, MAX_EDGE].contains(&value),
+                    "{edge:?} on {backend:?}"
+                );
             }
         }
     }
