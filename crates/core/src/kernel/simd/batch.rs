@@ -28,6 +28,10 @@ impl Task for SideBySide<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<usize> {
+        // Eight 64-bit lanes would be about a fifth faster than four, but only on huge cells, and would take 5 KB.
+        if const { S::Lane::BITS == 64 && S::LANES > 4 } {
+            return self.run(simd.few());
+        }
         run!(simd, {
             let Self { rules, maps, needs } = self;
             let window = Window::new(
