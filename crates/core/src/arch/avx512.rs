@@ -100,6 +100,17 @@ unsafe impl Simd for Avx512 {
             _mm512_ternarylogic_epi32::<0xCA>(opaque(_mm512_srai_epi32::<31>(sign)), a, b)
         }
         fn shift_in(a: __m512i, first: i32) -> __m512i { _mm512_alignr_epi32::<15>(a, _mm512_set1_epi32(first)) }
+        // This has half the loads of two gathers.
+        fn gather_pair(quads: impl Fn(usize) -> [[i32; 4]; 2]) -> [[__m512i; 4]; 2] {
+            let one = inlined!(|lane| transmute::<[[i32; 4]; 2], __m256i>(quads(lane)));
+            let two = inlined!(|lane: usize| opaque(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(one(lane)), one(lane + 4))));
+            let rows = four(inlined!(|row: usize| {
+                let (a, b) = (two(row), two(row + 8));
+                [_mm512_shuffle_i32x4::<0x88>(a, b), _mm512_shuffle_i32x4::<0xDD>(a, b)]
+            }));
+            let half = inlined!(|half: usize| Self(()).transpose(four(inlined!(|row: usize| rows[row][half]))));
+            [half(0), half(1)]
+        }
         // As with AVX2, four small cells are loaded into every lane. The masks are hidden, or they would become shuffles.
         fn gather_i8(quad: impl Fn(usize) -> [i8; 4]) -> [__m512i; 4] {
             let blend = inlined!(|mask, a, b| _mm512_mask_blend_epi32(hidden(mask) as u16, a, b));

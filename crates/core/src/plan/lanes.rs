@@ -2,7 +2,9 @@
 
 use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
-use super::{L3_CELLS, crowds, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag};
+use super::{
+    L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag,
+};
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
@@ -206,7 +208,8 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         let is_fed = is_near || backend.is_auto_on_intel_avx512() || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain a twentieth or more only from
         // 641 columns and 25 rows on, but other vectors have steps of two cycles, which only they hide.
-        let width = if rows < 2 * MAX_LANES { Width::Few } else { plain_width(backend, cells) };
+        let is_few = rows < 2 * MAX_LANES || backend == Backend::Auto && cells > L3_CELLS;
+        let width = if is_few { Width::Few } else { plain_width(backend) };
         let lanes = backend.lanes(width);
         let has_eight = lanes == 8;
         let repays = match cols {
@@ -232,26 +235,28 @@ fn fills_many(rows: usize, cols: usize) -> bool {
     rows > 16 && cols >= 16
 }
 
-/// The lanes for a map of so many `cells` that fills many, under the plain rules. Intel's cores have three ports
+/// The lanes for a map that fills many, under the plain rules. Intel's cores have three ports
 /// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of
-/// other rules repay the ramps and the many rows of sixteen lanes. From memory, so many rows are slower on AMD's too.
+/// other rules repay the ramps and the many rows of sixteen lanes.
 #[inline(always)]
-fn plain_width(backend: Backend, cells: usize) -> Width {
-    let is_far = backend == Backend::Auto && cells > L3_CELLS;
-    if is_far || backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
+fn plain_width(backend: Backend) -> Width {
+    if backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
 }
 
-/// The same for any `part` of such a map. Sixteen lanes cannot trail far enough to keep out of each other's sets. Where
-/// they would stage any cells, if only those of the ramps, eight are up to two thirds faster.
+/// The same for any `part` of such a map of so many `cells`, whose edge may have room for a `far_lag`. Where sixteen lanes
+/// would stage any cells, if only those of the ramps, eight are up to two thirds faster.
 #[inline(never)]
-pub fn width_for_part(backend: Backend, part: &Map, cells: usize) -> Width {
+pub fn width_for_part(backend: Backend, part: &Map, cells: usize, far_lag: bool) -> Width {
     let is_in_place = part.cell_size() == 4 && part.has_adjacent_cells() && part.is_dense();
-    if !is_in_place || crowds(part, 2) || !fills_many(part.rows(), part.cols()) {
-        Width::Few
-    } else {
-        plain_width(backend, cells)
+    let is_spread = !prefers_flat(part, cells) || far_lag && part.cols() > FLAT_COLS;
+    match is_in_place && is_spread && fills_many(part.rows(), part.cols()) {
+        true => plain_width(backend),
+        false => Width::Few,
     }
 }
+
+/// Longer rows repay the long ramps of sixteen flat lanes.
+const FLAT_COLS: usize = 1000;
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
 /// The tile `is_whole` if it has no edges.
@@ -259,7 +264,8 @@ pub fn width_for_part(backend: Backend, part: &Map, cells: usize) -> Width {
 pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     let (map, rows, cols) = (area.map(), area.map().rows(), area.map().cols());
     // The masked ramps of a narrower tile would take up to twice as long as the scalar kernel.
-    if !suits_lanes(area, job.rules) || !is_whole && cols < 14 && !area.has_table() {
+    let suits = if is_whole { suits_lanes } else { shared_suits_lanes };
+    if !suits(area, job.rules) || !is_whole && cols < 14 && !area.has_table() {
         return [None, None];
     }
     let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
@@ -277,12 +283,18 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     let narrow = if !fills_many(rows, cols) || only_few_do {
         Width::Few
     } else if job.rules.is_plain() {
-        width_for_part(job.backend, map, map.len())
+        width_for_part(job.backend, map, map.len(), false)
     } else {
         Width::Many
     };
     let is_outrun = is_whole && is_narrow_table(area);
     [Some(narrow), (repays_wide_lanes(map) && !is_outrun).then_some(Width::Wide)]
+}
+
+/// `suits_lanes`, in one copy for the maps that can spare the time.
+#[inline(never)]
+pub(super) fn shared_suits_lanes(area: &Area, rules: Rules) -> bool {
+    suits_lanes(area, rules)
 }
 
 /// Whether lanes are faster than the scalar kernel.
@@ -337,12 +349,12 @@ pub fn panel_crew(job: &Job, area: &Area) -> Option<usize> {
     if !is_plain_and_packed(map, job.rules)
         || area.has_table()
         || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
-        || !suits_lanes(area, job.rules)
+        || !shared_suits_lanes(area, job.rules)
     {
         return None;
     }
     // Only a panel that is the whole map gains by asking ahead.
-    let lanes = job.backend.lanes(width_for_part(job.backend, map, map.len()));
+    let lanes = job.backend.lanes(width_for_part(job.backend, map, map.len(), true));
     let next = Next { map, cells: map.len() };
     let is_fed = !prefetches(map) || prefetches_long_rows(map, next) || streams(map, lanes, next);
     (lanes > 0 && is_fed).then_some(())?;

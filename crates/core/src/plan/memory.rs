@@ -46,8 +46,32 @@ fn collides(stride: usize, bytes: usize) -> bool {
 /// Whether lanes of this `depth` are about a multiple of 4 KiB apart, as each trails the last by 16 bytes. Sixteen of
 /// them then overflow one set. Sides of 2^k + 1 and 2^k + 2 do that, and would run at as little as a third of the speed.
 #[inline(always)]
-pub fn crowds(map: &Map, depth: usize) -> bool {
+fn crowds(map: &Map, depth: usize) -> bool {
     is_near_multiple(map.layout().row_stride.unsigned_abs().wrapping_mul(depth), 4096, 8..=24)
+}
+
+/// Whether sixteen plain lanes should have one row each and trail far, in a map of so many `cells`. With two rows each, they
+/// would crowd a few sets of the L1 cache, or from memory would leave no room there for the lines that come early.
+#[inline(never)]
+pub fn prefers_flat(map: &Map, cells: usize) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    crowds(map, 2) || cells > L3_CELLS && stride > 2000 && is_near_multiple(stride, 2048, -8..=20)
+}
+
+/// By how many columns sixteen plain lanes should ask ahead for their own rows, if the map is too large for the L2 cache.
+/// That takes a few instructions for each turn, and on a Zen 5 is up to a half faster than asking for the next strip.
+/// It is slower from memory if rows are short, or if a strip that should be flat is not. Then this gives 0.
+#[inline(never)]
+pub fn lead(map: &Map, cells: usize, is_flat: bool) -> isize {
+    if is_flat {
+        224
+    } else if cells > L3_CELLS && (map.cols() < 256 || prefers_flat(map, cells)) {
+        0
+    } else if is_near_multiple(map.layout().row_stride.unsigned_abs(), 4096, -8..=24) {
+        16
+    } else {
+        96
+    }
 }
 
 /// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.
@@ -85,7 +109,7 @@ pub fn crowds_short_lag(map: &Map, lanes: usize) -> bool {
 
 /// Whether each of so many lanes should take four rows, and not two. That halves the moves between
 /// lanes. They may read the map `in_place`, and be able to `lag_far` at that depth.
-#[inline(always)]
+#[inline(never)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Option<Next>) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
     // Slightly longer rows would undo the lag.
@@ -96,13 +120,13 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
         && (collides(stride, 2048)
             || lanes == 8 && (crowds_thirds(map) || stride % 4096 == 4084)
             || lanes == 16 && crowds(map, 4));
-    // From memory, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
+    // Beyond the L2 cache, 64 rows at once are slower than 32, and a hardware prefetcher follows only 16. So many long rows
     // and those that are prefetched for the next strip also fill the L2 cache.
     !collides
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
-            _ if is_cached(map, next) => true,
             16 => false,
+            _ if is_cached(map, next) => true,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
             _ if is_early_amd() && map.cols() >= STREAMED_COLS && !map.is_packed() => false,

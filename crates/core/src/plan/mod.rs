@@ -108,7 +108,8 @@ pub fn prefers_scalar_whole(map: &Map) -> bool {
 #[inline(always)]
 pub fn falls_back_to_scalar_whole(area: &Area, rules: Rules) -> bool {
     is_narrow_table(area)
-        || fits_scalar_whole(area.map()) && (!is_long(area.map()) || !suits_lanes(area, rules))
+        || fits_scalar_whole(area.map())
+            && (!is_long(area.map()) || !shared_suits_lanes(area, rules))
 }
 
 /// There `in_table` is faster than a sweep or 64-bit lanes.

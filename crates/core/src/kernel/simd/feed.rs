@@ -26,10 +26,13 @@ pub struct Feed {
     pub in_place: InPlace,
     /// Whether the loads of a ramp stay among the map's cells.
     pub has_ramps: bool,
-    pub is_deep: bool,
+    /// That of all strips but the top ones.
+    pub depth: usize,
     pub lags_far: bool,
     pub tries_floorless: bool,
     pub asks_near: bool,
+    /// The columns by which a strip that `LEADS` asks ahead for its own rows, or 0.
+    pub lead: isize,
     /// Whether each strip asks for the next one, or for its own next stretch.
     pub prefetches: bool,
     pub stores: Stores,
@@ -45,6 +48,9 @@ struct Abilities {
     deep: [bool; 2],
     /// In shallow strips, and in deep ones.
     far: [bool; 2],
+    /// Whether the strip is plain and `LEADS`, and whether it then has the margins to be flat.
+    leads: bool,
+    flat: bool,
 }
 
 impl Feed {
@@ -65,6 +71,8 @@ impl Feed {
                 Shape::can_lag_far::<S, Plain>(2),
                 Shape::can_lag_far::<S, Plain>(4) && !window.ruled && edge.has_long_margins(),
             ],
+            leads: Strip::<S>::LEADS && !window.ruled,
+            flat: edge.has_long_margins(),
         };
         Self::with(&abilities, area, next)
     }
@@ -95,20 +103,27 @@ impl Feed {
         let is_deep = !has_table
             && can.deep[usize::from(reads_i32)]
             && plan::is_deep(map, can.lanes, reads_i32, lags_far && can.far[1], next);
+        let (leads, cells) =
+            (can.leads && in_place == InPlace::All, next.map_or(map.len(), |next| next.cells));
+        let is_flat = leads && can.flat && plan::prefers_flat(map, cells);
+        let lead = if leads && next.is_some() { plan::lead(map, cells, is_flat) } else { 0 };
 
         let only_reads = in_place != InPlace::None && !has_table;
         let asks_near = can.lanes == 8
             && only_reads
             && next.is_some_and(|next| plan::prefetches_near(map, next));
-        let ahead =
-            next.filter(|next| !(asks_near || only_reads && plan::streams(map, can.lanes, *next)));
+        let is_fed =
+            |next| asks_near || lead > 0 || only_reads && plan::streams(map, can.lanes, next);
+        let ahead = next.filter(|next| !is_fed(*next));
         Self {
             in_place,
             has_ramps,
-            is_deep,
+            depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
             lags_far: lags_far && can.far[usize::from(is_deep)],
-            tries_floorless: plan::tries_floorless(map, next),
+            // The floorless copies of a strip that leads can prefetch in no other way.
+            tries_floorless: plan::tries_floorless(map, next) && !(can.leads && ahead.is_some()),
             asks_near,
+            lead,
             prefetches: ahead.is_some(),
             stores: match ahead {
                 Some(next) if plan::streams_table(map, next) => Stores::Streamed,

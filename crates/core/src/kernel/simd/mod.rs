@@ -17,6 +17,7 @@ mod copies;
 mod edge;
 mod feed;
 mod lanes;
+mod near;
 pub mod packed;
 pub mod panel;
 mod prefetch;

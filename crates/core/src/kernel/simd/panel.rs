@@ -58,8 +58,8 @@ impl<'a> Panel<'a> {
         side: &mut [i32],
     ) -> Option<i32> {
         let area = &mut Area::new(*piece);
-        let width =
-            plan::width_for_part(job.backend, piece, next.map_or(piece.len(), |next| next.cells));
+        let cells = next.map_or(piece.len(), |next| next.cells);
+        let width = plan::width_for_part(job.backend, piece, cells, true);
         job.backend.run(width, Piece { panel: self, area, next, side, keeps_top: !is_top })
     }
 }
@@ -79,6 +79,6 @@ impl Task for Piece<'_, '_, '_> {
     fn run<S: Simd>(self, simd: S) -> Option<i32> {
         (S::Lane::BITS == 32).then_some(())?;
         let Self { panel: Panel { window, edge }, area, next, side, keeps_top } = self;
-        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }.solve()
+        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }.solve_in_parts()
     }
 }

@@ -1,4 +1,4 @@
-//! Asks memory for the next strip, or the next stretch or lines of a long one, while this one is solved.
+//! Asks memory for the next strip, or the next stretch of a long one, while this one is solved.
 //!
 //! A strip reads more rows at once than a hardware prefetcher follows. Memory is fastest along a few
 //! rows at a time, and at an even pace. But rows so short that they share a page must be taken in order.
@@ -158,19 +158,9 @@ impl Prefetch {
     }
 }
 
-/// Asks for four of a strip's `rows`, which are at most 16, a few lines ahead of the turn `col`. In four turns, that is a
-/// line of each. The bottom row is then `at` this cell, and the next one is so many bytes `up`.
-#[inline(always)]
-pub fn ask_near(at: *const i32, up: isize, rows: usize, col: isize) {
-    let row = (col as usize & 12).min(rows.saturating_sub(4));
-    let first =
-        at.wrapping_byte_sub(plan::NEAR_BYTES).wrapping_byte_offset(up.wrapping_mul(row as isize));
-    rows_from(first.cast(), up).into_iter().for_each(prefetch);
-}
-
 /// The same byte of four rows. What is hidden here, the compiler would give counters, and set them up at every turn.
 #[inline(always)]
-fn rows_from(first: *const u8, up: isize) -> [*const u8; STREAMS] {
+pub fn rows_from(first: *const u8, up: isize) -> [*const u8; STREAMS] {
     let (first, up) = (opaque(first), hidden(up as usize));
     let second = opaque(first.wrapping_add(up));
     four(|stream| [first, second][stream % 2].wrapping_add(up.wrapping_mul(stream / 2 * 2)))

@@ -11,7 +11,7 @@ pub const fn far_lag(depth: usize) -> usize {
     4 + 4 * depth
 }
 
-/// The longest ramp, which is that of eight deep lanes with such a lag.
+/// The longest ramp, which is that of eight deep lanes with such a lag. That of sixteen flat ones is shorter.
 pub const LONGEST_RAMP: usize = 7 * far_lag(4);
 
 /// The rows and columns of a strip, and how the lanes share them.
@@ -29,8 +29,12 @@ impl Shape {
     /// Whether the copy of the kernel for such a strip takes a `far_lag`.
     #[inline(always)]
     pub fn can_lag_far<S: Simd, K: Step>(depth: usize) -> bool {
-        let has_copy = if K::RULED { K::MIRRORED && depth == 2 } else { depth > 1 };
-        S::LANES == 8 && S::Lane::BITS == 32 && has_copy
+        let has_copy = match S::LANES {
+            8 if K::RULED => K::MIRRORED && depth == 2,
+            8 => depth > 1,
+            lanes => lanes == 16 && depth == 1,
+        };
+        S::Lane::BITS == 32 && has_copy
     }
 
     #[inline(always)]

@@ -1,11 +1,11 @@
 //! Where the lanes of a strip find their cells: in the map, or in a staged copy.
 
-use super::prefetch::ask_near;
+use super::near::{Near, ask_near};
 use super::shape::Shape;
 use super::stage::Columns;
 use super::step::{ALL, Step};
 use super::vector::Simd;
-use crate::hints::{inlined, opaque, unrolled};
+use crate::hints::{hidden, inlined, opaque, unrolled};
 use crate::{layout::Layout, map::Map};
 use core::mem::MaybeUninit;
 
@@ -24,6 +24,12 @@ impl<S: Simd> Source<S> {
     #[inline(always)]
     pub fn nowhere() -> Self {
         Self { offsets: [MaybeUninit::uninit(); 4], origin: core::ptr::null(), steps: [0; 2] }
+    }
+
+    /// A copy that serves only the steps that have all lanes `FILLED`.
+    #[inline(always)]
+    pub fn without_offsets(&self) -> Self {
+        Self { origin: self.origin, steps: self.steps, ..Self::nowhere() }
     }
 
     /// For the strip above the row `end` of `map`, whose cells are adjacent `i32`, in rows less than
@@ -119,6 +125,49 @@ impl<S: Simd> Source<S> {
         ask_near(self.origin.wrapping_offset(col), self.steps[0], rows, col);
     }
 
+    /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every fourth lane from `lane` on.
+    #[inline(always)]
+    pub fn ask<K: Step, const D: usize>(&self, simd: S, near: &Near, col: isize, lane: usize) {
+        let ahead =
+            hidden(lane).wrapping_mul(self.steps[1] as usize).wrapping_add_signed(near.ahead(col));
+        let ahead = hidden(ahead);
+        unrolled!(D, |k: usize| {
+            let groups = self.groups(self.at::<K>(col), k);
+            unrolled!(4, |group: usize| Near::ask::<D>(
+                simd,
+                groups[group].wrapping_byte_add(ahead).cast()
+            ))
+        });
+    }
+
+    /// `load` for the turn `origin`, and for the one on its right.
+    ///
+    /// # Safety
+    /// As for `load`, of both turns. The cells are `i32`, and the strip fills all lanes.
+    #[inline(always)]
+    pub unsafe fn load_pair(&self, simd: S, origin: *const i32, k: usize) -> [[S::V; 4]; 2] {
+        let (groups, next) = (self.groups(origin, k), self.steps[1]);
+        // SAFETY: as promised by the caller.
+        simd.gather_pair(inlined!(|lane: usize| unsafe {
+            groups[lane / 4]
+                .wrapping_byte_offset((lane % 4) as isize * next)
+                .cast::<[[i32; 4]; 2]>()
+                .read()
+        }))
+    }
+
+    /// Where row `k` of every fourth lane is in the turn `origin`, if the rows are evenly spaced.
+    #[inline(always)]
+    fn groups(&self, origin: *const i32, k: usize) -> [*const i32; 4] {
+        let [up, next] = self.steps;
+        let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
+        unrolled!(S::LANES / 4, |group: usize| {
+            let distance = if group == 0 { 0 } else { 4 * next };
+            groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
+        });
+        groups
+    }
+
     /// Row `k` of each lane, as a vector for each of four columns. Only the lowest so many `lanes` load, and
     /// the others get cells of 0. A cell beyond 32 bits makes a lane of `alarm` negative.
     ///
@@ -149,12 +198,7 @@ impl<S: Simd> Source<S> {
             };
         }
         // Evenly spaced rows need no offsets, which saves a load for each.
-        let [up, next] = self.steps;
-        let mut groups = [origin.wrapping_byte_offset(k as isize * up); 4];
-        unrolled!(S::LANES / 4, |group: usize| {
-            let distance = if group == 0 { 0 } else { 4 * next };
-            groups[group] = opaque(groups[group.max(1) - 1].wrapping_byte_offset(distance));
-        });
+        let (groups, next) = (self.groups(origin, k), self.steps[1]);
         let at = inlined!(|lane: usize| {
             if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {
                 by_offset(offsets(), lane)

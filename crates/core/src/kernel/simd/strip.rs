@@ -169,7 +169,10 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 {
     /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
     /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
-    const BLOCK: usize = if D == 2 && K::FILLED == ALL { 2 } else { W };
+    const BLOCK: usize = if D == 2 && K::FILLED == ALL && S::LANES < 16 { 2 } else { W };
+    /// Whether a turn stores the top edge once, transposed, and not once for each column. Those stores are not aligned, so
+    /// each of 64 bytes would write two cache lines.
+    const STORES_QUAD: bool = S::LANES == 16 && W == 4 && !K::RULED;
 
     #[inline(always)]
     pub fn new(
@@ -222,6 +225,42 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 }
             }
             col -= 4;
+        }
+    }
+
+    /// `take`, two turns at a time, which share their loads. It calls `before` with the left one, and how many of
+    /// the two have been taken.
+    ///
+    /// # Safety
+    /// As for `take`, and the number of turns is even.
+    #[inline(always)]
+    pub unsafe fn take_pairs(
+        &mut self,
+        source: &Source<S>,
+        first: isize,
+        last: isize,
+        before: impl Fn(isize, usize),
+    ) {
+        debug_assert!(
+            K::FILLED == ALL && K::CELL_BYTES == 4 && !K::MIRRORED && (first - last) % 8 == 4
+        );
+        let (simd, mut col) = (self.simd, first - 4);
+        while col >= last {
+            let (origin, mut left) = (source.at::<K>(col), [[self.lanes.least; 4]; D]);
+            let load = inlined!(|k: usize, _: &mut S::V| {
+                let right;
+                // SAFETY: the source serves both turns.
+                [left[k], right] = unsafe { source.load_pair(simd, origin, k) };
+                right
+            });
+            // SAFETY: as promised by the caller.
+            unsafe {
+                before(col, 0);
+                self.turn_on(col + 4, Ramp::Ignored, load);
+                before(col, 1);
+                self.turn_on(col, Ramp::Ignored, inlined!(|k: usize, _: &mut S::V| left[k]));
+            }
+            col -= 8;
         }
     }
 
@@ -289,6 +328,22 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             }
             cells
         });
+        // SAFETY: as promised by the caller.
+        unsafe { self.turn_on(col, ramp, load) }
+    }
+
+    /// `turn`, on the cells that `load` gives for each of a lane's rows.
+    ///
+    /// # Safety
+    /// As for `turn`.
+    #[inline(always)]
+    unsafe fn turn_on(
+        &mut self,
+        col: isize,
+        ramp: Ramp,
+        mut load: impl FnMut(usize, &mut S::V) -> [S::V; 4],
+    ) {
+        let (simd, shape, is_opening) = (self.simd, self.shape, matches!(ramp, Ramp::Opening(_)));
         let lags =
             simd.mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(self.lag() as i64));
         // A lane is on the strip if its column is in 0..cols. With the sign bits flipped, one signed
@@ -335,6 +390,15 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 }
             });
         });
+        if const { Self::STORES_QUAD && !TRACED }
+            && let Some(above) = self.ends.above
+        {
+            let [.., quads] = simd.transpose(rows[D - 1]);
+            let quad: Quad<S> = S::lanes(&[quads]).as_chunks().0[S::LANES / 4 - 1];
+            let first = col + (self.lag() * (S::LANES - 1)) as isize;
+            // SAFETY: the top lane's columns are less than a margin to the right of lane 0's.
+            unsafe { above.offset(first).cast::<Quad<S>>().write(quad) };
+        }
     }
 
     /// What lies on the strip of the turn `col`, which is up to three columns left of the last.
@@ -433,7 +497,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             debt = simd.select(mask, debt, debts[k]);
         }
         (debts[k], tops[j]) = (debt, debt);
-        if !TRACED
+        if const { !TRACED && !Self::STORES_QUAD }
             && k == D - 1
             && let Some(above) = self.ends.above
         {

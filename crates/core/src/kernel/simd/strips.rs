@@ -4,6 +4,7 @@ use super::chunks::Chunks;
 use super::copies::Strip;
 use super::edge::Edge;
 use super::feed::{Feed, InPlace};
+use super::near::Near;
 use super::prefetch::Prefetch;
 use super::shape::{Shape, far_lag};
 use super::step::Plain;
@@ -63,9 +64,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         assert!(cols >= 4);
         let feed = Feed::new::<S>(window, edge, area, next);
         let lags_far = Shape::can_lag_far::<S, Plain>(2) && feed.lags_far;
+        let is_flat = Strip::<S>::LEADS && feed.depth == 1;
         let is_unstaged =
             Strip::<S>::can_be_unstaged(window) && feed.in_place == InPlace::OtherCells;
-        let (deepest, next) = (if feed.is_deep { 4 } else { 2 }, next.filter(|_| feed.prefetches));
+        let (deepest, then) = (feed.depth, next.filter(|_| Strip::<S>::LEADS && feed.lead > 0));
+        let next = next.filter(|_| feed.prefetches);
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
         let mut waiting = MaybeUninit::uninit();
@@ -78,12 +81,13 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         (strip.asks_near, strip.col_stride) = (feed.asks_near, map.layout().col_stride);
         loop {
             let depth = match end {
+                _ if is_flat => 1,
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => deepest,
                 // With one row to a lane, it has half the loads.
                 _ if fits_top && end <= S::LANES => 1,
                 _ => 2,
             };
-            let lag = if lags_far && depth > 1 { far_lag(depth) } else { 4 };
+            let lag = if is_flat || lags_far && depth > 1 { far_lag(depth) } else { 4 };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
@@ -96,7 +100,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 InPlace::OtherCells if !is_full || depth != 2 => 0..0,
                 _ => shape.unmasked(!side.is_empty() || !feed.has_ramps),
             };
-            if let Some(next) = next {
+            if let Some(then) = then {
+                strip.near = Near::new(&map, end, shape, then.map, feed.lead);
+            } else if let Some(next) = next {
                 // There is a tick for each turn, and for each row that is staged.
                 let staged = match in_place.is_empty() {
                     true => cols.div_ceil(CHUNK_BYTES / 4 / S::LANES / depth),

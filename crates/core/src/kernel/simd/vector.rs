@@ -199,6 +199,12 @@ pub unsafe trait Simd: Copy {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
     }
 
+    /// `gather` for each of two neighbouring quads.
+    #[inline(always)]
+    fn gather_pair(self, quads: impl Fn(usize) -> [[i32; 4]; 2]) -> [[Self::V; 4]; 2] {
+        [self.gather(|lane| quads(lane)[0]), self.gather(|lane| quads(lane)[1])]
+    }
+
     /// `gather` for cells of another type.
     #[inline(always)]
     fn gather_i8(self, quad: impl Fn(usize) -> [i8; 4]) -> [Self::V; 4] {

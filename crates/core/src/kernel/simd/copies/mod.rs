@@ -1,6 +1,9 @@
 //! A strip under way, and which copy of the kernel takes its turns.
 
+mod leading;
+
 use super::edge::Edge;
+use super::near::Near;
 use super::prefetch::Prefetch;
 use super::source::Source;
 use super::step::{ALL, Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Step, Unstaged};
@@ -32,6 +35,8 @@ pub struct Strip<'a, S: Simd> {
     pub shape: Shape,
     /// That of the cells that `take_in_place` reads.
     pub col_stride: isize,
+    /// If it `LEADS`, this takes the place of `prefetch` unless it is idle.
+    pub near: Near,
     pub source: Source<S>,
     lanes: Lanes<S>,
 }
@@ -47,6 +52,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             window,
             prefetch: Prefetch::NOTHING,
             asks_near: false,
+            near: Near::IDLE,
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
@@ -98,7 +104,7 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
-    /// Whether there is one with one row to a lane, which has no trace and leaves no top edge.
+    /// Whether there is one for a top strip with one row to a lane, which has no trace and leaves no top edge.
     #[inline(always)]
     pub fn can_be_flat(window: &Window<S::Lane>) -> bool {
         plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled
@@ -113,8 +119,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
-    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`. A deep strip with a `far_lag` needs an
-    /// edge that `has_long_margins`.
+    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`, or is plain and `LEADS`. With another
+    /// depth, a `far_lag` needs an edge that `has_long_margins`.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -131,7 +137,9 @@ impl<'a, S: Simd> Strip<'a, S> {
             (true, _) if is_plain => Self::take_as::<Plain, true, 2>,
             (true, _) if is_mirrored => Self::take_as::<Mirrored, true, 2>,
             (true, _) => Self::take_as::<Ruled, true, 2>,
-            (_, 1) if Self::can_be_flat(self.window) => Self::take_as::<Plain, false, 1>,
+            (_, 1) if Self::LEADS || Self::can_be_flat(self.window) => {
+                Self::take_as::<Plain, false, 1>
+            }
             (_, 4) if is_plain => Self::take_as::<Plain, false, 4>,
             (_, 4) if is_mirrored && S::LANES <= 8 => Self::take_as::<Mirrored, false, 4>,
             (_, 4) if S::LANES == 4 && S::Lane::BITS == 64 => match is_free {
@@ -176,11 +184,18 @@ impl<'a, S: Simd> Strip<'a, S> {
             // SAFETY: as promised by the caller.
             return unsafe { take(self, simd, edge, turns.end - 4, turns.start, Trace::NOWHERE) };
         }
-        // A flat strip has no floorless copy. Sixteen lanes are shallow where memory is the limit, so one for them
-        // would gain nothing.
-        let has_copy = S::Lane::BITS == 32 && (depth == 4 || depth == 2 && S::LANES < 16);
+        // A flat top strip has no floorless copy.
+        let has_copy = S::Lane::BITS == 32 && (depth > 1 || Self::LEADS);
         let is_filled = rows == depth * S::LANES || self.has_top_copy();
-        let unmasked = shape.unmasked(self.keeps_left);
+        // The columns of the turn that pairs would leave over, if any. The usual step takes it.
+        let has_pairs = Self::has_pairs::<Floorless>(depth);
+        let odd = inlined!(|turns: Range<isize>| if has_pairs {
+            (turns.end - turns.start) & 4
+        } else {
+            0
+        });
+        let mut unmasked = shape.unmasked(self.keeps_left);
+        unmasked.end -= odd(unmasked.clone());
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
             let mut last = turns.start;
@@ -199,6 +214,7 @@ impl<'a, S: Simd> Strip<'a, S> {
                         last = last.max(unmasked.end);
                     } else if first >= unmasked.start {
                         let end = last.max(unmasked.start).max(shape.stretch(first, STRETCH_COLS));
+                        let end = end + odd(end..first + 4);
                         if self.try_floorless(simd, edge, first, end) {
                             first = end - 4;
                             continue;
@@ -224,7 +240,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     ///
     /// # Safety
     /// As for `take_in_place`. The window is plain, the turns are unmasked, and the strip fills all lanes or `has_top_copy`.
-    /// Its depth is 4, or 2 with fewer than sixteen lanes.
+    /// It is not flat, unless it `LEADS`. If the copy `has_pairs`, the number of turns is even.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,
@@ -242,7 +258,9 @@ impl<'a, S: Simd> Strip<'a, S> {
                 Self::take_as::<Floorless<MOST>, false, 4>
             } else if is_top {
                 Self::take_as::<Floorless<HALF>, false, 2>
-            } else if S::LANES == 16 || shape.depth == 4 {
+            } else if Self::LEADS && shape.depth == 1 {
+                Self::take_as::<Floorless, false, 1>
+            } else if shape.depth == 4 {
                 Self::take_as::<Floorless, false, 4>
             } else {
                 Self::take_as::<Floorless, false, 2>
@@ -269,7 +287,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     }
 
     /// # Safety
-    /// As for `Turns::take`.
+    /// As for `Turns::take`. If the copy `has_pairs`, the number of turns is even.
     unsafe fn take_as<K: Step, const TRACED: bool, const D: usize>(
         &mut self,
         simd: S,
@@ -279,7 +297,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         trace: Trace<S::Lane>,
     ) {
         run!(simd, {
-            let (ends, is_top) = (edge.ends(self.shape), D == 1 || (1..ALL).contains(&K::FILLED));
+            let ends = edge.ends(self.shape);
+            let is_top = D == 1 && !Self::LEADS || (1..ALL).contains(&K::FILLED);
             let mut turns = Turns::<S, K, TRACED, D, 4>::new(
                 simd,
                 *self.window,
@@ -290,36 +309,39 @@ impl<'a, S: Simd> Strip<'a, S> {
             turns.trace = trace;
             // SAFETY: as promised by the caller.
             unsafe {
-                turns.take(
-                    &self.source,
-                    first,
-                    last,
-                    self.keeps_left,
-                    inlined!(|lanes: &mut Lanes<S>, col: isize| {
-                        if S::LANES == 8
-                            && D == 2
-                            && !K::RULED
-                            && !TRACED
-                            && K::CELL_BYTES == 4
-                            && !K::MIRRORED
-                            && self.asks_near
-                        {
-                            let rows =
-                                if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
-                            self.source.ask_near(rows, col);
-                        } else {
-                            self.prefetch.tick(simd);
-                        }
-                        if Shape::can_lag_far::<S, K>(D)
-                            && let Some(waiting) = &mut self.waiting
-                        {
-                            let waiting = &mut waiting[col as usize / 4 % D];
-                            // `mem::swap` would move them in pieces.
-                            unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
-                                (waiting[j], lanes.tops[j]));
-                        }
-                    }),
-                )
+                match const { Self::LEADS && !K::RULED } {
+                    true => self.take_leading(simd, &mut turns, first, last),
+                    false => turns.take(
+                        &self.source,
+                        first,
+                        last,
+                        self.keeps_left,
+                        inlined!(|lanes: &mut Lanes<S>, col: isize| {
+                            if S::LANES == 8
+                                && D == 2
+                                && !K::RULED
+                                && !TRACED
+                                && K::CELL_BYTES == 4
+                                && !K::MIRRORED
+                                && self.asks_near
+                            {
+                                let rows =
+                                    if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
+                                self.source.ask_near(rows, col);
+                            } else {
+                                self.prefetch.tick(simd);
+                            }
+                            if Shape::can_lag_far::<S, K>(D)
+                                && let Some(waiting) = &mut self.waiting
+                            {
+                                let waiting = &mut waiting[col as usize / 4 % D];
+                                // `mem::swap` would move them in pieces.
+                                unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
+                                    (waiting[j], lanes.tops[j]));
+                            }
+                        }),
+                    ),
+                }
             };
             unrolled!(D, |k: usize| self.lanes.debts[k] = turns.lanes.debts[k]);
             self.lanes.tops = turns.lanes.tops;

@@ -1,0 +1,66 @@
+//! The copies for sixteen plain lanes, which *lead*: they ask memory for their own rows.
+//!
+//! On a core that another thread shares, these are bound by their count of instructions even beyond the caches. So they
+//! keep in registers what other copies read from the strip, and the floorless ones take turns in pairs.
+//!
+//! A deep strip is for maps in the L2 cache, and asks for nothing. A flat one is for rows that compete for the sets of the
+//! L1 cache, and always has the `far_lag`. Its tops wait in its spare `debts`, which are thus the last four of each row.
+
+use super::Strip;
+use crate::hints::inlined;
+use crate::kernel::simd::step::{ALL, Step};
+use crate::kernel::simd::{lanes::Lanes, strip::Turns, vector::Simd};
+
+impl<S: Simd> Strip<'_, S> {
+    /// Whether its plain copies are these.
+    pub const LEADS: bool = S::LANES == 16;
+
+    /// Whether the copy for this step and `depth` takes pairs. That gains up to a tenth. A flat one would gain nothing,
+    /// and a deep one lacks the registers.
+    #[inline(always)]
+    pub(super) const fn has_pairs<K: Step>(depth: usize) -> bool {
+        Self::LEADS && K::FILLED == ALL && depth == 2
+    }
+
+    /// # Safety
+    /// As for `take_as`, and the `turns` are this strip's.
+    #[inline(always)]
+    pub(super) unsafe fn take_leading<K: Step, const TRACED: bool, const D: usize>(
+        &mut self,
+        simd: S,
+        turns: &mut Turns<S, K, TRACED, D, 4>,
+        first: isize,
+        last: isize,
+    ) {
+        let (even, near) = (self.source.without_offsets(), self.near);
+        let ask = inlined!(|col: isize, lane: usize| if D < 4 {
+            even.ask::<K, D>(simd, &near, col, lane)
+        });
+        if const { Self::has_pairs::<K>(D) } {
+            let before =
+                inlined!(|col: isize, taken: usize| ask(col, (col as usize / 4 & 2) + taken));
+            // SAFETY: as promised by the caller. Such a step needs no offsets.
+            return unsafe { turns.take_pairs(&even, first, last, before) };
+        }
+        let (mut due, backwards) =
+            (turns.lanes.tops, inlined!(|[a, b, c, d]: [S::V; 4]| [d, c, b, a]));
+        if D == 1 {
+            turns.lanes.tops = backwards(self.lanes.debts);
+        }
+        let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
+            match D == 2 && near.is_idle() {
+                true => self.prefetch.tick(simd),
+                false => ask(col, col as usize / 4 % 4),
+            }
+            if D == 1 {
+                (lanes.tops, due) = (due, lanes.tops);
+            }
+        });
+        let source = if K::FILLED == ALL { &even } else { &self.source };
+        // SAFETY: likewise.
+        unsafe { turns.take(source, first, last, self.keeps_left, before) };
+        if D == 1 {
+            (self.lanes.debts, turns.lanes.tops) = (backwards(turns.lanes.tops), due);
+        }
+    }
+}
