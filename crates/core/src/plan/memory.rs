@@ -70,7 +70,7 @@ pub fn lead(map: &Map, cells: usize, is_flat: bool) -> isize {
     } else if is_near_multiple(map.layout().row_stride.unsigned_abs(), 4096, -8..=24) {
         16
     } else {
-        96
+        72
     }
 }
 
