@@ -124,9 +124,9 @@ pub unsafe extern "C" fn dungeon_route(
         request.run_line_or_any(
             #[inline(always)]
             move |solver, map, out| {
-                let len = map.rows() + map.cols() - 2;
+                let (moves, len) = (moves.cast::<MaybeUninit<u8>>(), map.rows() + map.cols() - 2);
                 check::ensure(len < moves_size, Error::BufferTooSmall)?;
-                let moves = slice::from_raw_parts_mut(moves.cast::<MaybeUninit<u8>>(), len + 1);
+                let moves = slice::from_raw_parts_mut(moves, len + 1);
                 out[0].write(solver.route(map, moves)?);
                 moves[len].write(0);
                 Ok(())

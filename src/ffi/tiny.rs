@@ -121,9 +121,9 @@ impl Request {
         unsafe fn in_full<const KNOWS_DEFAULTS: bool>(
             map: *const dungeon_map,
             options: *const dungeon_options,
+            work: impl Work,
             output: *mut i64,
             room: usize,
-            work: impl Work,
             kind: Kind,
         ) -> dungeon_status {
             let request = Request { map, options, kind, output, room };
@@ -141,9 +141,9 @@ impl Request {
             in_full::<KNOWS_DEFAULTS>(
                 self.map,
                 self.options,
+                work,
                 self.output,
                 self.room,
-                work,
                 self.kind,
             )
         }
@@ -173,7 +173,8 @@ impl Request {
         require(!self.map.is_null())?;
         // SAFETY: as promised by the caller.
         let [rows, cols] = unsafe { [field!(self.map, rows), field!(self.map, cols)] };
-        require(!is_thin || thin_cols(rows, cols).is_some())?;
+        // Any row is thin. With no jump of its own for that, the test would take six instructions.
+        require(!is_thin || apart(rows == 1) || thin_cols(rows, cols).is_some())?;
         require(is_short(cols))?;
         require(is_short(rows))?;
         require(!self.output.is_null())?;
