@@ -3,7 +3,8 @@
 use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{
-    L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, streams, undoes_lag,
+    L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, repays_flat, streams,
+    undoes_lag,
 };
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
@@ -248,15 +249,12 @@ fn plain_width(backend: Backend) -> Width {
 #[inline(never)]
 pub fn width_for_part(backend: Backend, part: &Map, cells: usize, far_lag: bool) -> Width {
     let is_in_place = part.cell_size() == 4 && part.has_adjacent_cells() && part.is_dense();
-    let is_spread = !prefers_flat(part, cells) || far_lag && part.cols() > FLAT_COLS;
+    let is_spread = !prefers_flat(part, cells) || far_lag && repays_flat(part);
     match is_in_place && is_spread && fills_many(part.rows(), part.cols()) {
         true => plain_width(backend),
         false => Width::Few,
     }
 }
-
-/// Longer rows repay the long ramps of sixteen flat lanes.
-const FLAT_COLS: usize = 1000;
 
 /// The 32-bit lanes to try on a tile, and then the 64-bit ones, unless the scalar kernel is faster.
 /// The tile `is_whole` if it has no edges.

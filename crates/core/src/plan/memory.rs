@@ -1,6 +1,6 @@
 //! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
 
-use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
+use super::{PIECE_ROWS, TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
 use crate::{area::Area, kernel::tile::Next, layout::Layout, map::Map};
 use core::ops::RangeInclusive;
@@ -56,6 +56,12 @@ fn crowds(map: &Map, depth: usize) -> bool {
 pub fn prefers_flat(map: &Map, cells: usize) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
     crowds(map, 2) || cells > L3_CELLS && stride > 2000 && is_near_multiple(stride, 2048, -8..=20)
+}
+
+/// Whether such strips repay their long ramps on this `part`, and a top one that is not full. Else eight lanes are faster.
+#[inline(always)]
+pub fn repays_flat(part: &Map) -> bool {
+    part.rows() >= PIECE_ROWS && part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
 }
 
 /// By how many columns sixteen plain lanes should ask ahead for their own rows, if the map is too large for the L2 cache.
@@ -125,7 +131,8 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
     !collides
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
-            16 => false,
+            // Shallow lanes would stay in a few sets, and lose a quarter.
+            16 => next.cells <= L3_CELLS && is_near_multiple(stride, 4096, 16..=20),
             _ if is_cached(map, next) => true,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
