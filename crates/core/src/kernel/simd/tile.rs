@@ -38,7 +38,7 @@ impl Task for Between<'_, '_, '_> {
             let bottom = if edges.ends_matter { &mut *edges.bottom } else { &mut [] };
             let right = if edges.sides_matter { &mut *edges.right } else { &mut [] };
             let (rows, cols) = (area.map().rows(), area.map().cols());
-            let spread = Spread::of_edges(simd.wide(), bottom, right);
+            let spread = Spread::of_edges(simd.wide().few(), bottom, right);
             let window = &Window::new(rules, spread, rows + cols)?;
             #[cfg(test)]
             crate::kernel::tests::count_wide_cells(rows * cols * (size_of::<S::Lane>() / 8));
