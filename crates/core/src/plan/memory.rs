@@ -18,12 +18,12 @@ const SELF_FETCHING_COLS: usize = 16;
 const STREAMED_COLS: usize = 768;
 
 /// Longer rows of `i32` span more than two pages.
-const LONG_COLS: usize = 2048;
+pub(super) const LONG_COLS: usize = 2048;
 
 /// Whether to read `tile` as if the L3 cache held its map. Where rows are long and no load straddles two lines, a Zen 2 gains
 /// up to a third if that is so, and loses at most a sixth if it is not. So there it is assumed of larger maps.
 #[inline(never)]
-fn is_cached(tile: &Map, next: Next) -> bool {
+pub(super) fn is_cached(tile: &Map, next: Next) -> bool {
     let Layout { origin, row_stride, .. } = tile.layout();
     let is_long = tile.cols() > TILE_COLS && row_stride > 4 * LONG_COLS as isize;
     let is_aligned = (origin.addr() | row_stride as usize).is_multiple_of(16);
@@ -32,7 +32,11 @@ fn is_cached(tile: &Map, next: Next) -> bool {
 
 /// Whether `distance` is a multiple of `bytes`, which is a power of two, plus a number in `excess`.
 #[inline(always)]
-fn is_near_multiple(distance: usize, bytes: usize, excess: RangeInclusive<isize>) -> bool {
+pub(super) fn is_near_multiple(
+    distance: usize,
+    bytes: usize,
+    excess: RangeInclusive<isize>,
+) -> bool {
     distance.wrapping_add_signed(-excess.start()) % bytes <= excess.end().abs_diff(*excess.start())
 }
 
@@ -62,22 +66,6 @@ pub fn prefers_flat(map: &Map, cells: usize) -> bool {
 #[inline(always)]
 pub fn repays_flat(part: &Map) -> bool {
     part.rows() >= PIECE_ROWS && part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
-}
-
-/// By how many columns sixteen plain lanes should ask ahead for their own rows, if the map is too large for the L2 cache.
-/// That takes a few instructions for each turn, and on a Zen 5 is up to a half faster than asking for the next strip.
-/// It is slower from memory if rows are short, or if a strip that should be flat is not. Then this gives 0.
-#[inline(never)]
-pub fn lead(map: &Map, cells: usize, is_flat: bool) -> isize {
-    if is_flat {
-        224
-    } else if cells > L3_CELLS && (map.cols() < 256 || prefers_flat(map, cells)) {
-        0
-    } else if is_near_multiple(map.layout().row_stride.unsigned_abs(), 4096, -8..=24) {
-        16
-    } else {
-        72
-    }
 }
 
 /// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.
@@ -182,29 +170,6 @@ pub fn prefetches_far(tile: &Map) -> bool {
 pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
     prefetches_far(tile) || !is_cached(tile, next) && tile.has_adjacent_cells() && is_early_amd()
 }
-
-/// Whether the strips of a panel should ask for their own rows, `NEAR_BYTES` ahead, and not for the next strip. On a Zen 2
-/// that is up to a fifth faster. It is slower on short, whole rows from memory, as nothing asks for the start of each. It is also
-/// slower if rows are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines. Near a multiple of
-/// 128 KiB it has as little as half the speed, for no known reason.
-#[inline(never)]
-pub fn prefetches_near(tile: &Map, next: Next) -> bool {
-    let stride = tile.layout().row_stride.unsigned_abs();
-    let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
-    let is_long = tile.cols() > TILE_COLS && (stride > 4 * shortest || !tile.is_packed());
-    let is_spread = !is_near_multiple(stride, 4096, -128..=128)
-        && !is_near_multiple(stride, 128 << 10, -2560..=2560);
-    !is_cached(tile, next) && is_long && is_spread && is_early_amd()
-}
-
-/// The same for a whole map in one strip. Up to twelve rows gain nothing by it.
-#[inline(always)]
-pub fn feeds_single(rows: usize, cols: usize) -> bool {
-    rows > 12 && rows.saturating_mul(cols) > L3_CELLS && is_early_amd()
-}
-
-/// From memory, a lead of 128 bytes or of 768 is up to a tenth slower, and one of 1600 a third.
-pub const NEAR_BYTES: usize = 224;
 
 /// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a

@@ -30,8 +30,7 @@ pub struct Feed {
     pub depth: usize,
     pub lags_far: bool,
     pub tries_floorless: bool,
-    pub asks_near: bool,
-    /// The columns by which a strip that `LEADS` asks ahead for its own rows, or 0.
+    /// The columns by which a strip asks ahead for its own rows, or 0.
     pub lead: isize,
     /// Whether each strip asks for the next one, or for its own next stretch.
     pub prefetches: bool,
@@ -48,8 +47,8 @@ struct Abilities {
     deep: [bool; 2],
     /// In shallow strips, and in deep ones.
     far: [bool; 2],
-    /// Whether the strip is plain and `LEADS`, and whether it then has the margins to be flat.
-    leads: bool,
+    /// Whether they can ask for their own rows, and whether all strips can then be flat.
+    asks: bool,
     flat: bool,
 }
 
@@ -71,8 +70,8 @@ impl Feed {
                 Shape::can_lag_far::<S, Plain>(2),
                 Shape::can_lag_far::<S, Plain>(4) && !window.ruled && edge.has_long_margins(),
             ],
-            leads: Strip::<S>::LEADS && !window.ruled,
-            flat: edge.has_long_margins(),
+            asks: Strip::<S>::ASKS && !window.ruled,
+            flat: Strip::<S>::LEADS && edge.has_long_margins(),
         };
         Self::with(&abilities, area, next)
     }
@@ -100,20 +99,19 @@ impl Feed {
         // Where only the ramps are staged, longer ones would cost as much as the lag gains on `i32`.
         let lags_far =
             !matches!(in_place, InPlace::None | InPlace::BetweenRamps) && plan::lags_far(map);
+        let only_reads = in_place != InPlace::None && !has_table;
+        let asks = can.asks && in_place == InPlace::All && only_reads;
+        let cells = next.map_or(map.len(), |next| next.cells);
+        let is_flat = asks && can.flat && plan::prefers_flat(map, cells);
+        let lead =
+            next.filter(|_| asks).map_or(0, |next| plan::lead(map, can.lanes, next, is_flat));
+        // Lines that come so far ahead, and only as far as the L2 cache, leave the strips as free as in a cached map.
+        let unfed = next.filter(|_| lead < plan::FAR_LEAD);
         let is_deep = !has_table
             && can.deep[usize::from(reads_i32)]
-            && plan::is_deep(map, can.lanes, reads_i32, lags_far && can.far[1], next);
-        let (leads, cells) =
-            (can.leads && in_place == InPlace::All, next.map_or(map.len(), |next| next.cells));
-        let is_flat = leads && can.flat && plan::prefers_flat(map, cells);
-        let lead = if leads && next.is_some() { plan::lead(map, cells, is_flat) } else { 0 };
+            && plan::is_deep(map, can.lanes, reads_i32, lags_far && can.far[1], unfed);
 
-        let only_reads = in_place != InPlace::None && !has_table;
-        let asks_near = can.lanes == 8
-            && only_reads
-            && next.is_some_and(|next| plan::prefetches_near(map, next));
-        let is_fed =
-            |next| asks_near || lead > 0 || only_reads && plan::streams(map, can.lanes, next);
+        let is_fed = |next| lead > 0 || only_reads && plan::streams(map, can.lanes, next);
         let ahead = next.filter(|next| !is_fed(*next));
         Self {
             in_place,
@@ -121,8 +119,8 @@ impl Feed {
             depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
             lags_far: lags_far && can.far[usize::from(is_deep)],
             // The floorless copies of a strip that leads can prefetch in no other way.
-            tries_floorless: plan::tries_floorless(map, next) && !(can.leads && ahead.is_some()),
-            asks_near,
+            tries_floorless: plan::tries_floorless(map, unfed)
+                && !(can.lanes == 16 && ahead.is_some()),
             lead,
             prefetches: ahead.is_some(),
             stores: match ahead {

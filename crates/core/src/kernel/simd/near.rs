@@ -4,21 +4,11 @@
 
 use super::prefetch::rows_from;
 use super::{shape::Shape, vector::Simd};
-use crate::hints::prefetch;
+use crate::hints::{inlined, prefetch, unrolled};
 use crate::{map::Map, plan};
 use core::hint::select_unpredictable;
 
-/// For a strip of eight lanes and so many `rows`, which are at most 16, in the turn `col`. The bottom row is then `at` this
-/// cell, and the next one is so many bytes `up`.
-#[inline(always)]
-pub fn ask_near(at: *const i32, up: isize, rows: usize, col: isize) {
-    let row = (col as usize & 12).min(rows.saturating_sub(4));
-    let first =
-        at.wrapping_byte_sub(plan::NEAR_BYTES).wrapping_byte_offset(up.wrapping_mul(row as isize));
-    rows_from(first.cast(), up).into_iter().for_each(prefetch);
-}
-
-/// For sixteen lanes. Towards the end of a strip, they ask for the start of the next.
+/// Towards the end of a strip, it asks for the start of the next.
 #[derive(Clone, Copy)]
 pub struct Near {
     /// What `ahead` gives in the turns from `wraps_at` on, and in those on their left.
@@ -31,12 +21,19 @@ impl Near {
     /// It asks for the lines that are being read.
     pub const IDLE: Self = Self { within: 0, beyond: 0, wraps_at: 0 };
 
-    /// For the strip above the row `end` of `tile`, with a `lead` of so many columns. After the tile comes `next`.
+    /// For the only strip of a map, with a `lead` of so many columns.
     #[inline(always)]
+    pub const fn only(lead: isize) -> Self {
+        Self { within: -4 * lead, beyond: 0, wraps_at: isize::MIN }
+    }
+
+    /// For the strip above the row `end` of `tile`, with a `lead` of so many columns. After the tile comes `next`.
+    #[inline(never)]
     pub fn new(tile: &Map, end: usize, shape: Shape, next: &Map, lead: isize) -> Self {
         let (map, bottom) = match end - shape.rows {
             0 => (next, next.rows()),
-            top => (tile, top),
+            // The rows of a low top strip are not all that is asked for. The others should be the map's too.
+            top => (tile, top.max(shape.rows)),
         };
         let (this, then) = (tile.layout().at(end - 1, 0), map.layout().at(bottom - 1, map.cols()));
         let wraps_at = shape.last() + lead;
@@ -55,7 +52,34 @@ impl Near {
         select_unpredictable(col < self.wraps_at, self.beyond, self.within)
     }
 
-    /// For a strip of this depth. A flat one has rows that share sets of the L1 cache, so its lines stay out of that.
+    /// For eight lanes of this depth on so many `rows`, in the turn `col`. The bottom row is then `at` this cell, and the
+    /// next one is so many bytes `up`.
+    #[inline(always)]
+    pub fn ask_rows<const D: usize>(
+        &self,
+        simd: impl Simd,
+        at: *const i32,
+        up: isize,
+        rows: usize,
+        col: isize,
+    ) {
+        // After a low strip comes a full one.
+        let (rows, each) = (if col < self.wraps_at { 8 * D.max(2) } else { rows }, 2 * D.max(2));
+        let row = (col as usize / 4 % 4 * each).min(rows.saturating_sub(each));
+        let first =
+            at.wrapping_byte_offset(self.ahead(col).wrapping_add(up.wrapping_mul(row as isize)));
+        let lines = rows_from(first.cast(), up);
+        if D < 4 && self.within > -4 * plan::FAR_LEAD {
+            return lines.into_iter().for_each(prefetch);
+        }
+        unrolled!(D.div_ceil(2), |half: usize| lines.into_iter().for_each(inlined!(
+            |line: *const u8| {
+                simd.prefetch_far(line.wrapping_offset(up.wrapping_mul(4 * half as isize)))
+            }
+        )));
+    }
+
+    /// For sixteen lanes of this depth. A flat strip has rows that share sets of the L1 cache, so its lines stay out of that.
     #[inline(always)]
     pub fn ask<const D: usize>(simd: impl Simd, line: *const u8) {
         if D == 1 { simd.prefetch_far(line) } else { prefetch(line) }

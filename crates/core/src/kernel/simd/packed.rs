@@ -1,5 +1,6 @@
 //! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
 
+use super::near::Near;
 use super::prefetch::{Prefetch, Stream};
 use super::source::Source;
 use super::stage::{Columns, stage};
@@ -259,7 +260,7 @@ impl<S: Simd> Strip<S> {
         source.end_at(self.end, self.cols);
         let mut ahead = Stream::new(self.end, self.lead);
         let before = inlined!(|col: isize| if self.asks_near {
-            source.ask_near(rows, col)
+            source.ask_rows::<D>(simd, &Near::only(plan::NEAR_LEAD), rows, col)
         } else if self.lead > 0 {
             seldom();
             ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())

@@ -1,6 +1,6 @@
 //! Where the lanes of a strip find their cells: in the map, or in a staged copy.
 
-use super::near::{Near, ask_near};
+use super::near::Near;
 use super::shape::Shape;
 use super::stage::Columns;
 use super::step::{ALL, Step};
@@ -119,10 +119,10 @@ impl<S: Simd> Source<S> {
         opaque(self.origin.wrapping_byte_offset(cells * K::CELL_BYTES as isize))
     }
 
-    /// Calls `ask_near` for a strip of so many `rows` that is read in place.
+    /// Calls `Near::ask_rows` for a strip of so many `rows` that is read in place.
     #[inline(always)]
-    pub fn ask_near(&self, rows: usize, col: isize) {
-        ask_near(self.origin.wrapping_offset(col), self.steps[0], rows, col);
+    pub fn ask_rows<const D: usize>(&self, simd: S, near: &Near, rows: usize, col: isize) {
+        near.ask_rows::<D>(simd, self.origin.wrapping_offset(col), self.steps[0], rows, col);
     }
 
     /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every fourth lane from `lane` on.

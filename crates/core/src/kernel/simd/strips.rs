@@ -67,7 +67,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let is_flat = Strip::<S>::LEADS && feed.depth == 1;
         let is_unstaged =
             Strip::<S>::can_be_unstaged(window) && feed.in_place == InPlace::OtherCells;
-        let (deepest, then) = (feed.depth, next.filter(|_| Strip::<S>::LEADS && feed.lead > 0));
+        let (deepest, then) = (feed.depth, next.filter(|_| Strip::<S>::ASKS && feed.lead > 0));
         let next = next.filter(|_| feed.prefetches);
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
@@ -78,7 +78,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             strip.waiting = Some(waiting.write([[simd.constant(0); 4]; 4]));
         }
         strip.tries_floorless &= feed.tries_floorless;
-        (strip.asks_near, strip.col_stride) = (feed.asks_near, map.layout().col_stride);
+        strip.col_stride = map.layout().col_stride;
         loop {
             let depth = match end {
                 _ if is_flat => 1,

@@ -22,8 +22,6 @@ pub type Waiting<S> = [[<S as Simd>::V; 4]; 4];
 #[repr(C)]
 pub struct Strip<'a, S: Simd> {
     pub prefetch: Prefetch,
-    /// Whether a shallow strip of eight plain lanes should ask for its own rows instead.
-    pub asks_near: bool,
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
@@ -35,13 +33,16 @@ pub struct Strip<'a, S: Simd> {
     pub shape: Shape,
     /// That of the cells that `take_in_place` reads.
     pub col_stride: isize,
-    /// If it `LEADS`, this takes the place of `prefetch` unless it is idle.
+    /// If it `ASKS`, this takes the place of `prefetch` unless it is idle.
     pub near: Near,
     pub source: Source<S>,
     lanes: Lanes<S>,
 }
 
 impl<'a, S: Simd> Strip<'a, S> {
+    /// Whether its plain copies can ask memory for their own rows.
+    pub const ASKS: bool = S::LANES >= 8 && S::Lane::BITS == 32;
+
     /// It has no rows until `restart`.
     #[inline(always)]
     pub fn new(simd: S, window: &'a Window<S::Lane>, is_mirrored: bool, keeps_left: bool) -> Self {
@@ -51,7 +52,6 @@ impl<'a, S: Simd> Strip<'a, S> {
             shape: Shape { rows: 0, cols: 0, depth: 0, lag: 0 },
             window,
             prefetch: Prefetch::NOTHING,
-            asks_near: false,
             near: Near::IDLE,
             is_mirrored,
             tries_floorless: !window.ruled,
@@ -317,17 +317,16 @@ impl<'a, S: Simd> Strip<'a, S> {
                         last,
                         self.keeps_left,
                         inlined!(|lanes: &mut Lanes<S>, col: isize| {
-                            if S::LANES == 8
-                                && D == 2
+                            if Self::ASKS
                                 && !K::RULED
                                 && !TRACED
                                 && K::CELL_BYTES == 4
                                 && !K::MIRRORED
-                                && self.asks_near
+                                && !self.near.is_idle()
                             {
                                 let rows =
                                     if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
-                                self.source.ask_near(rows, col);
+                                self.source.ask_rows::<D>(simd, &self.near, rows, col);
                             } else {
                                 self.prefetch.tick(simd);
                             }

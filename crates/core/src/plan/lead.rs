@@ -1,0 +1,68 @@
+//! Which strips ask memory for their own rows, and how far ahead.
+
+use super::{
+    L3_CELLS, LONG_COLS, TILE_COLS, is_cached, is_near_multiple, prefers_flat, prefetches_far,
+};
+use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
+use crate::{kernel::tile::Next, map::Map};
+
+/// The lead of a Zen 2, in columns. From memory, one of 32 or 192 is up to a tenth slower, and one of 400 a third.
+pub const NEAR_LEAD: isize = 56;
+/// Lines that are asked for so far ahead go only into the L2 cache. On a Zen 4, half this lead is up to a sixth slower.
+pub const FAR_LEAD: isize = 256;
+
+/// By how many columns eight or sixteen plain `lanes` should ask ahead on this `tile` of a map that is too large for the L2
+/// cache. If they should not, this gives 0.
+#[inline(never)]
+pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
+    match lanes {
+        16 => lead_of_sixteen(tile, next.cells, is_flat),
+        _ if is_early_amd() && repays_near(tile, next) => NEAR_LEAD,
+        _ if is_recent_amd() && !is_newest_amd() && repays_far(tile, next.cells) => FAR_LEAD,
+        _ => 0,
+    }
+}
+
+/// On a Zen 5, asking so is up to a half faster than asking for the next strip. It is slower from memory if rows are short, or
+/// if a strip that should be flat is not. There a Zen 4 and a Cascade Lake lose up to two fifths by it, unless the strip is flat.
+#[inline(always)]
+fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
+    if is_flat {
+        224
+    } else if cells > L3_CELLS
+        && (!is_newest_amd() || tile.cols() < 256 || prefers_flat(tile, cells))
+    {
+        0
+    } else if is_near_multiple(tile.layout().row_stride.unsigned_abs(), 4096, -8..=24) {
+        16
+    } else {
+        72
+    }
+}
+
+/// On the panels of a Zen 2, it is up to a fifth faster. It is slower on short, whole rows from memory. It is also slower if rows
+/// are nearly a multiple of 4 KiB apart, where the L1 cache has no room for the early lines. Near a multiple of 128 KiB it has as
+/// little as half the speed, for no known reason.
+#[inline(always)]
+fn repays_near(tile: &Map, next: Next) -> bool {
+    let stride = tile.layout().row_stride.unsigned_abs();
+    let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
+    let is_long = tile.cols() > TILE_COLS && (stride > 4 * shortest || !tile.is_packed());
+    let is_spread = !is_near_multiple(stride, 4096, -128..=128)
+        && !is_near_multiple(stride, 128 << 10, -2560..=2560);
+    !is_cached(tile, next) && is_long && is_spread
+}
+
+/// On a Zen 4, it is up to a half faster than the hardware's own prefetches, or than asking for the next tile. From memory,
+/// asking far ahead for a packed strip is up to a seventh faster still.
+#[inline(always)]
+fn repays_far(tile: &Map, cells: usize) -> bool {
+    let is_packed_far = cells > 2 * L3_CELLS && prefetches_far(tile);
+    cells > L3_CELLS / 2 && tile.cols() >= 2 * FAR_LEAD as usize && !is_packed_far
+}
+
+/// Whether a whole map in one strip should have the `NEAR_LEAD`. Up to twelve rows gain nothing by it.
+#[inline(always)]
+pub fn feeds_single(rows: usize, cols: usize) -> bool {
+    rows > 12 && rows.saturating_mul(cols) > L3_CELLS && is_early_amd()
+}
