@@ -24,6 +24,18 @@ fn large_maps_on_several_threads() {
 }
 
 #[test]
+fn plain_maps_on_several_threads() {
+    let rng = &mut Rng::with_seed(32);
+    let cells: Vec<_> = (0..2900 * 2900).map(|_| rng.i32(-1000..200)).collect();
+    for rows in [290, 2900] {
+        let level = plain(rows, &cells);
+        let (grid, options) = (Grid::packed(&level), &threads(2));
+        assert_eq!(grid.solve(options), Ok(level.table()[0]));
+        assert_eq!(grid.gain(options).ok(), level.gain());
+    }
+}
+
+#[test]
 fn batches_on_several_threads() {
     let rng = &mut Rng::with_seed(31);
     for (side, count) in [(9, 30_001), (300, 25), (1500, 1)] {

@@ -12,6 +12,24 @@ static dungeon_options options_with(uint32_t flags, uint32_t threads) {
   return options;
 }
 
+/* Threads share only so many plain cells: in panels, or in tiles once 32 bits are not enough. The
+ * low map has its scratch on the stack. */
+static void shared_plain_calls(void) {
+  enum { LEN = 2900 * 2900 };
+  int32_t *cells = malloc(LEN * sizeof *cells);
+  dungeon_options options = options_with(0, 2);
+  CHECK(cells);
+  for (int kind = 0; kind < 4; kind++) {
+    size_t rows = kind % 2 ? 2900 : 256, cols = LEN / rows;
+    int64_t damage = kind / 2 ? 16843010 : 1, need = 0;
+    if (kind % 2 == 0) memset(cells, kind / 2 ? 0xFE : 0xFF, LEN * sizeof *cells);
+    const dungeon_map map = DUNGEON_MAP(cells, rows, cols);
+    CHECK(!dungeon_solve_batch(&map, 1, 0, &options, &need));
+    CHECK(need == 1 + damage * (int64_t)(rows + cols - 1));
+  }
+  free(cells);
+}
+
 /* Column-major tiles, staged and strided cells, the table, batches, threads, panels and routes. */
 static void *every_call(void *unused) {
   static const size_t shapes[][3] = {{2100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
@@ -31,6 +49,7 @@ static void *every_call(void *unused) {
     }
     free_workload(&w);
   }
+  shared_plain_calls();
   return unused;
 }
 

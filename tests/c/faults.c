@@ -106,6 +106,8 @@ int main(void) {
   if (cpus() < 2) puts("skipped: failing thread starts, as there is one CPU");
 
   for (enum call call = MIN_HP; call < CALLS; call++) {
+    /* Threads share each slab of a route by itself, and with no rules these are too small. */
+    many.max_hp = call == ROUTE ? 1000000 : 0;
     CHECK(watch(&large, call, &one) == DUNGEON_OK && starts == 0);
     CHECK(largest <= (call >= TABLE ? 0 : call == ROUTE ? sizeof workspace : 8 * 2200));
     CHECK(watch(&thin, call, &many) == DUNGEON_OK && starts == 0 &&

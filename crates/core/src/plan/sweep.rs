@@ -118,11 +118,11 @@ fn even_cut(len: usize, most: usize) -> usize {
 }
 
 /// How many of the job's threads the cells of `area` can repay, whatever its shape and the CPUs. The plainest cells take half
-/// the time of others.
+/// the time of others, and are mostly bound by memory. Up to eight million of them take a Zen 4 longer on two threads.
 #[inline(always)]
 pub fn repaid_threads(job: &Job, area: &Area) -> usize {
     let is_plainest = !area.has_table() && is_plain_and_adjacent(area.map(), job.rules);
-    job.threads.min((area.map().len() / THREAD_CELLS) >> u32::from(is_plainest)).max(1)
+    job.threads.min((area.map().len() / THREAD_CELLS) >> if is_plainest { 2 } else { 0 }).max(1)
 }
 
 /// How many of the `wanted` threads are worth having for so many `cells`. At least 1.

@@ -192,10 +192,10 @@ fn only_low_or_small_bands_go_to_the_scalar_kernel() {
 /// On each of these, two threads on tiles would be slower than one on the kernel that it gets.
 #[test]
 fn a_second_thread_that_cannot_repay_itself_changes_no_choice() {
-    let (cells, walled) = (vec![0; 6_000_000], Rules::new(true, None).unwrap());
+    let (cells, walled) = (vec![0; 9_000_000], Rules::new(true, None).unwrap());
     let area = |rows, cols| Area::new(Map::new(&cells[..rows * cols], rows, cols).unwrap());
     let job = |rules, threads| Job { rules, threads, ..Job::PLAIN };
-    for area in [area(4000, 1500), area(100, 50_000), area(2000, 2000)] {
+    for area in [area(6000, 1500), area(100, 90_000), area(2800, 2800)] {
         let [one, two] = [1, 2].map(|threads| plan::panel_crew(&job(Rules::PLAIN, threads), &area));
         assert_eq!(two, one, "{:?}", area.map());
     }
