@@ -151,8 +151,8 @@ pub fn prefetches(map: &Map) -> bool {
 pub const FAR_BYTES: usize = 8192;
 
 /// Whether to use such prefetches. On Zen 4 they read a packed map up to twice as fast. They are slower on a tile's pieces
-/// of rows, on cells that are small, and on rows that are long enough for the hardware. On Zen 5 no rows are: there they
-/// read any panel up to twice as fast.
+/// of rows, on cells that are small, and on long rows, which a `lead` or the hardware serves better. On Zen 5 they read
+/// any panel up to twice as fast as the hardware alone.
 #[inline(never)]
 pub fn prefetches_far(tile: &Map) -> bool {
     if tile.cols() > TILE_COLS && is_newest_amd() {
@@ -171,10 +171,10 @@ pub fn prefetches_long_rows(tile: &Map, next: Next) -> bool {
     prefetches_far(tile) || !is_cached(tile, next) && tile.has_adjacent_cells() && is_early_amd()
 }
 
-/// Whether so many lanes that only read `tile`, in place, are better left to the hardware prefetcher.
+/// Whether so many lanes that only read `tile`, in place, and have no `lead`, are better left to the hardware prefetcher.
 /// Up to eight keep up with the L3 cache by themselves, and so do sixteen on Zen 4. Asking ahead slows them by a
 /// fifth. On a map that may not all be there, they must be few, and need long rows. A Zen 5 always asks. That costs it
-/// about a sixth if the cache holds the map, but without it a map that is not there has a half or a third of the speed.
+/// up to a sixth if the cache holds the map, but without it a map that is not there has a half or a third of the speed.
 #[inline(never)]
 pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     match next.cells <= L3_CELLS / 2 {

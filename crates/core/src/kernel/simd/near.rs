@@ -1,4 +1,4 @@
-//! Asks memory for a strip's own rows, a few lines ahead of its loads.
+//! Asks memory for a strip's own rows, some lines ahead of its loads. `plan::lead` says how far.
 //!
 //! Four turns use up a line of each row, so each turn asks for a quarter of the rows.
 

@@ -38,7 +38,8 @@
 //! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
 //! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
-//! trail by 12 or 20, as they hold their tops back for a turn for each of their rows.
+//! trail by 12 or 20, as they hold their tops back for a turn for each of their rows. Sixteen then take
+//! one row each, and trail by 8.
 //!
 //! # Which memory is read
 //!

@@ -120,8 +120,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 false => in_place.clone(),
             };
             let chunks = &mut Chunks { edge, area, end, in_place, is_traced, stores: feed.stores };
-            // SAFETY: the source serves the turns `in_place`, and the lag is as the margins allow. A strip of another depth
-            // than 2 has no table, and is full unless it `fits_top`, so it is not traced. Nor is one with other cells in place.
+            // SAFETY: the source serves the turns `in_place`, and the lag is as the margins allow. Sixteen lanes are never
+            // traced, as was asserted. In others, a strip of another depth than 2 has no table, and is full unless it `fits_top`,
+            // so it is not traced. Nor is one with other cells in place.
             unsafe {
                 if direct.end < turns.end {
                     chunks.take(simd, &mut strip, direct.end..turns.end)?;
