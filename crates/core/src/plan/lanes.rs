@@ -130,10 +130,11 @@ pub const fn traces(bytes: usize) -> bool {
 }
 
 /// How many of the top rows of `area` so many of those widest lanes, of so many bits, should leave to half as many. Those
-/// take what must be traced, and a last strip that they can hold, for which they need half the loads or a quarter.
+/// take what must be traced, and a last strip that they can hold, for which they need half the loads or a quarter. If the
+/// others are `flat`, a full one stays with them.
 #[inline(always)]
-pub fn rows_for_fewer(area: &Area, keeps_top: bool, lanes: usize, bits: u32) -> usize {
-    match area.map().rows() % (2 * lanes) {
+pub fn rows_for_fewer(area: &Area, keeps_top: bool, lanes: usize, bits: u32, flat: bool) -> usize {
+    match area.map().rows() & ((lanes << u32::from(!flat)) - 1) {
         _ if area.has_table() => area.map().rows(),
         rest if keeps_top || bits == 32 && rest <= lanes => rest,
         _ => 0,
@@ -249,8 +250,11 @@ fn plain_width(backend: Backend) -> Width {
 #[inline(never)]
 pub fn width_for_part(backend: Backend, part: &Map, cells: usize, far_lag: bool) -> Width {
     let is_in_place = part.cell_size() == 4 && part.has_adjacent_cells() && part.is_dense();
-    let is_spread = !prefers_flat(part, cells) || far_lag && repays_flat(part);
-    match is_in_place && is_spread && fills_many(part.rows(), part.cols()) {
+    let repays = match prefers_flat(part, cells) {
+        true => far_lag && repays_flat(part),
+        false => fills_many(part.rows(), part.cols()),
+    };
+    match is_in_place && repays {
         true => plain_width(backend),
         false => Width::Few,
     }

@@ -1,8 +1,9 @@
 //! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
 
-use super::{PIECE_ROWS, TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
+use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
-use crate::{area::Area, kernel::tile::Next, layout::Layout, map::Map};
+use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
+use crate::{area::Area, layout::Layout, map::Map};
 use core::ops::RangeInclusive;
 
 /// No larger map is expected to be in the L2 cache.
@@ -55,17 +56,20 @@ fn crowds(map: &Map, depth: usize) -> bool {
 }
 
 /// Whether sixteen plain lanes should have one row each and trail far, in a map of so many `cells`. With two rows each, they
-/// would crowd a few sets of the L1 cache, or from memory would leave no room there for the lines that come early.
+/// would crowd a few sets of the L1 cache, or from memory would leave no room there for the lines that come early, or half of
+/// them would have no rows.
 #[inline(never)]
 pub fn prefers_flat(map: &Map, cells: usize) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    crowds(map, 2) || cells > L3_CELLS && stride > 2000 && is_near_multiple(stride, 2048, -8..=20)
+    let leaves_no_room =
+        cells > L3_CELLS && stride > 2000 && is_near_multiple(stride, 2048, -8..=20);
+    crowds(map, 2) || leaves_no_room || map.rows() <= MAX_LANES
 }
 
-/// Whether such strips repay their long ramps on this `part`, and a top one that is not full. Else eight lanes are faster.
+/// Whether such strips repay their long ramps on this `part`. Else eight lanes are faster.
 #[inline(always)]
 pub fn repays_flat(part: &Map) -> bool {
-    part.rows() >= PIECE_ROWS && part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
+    part.rows() >= MAX_LANES && part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
 }
 
 /// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.

@@ -60,7 +60,8 @@ impl<'a> Panel<'a> {
         let area = &mut Area::new(*piece);
         let cells = next.map_or(piece.len(), |next| next.cells);
         let width = plan::width_for_part(job.backend, piece, cells, true);
-        job.backend.run(width, Piece { panel: self, area, next, side, keeps_top: !is_top })
+        let (keeps_top, is_flat) = (!is_top, plan::prefers_flat(piece, cells));
+        job.backend.run(width, Piece { panel: self, area, next, side, keeps_top, is_flat })
     }
 }
 
@@ -70,6 +71,7 @@ struct Piece<'a, 'm, 'e> {
     next: Option<Next<'a>>,
     side: &'a mut [i32],
     keeps_top: bool,
+    is_flat: bool,
 }
 
 impl Task for Piece<'_, '_, '_> {
@@ -78,7 +80,8 @@ impl Task for Piece<'_, '_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<i32> {
         (S::Lane::BITS == 32).then_some(())?;
-        let Self { panel: Panel { window, edge }, area, next, side, keeps_top } = self;
-        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }.solve_in_parts()
+        let Self { panel: Panel { window, edge }, area, next, side, keeps_top, is_flat } = self;
+        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }
+            .solve_in_parts(is_flat)
     }
 }

@@ -37,11 +37,11 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         run!(self.simd, self.in_turn())
     }
 
-    /// `solve`, but fewer lanes take the `plan::rows_for_fewer`.
+    /// `solve`, but fewer lanes take the `plan::rows_for_fewer`. If it `is_flat`, its `Feed` must be too, at any height.
     #[inline(always)]
-    pub fn solve_in_parts(self) -> Option<S::Lane> {
-        let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
-        let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, S::Lane::BITS);
+    pub fn solve_in_parts(self, is_flat: bool) -> Option<S::Lane> {
+        let (rows, cols, bits) = (self.area.map().rows(), self.area.map().cols(), S::Lane::BITS);
+        let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, bits, is_flat);
         if plan::traces(size_of::<S::V>()) || top == 0 {
             return self.solve();
         }

@@ -52,7 +52,7 @@ impl Task for Between<'_, '_, '_> {
             to_lanes(few, window, bottom, unsafe { edge.slots() });
             let side = to_lanes(few, window, right, &mut side[..right.len()]);
             let (edge, keeps_top) = (&mut edge, !bottom.is_empty());
-            Strips { simd, window, area, next, edge, side, keeps_top }.solve_in_parts()?;
+            Strips { simd, window, area, next, edge, side, keeps_top }.solve_in_parts(false)?;
             to_debts(few, window, edge.lanes(), bottom);
             to_debts(few, window, side, right);
             Some(())
@@ -144,7 +144,7 @@ impl Task for Alone<'_, '_> {
                     side: &mut [],
                     keeps_top: false,
                 };
-                Some(window.debt(strips.solve_in_parts()?))
+                Some(window.debt(strips.solve_in_parts(false)?))
             })
         })
     }

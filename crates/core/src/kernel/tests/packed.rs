@@ -132,14 +132,14 @@ fn a_top_strip_of_any_height_is_exact() {
     }
 }
 
-/// Sixteen lanes are flat at the widths just over a multiple of 512, and at 2048 too if the map is large. At the others they
+/// Sixteen lanes are flat at the widths just over a multiple of 512, and at 2048 too if the map is large or low. At the others they
 /// take pairs of turns, of which a strip may have any number. The narrow scratch leaves two panels, which have sides.
 #[test]
 fn sixteen_lanes_that_lead_are_exact_at_any_height_and_width() {
     let rng = &mut Rng::with_seed(48);
-    let flat = (64..=113).map(|rows| (rows, [1025, 1026, 1539, 4097][rows % 4]));
+    let flat = (16..=113).map(|rows| (rows, [1025, 1026, 1539, 4097][rows % 4]));
     let paired = (4600..4608).map(|cols| (64, cols));
-    for (rows, cols) in flat.chain(paired).chain([(1300, 2048), (130, 6145)]) {
+    for (rows, cols) in flat.chain(paired).chain([(1300, 2048), (130, 6145), (16, 5120)]) {
         let (low, high) = rng.choice([(-100, 20), (-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
         let map = &Map::new(&cells, rows, cols).unwrap();
