@@ -4,11 +4,12 @@ use super::{
     L3_CELLS, LONG_COLS, TILE_COLS, is_cached, is_near_multiple, prefers_flat, prefetches_far,
 };
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
-use crate::{kernel::tile::Next, map::Map};
+use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
+use crate::map::Map;
 
-/// The lead of a Zen 2, in columns. From memory, one of 32 or 192 is up to a tenth slower, and one of 400 a third.
+/// The lead of eight lanes, in columns. From memory on a Zen 2, one of 32 or 192 is up to a tenth slower, and one of 400 a third.
 pub const NEAR_LEAD: isize = 56;
-/// Lines that are asked for so far ahead go only into the L2 cache. On a Zen 4, half this lead is up to a sixth slower.
+/// That of a Zen 4. Lines that are asked for so far ahead go only into the L2 cache. Half this lead is up to a sixth slower.
 pub const FAR_LEAD: isize = 256;
 
 /// By how many columns eight or sixteen plain `lanes` should ask ahead on this `tile` of a map that is too large for the L2
@@ -18,7 +19,8 @@ pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
     match lanes {
         16 => lead_of_sixteen(tile, next.cells, is_flat),
         _ if is_early_amd() && repays_near(tile, next) => NEAR_LEAD,
-        _ if is_recent_amd() && !is_newest_amd() && repays_far(tile, next.cells) => FAR_LEAD,
+        _ if is_newest_amd() => NEAR_LEAD * isize::from(is_left_over(tile, next.cells)),
+        _ if is_recent_amd() && repays_far(tile, next.cells) => FAR_LEAD,
         _ => 0,
     }
 }
@@ -38,6 +40,14 @@ fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
     } else {
         72
     }
+}
+
+/// Whether `tile` is the top strip of a panel that has others. Sixteen lanes below it asked only for their own rows. If it
+/// does not ask either, a low map from memory takes up to a fifth longer.
+#[inline(always)]
+fn is_left_over(tile: &Map, cells: usize) -> bool {
+    let pitch = tile.layout().row_stride.unsigned_abs() / size_of::<i32>();
+    tile.rows() <= MAX_LANES && tile.cols() > TILE_COLS && cells / MAX_LANES > pitch
 }
 
 /// On the panels of a Zen 2, it is up to a fifth faster. It is slower on short, whole rows from memory. It is also slower if rows

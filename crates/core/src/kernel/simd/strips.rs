@@ -51,7 +51,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             let area = &mut area.cut(top..rows, 0..cols);
             Strips { simd, window, area, next, edge, keeps_top: true, side: lower }.solve()?;
         }
-        let next = next.filter(|_| top == rows);
+        // The lower part of a tile has asked for the next one. That of a panel has asked for its own rows.
+        let next = next.filter(|_| top == rows || cols > plan::TILE_COLS);
         let area = &mut area.cut(0..top, 0..cols);
         Strips { simd: simd.few(), window, area, next, edge, keeps_top, side }.solve()
     }
