@@ -47,7 +47,7 @@ const NARROW_COLS: usize = 64;
 /// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
 pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
 /// The widest whose edge fits that room, if nothing is staged.
-pub(super) const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
+pub const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
 /// A row of a trace is so much longer than one of the map, for the ramp and the short turn.
 const TRACE_MARGIN: usize = 16;
 

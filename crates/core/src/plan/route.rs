@@ -1,6 +1,6 @@
 //! How a route is found: in one pass, in one leaf, or through slabs.
 
-use super::{SINGLE_ROWS, STAGED_COLS, UNSTAGED_COLS};
+use super::{SINGLE_ROWS, STAGED_COLS};
 use super::{is_column_major, is_plain_and_packed};
 use crate::kernel::{narrow, simd::route};
 use crate::{hints::apart, map::Map, rules::Rules};
@@ -32,10 +32,9 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    (cols <= if is_plain_and_packed(map, rules) { UNSTAGED_COLS } else { STAGED_COLS }
-        && repays_lanes(map, rules))
-    .then(|| route::words(rows, cols, SINGLE_ROWS).div_ceil(4))
-    .filter(|&len| len / 4 < rows.max(cols))
+    ((cols <= STAGED_COLS || is_plain_and_packed(map, rules)) && repays_lanes(map, rules))
+        .then(|| route::scratch_len(rows, cols, SINGLE_ROWS))
+        .filter(|&len| len / 4 < rows.max(cols))
 }
 
 /// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.

@@ -5,6 +5,7 @@
 //! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
 //! for an even `row` and in the second for an odd one.
 
+use super::edge::Edge;
 use super::small::{self, DEPTH};
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
@@ -13,14 +14,25 @@ use crate::workspace::{Scratch, fill, slots_in};
 use crate::{arch::Task, area::Area, map::Map, plan};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
-/// The words of a map, in strips of this `height`.
+/// The values of scratch for a map in strips of this `height`.
 #[inline(always)]
-pub fn words(rows: usize, cols: usize, height: usize) -> usize {
+pub fn scratch_len(rows: usize, cols: usize, height: usize) -> usize {
+    words(rows, cols, height).div_ceil(4) + edge_len(cols)
+}
+
+/// Those of them for an edge that the stack cannot hold. Each has two lanes.
+#[inline(always)]
+fn edge_len(cols: usize) -> usize {
+    if cols > plan::UNSTAGED_COLS { cols.div_ceil(2) + Edge::<i32>::MARGIN } else { 0 }
+}
+
+#[inline(always)]
+fn words(rows: usize, cols: usize, height: usize) -> usize {
     rows.div_ceil(height).saturating_mul(cols + height)
 }
 
 /// It gives the debt of the first cell, and unless that is dead, writes the `rows + cols - 2` moves. It
-/// refuses a `scratch` that does not hold the words. It also gives up, with the moves spoilt, if its walk leaves the map.
+/// refuses a `scratch` that is shorter than `scratch_len`. It also gives up, with the moves spoilt, if its walk leaves the map.
 pub struct Route<'a> {
     pub rules: &'a Rules,
     /// As `plan::routes_in_lanes` allows.
@@ -38,8 +50,9 @@ impl Task for Route<'_> {
         let Self { rules, map, moves, scratch } = self;
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
         let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
+        let (edge, scratch) = scratch.split_at_mut_checked(edge_len(cols))?;
         let downs = fill(slots_in(scratch).get_mut(..words(rows, cols, height))?, 0);
-        let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, downs)?;
+        let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, (downs, edge))?;
         if debt.is_alive() {
             follow(downs, map, height, moves)?;
         }

@@ -6,7 +6,7 @@
 use super::edge::{Edge, MARGIN_BYTES};
 use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
-use super::source::Source;
+use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, stage};
 use super::step::{Noting, Plain, Ruled, Step, Unstaged, Watchful};
 use super::strip::{Ends, Trace, Turns};
@@ -17,7 +17,7 @@ use crate::area::Area;
 use crate::hints::inlined;
 use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
 use crate::rules::Debt;
-use crate::workspace::{assume_init, slots_in};
+use crate::workspace::{Scratch, assume_init, slots_in};
 
 /// The rows of each lane. Shallow strips have short ramps.
 pub const DEPTH: usize = 2;
@@ -25,14 +25,15 @@ pub const DEPTH: usize = 2;
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
 /// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
-/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`.
+/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`. If any room is
+/// `lent`, the edge is kept there, so that rows can be longer.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    mut downs: &mut [i16],
+    (mut downs, lent): (&mut [i16], Scratch),
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
@@ -54,6 +55,8 @@ pub fn solve<S: Simd>(
             room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
         let (trace, staged) =
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
+        let edge =
+            if has_all && !lent.is_empty() && cols < PITCH_LIMIT { slots_in(lent) } else { edge };
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];

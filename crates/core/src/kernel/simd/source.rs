@@ -9,6 +9,9 @@ use crate::hints::{hidden, inlined, opaque, unrolled};
 use crate::{layout::Layout, map::Map};
 use core::mem::MaybeUninit;
 
+/// Rows must be fewer cells apart than this, as their offsets must fit a lane.
+pub const PITCH_LIMIT: usize = 1 << 24;
+
 /// When lane 0 is at column `col`, the cell of row `k` of a lane is `col + offsets[k][lane]` cells
 /// from `origin`. Rows above the strip repeat its top one.
 #[derive(Clone, Copy)]
