@@ -469,6 +469,25 @@ fn a_workspace_of_the_stated_size_works_at_any_alignment() {
     }
 }
 
+/// Such a route keeps its edge and its notes in scratch. The least workspace holds those of 16 rows, but not those of 40.
+/// With the larger cells, needs outgrow 32 bits on the way.
+#[test]
+fn the_route_of_a_low_wide_map_is_right_with_any_workspace() {
+    let (rng, mut buffer) = (&mut Rng::with_seed(11), vec![]);
+    let shapes = [(5, 4097), (16, 8192), (17, 6001), (40, 4099), (208, 4200), (209, 4200)];
+    for (case, (rows, cols)) in shapes.repeat(3).into_iter().enumerate() {
+        let range = [-2..=1, -50..=60, -1_500_000..=0][case / shapes.len()].clone();
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(range.clone())).collect();
+        let level = plain(rows, &cells);
+        let (grid, table) = (Grid::packed(&level), level.table());
+        let expected = Ok((table[0], level.route(&table)));
+        let least = dungeon_route_workspace_size(rows, cols);
+        for options in backends().iter().chain([&with_workspace(&mut buffer, least, case % 8)]) {
+            assert!(grid.route(options) == expected, "case {case}, back end {}", options.backend);
+        }
+    }
+}
+
 /// Callers have sized static buffers by these, so they may never grow.
 #[test]
 fn workspace_sizes_are_pinned() {

@@ -2,7 +2,8 @@
 
 use super::{SINGLE_ROWS, STAGED_COLS};
 use super::{is_column_major, is_plain_and_packed};
-use crate::kernel::{narrow, simd::route};
+use crate::kernel::narrow;
+use crate::kernel::simd::{route, source::PITCH_LIMIT};
 use crate::{hints::apart, map::Map, rules::Rules};
 
 /// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
@@ -32,9 +33,10 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    ((cols <= STAGED_COLS || is_plain_and_packed(map, rules)) && repays_lanes(map, rules))
-        .then(|| route::scratch_len(rows, cols, SINGLE_ROWS))
-        .filter(|&len| len / 4 < rows.max(cols))
+    (cols < if is_plain_and_packed(map, rules) { PITCH_LIMIT } else { STAGED_COLS + 1 }
+        && repays_lanes(map, rules))
+    .then(|| route::scratch_len(rows, cols, SINGLE_ROWS))
+    .filter(|&len| len / 4 < rows.max(cols))
 }
 
 /// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.

@@ -4,6 +4,7 @@ use super::copies::Strip;
 use super::edge::Edge;
 use super::record::Stores;
 use super::shape::Shape;
+use super::source::PITCH_LIMIT;
 use super::step::Plain;
 use super::vector::Simd;
 use super::window::Window;
@@ -135,7 +136,7 @@ impl Feed {
 /// Whether a `Source` can read this map in place.
 #[inline(always)]
 fn has_rows(map: &Map) -> bool {
-    map.has_adjacent_cells() && map.layout().row_stride.unsigned_abs() < 1 << 26
+    map.has_adjacent_cells() && map.layout().row_stride.unsigned_abs() < 4 * PITCH_LIMIT
 }
 
 /// Whether it then also serves the ramps.

@@ -25,7 +25,7 @@ mod record;
 pub mod route;
 mod shape;
 mod small;
-mod source;
+pub mod source;
 mod stage;
 mod step;
 mod strip;

@@ -2,7 +2,7 @@
 
 use super::near::Near;
 use super::prefetch::{Prefetch, Stream};
-use super::source::Source;
+use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, stage};
 use super::step::{ALL, Floorless, HALF, Plain, Step};
 use super::strip::{Ends, Turns};
@@ -208,8 +208,7 @@ impl<S: Simd> Strip<S> {
     /// All rows of a map, if they are few enough.
     #[inline(always)]
     fn only(simd: S, Packed { cells, rows, cols, goal }: Packed) -> Option<Self> {
-        // The rows' offsets must fit a lane.
-        ((3..=2 * S::LANES).contains(&rows) && (4..1 << 24).contains(&cols)).then_some(())?;
+        ((3..=2 * S::LANES).contains(&rows) && (4..PITCH_LIMIT).contains(&cols)).then_some(())?;
         Self::new(simd, cells.get(..rows * cols)?, cols, goal)
     }
 

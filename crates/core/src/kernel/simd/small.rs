@@ -15,7 +15,7 @@ use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::area::Area;
 use crate::hints::inlined;
-use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
+use crate::plan::{self, STAGE_BYTES, STAGED_COLS, UNSTAGED_COLS};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, assume_init, slots_in};
 
@@ -25,8 +25,8 @@ pub const DEPTH: usize = 2;
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
 /// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
-/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`. If any room is
-/// `lent`, the edge is kept there, so that rows can be longer.
+/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`. An edge that is
+/// too long for the stack needs room to be `lent`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
@@ -46,6 +46,7 @@ pub fn solve<S: Simd>(
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
         let is_staged = !(watches || converts || is_packed && size == 4 && window.reads_in_place());
+        (!has_all || cols < PITCH_LIMIT).then_some(())?;
         (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
@@ -55,8 +56,7 @@ pub fn solve<S: Simd>(
             room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
         let (trace, staged) =
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
-        let edge =
-            if has_all && !lent.is_empty() && cols < PITCH_LIMIT { slots_in(lent) } else { edge };
+        let edge = if has_all && cols > UNSTAGED_COLS { slots_in(lent) } else { edge };
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];

@@ -36,7 +36,7 @@ impl<S: Simd> Source<S> {
     }
 
     /// For the strip above the row `end` of `map`, whose cells are adjacent `i32`, in rows less than
-    /// 2^24 cells apart. It serves the turns between the ramps, and all turns if the map is dense and
+    /// `PITCH_LIMIT` apart. It serves the turns between the ramps, and all turns if the map is dense and
     /// its rows are in order. If the cells run backwards, it serves only a mirrored step.
     #[inline(always)]
     pub fn in_place(&mut self, simd: S, shape: Shape, map: &Map, end: usize) {

@@ -1,11 +1,12 @@
 //! Routes that the lanes find in one pass.
 
 use super::*;
-use crate::kernel::simd::route::Route;
+use crate::kernel::simd::route::{self, Route};
 
 fn route_in_lanes(backend: Backend, rules: &Rules, map: &Map) -> (Option<i64>, Vec<u8>) {
     let mut moves = vec![0u8; map.rows() + map.cols() - 2];
-    let scratch = &mut vec![MaybeUninit::uninit(); map.len()];
+    let len = route::scratch_len(map.rows(), map.cols(), 2 * backend.lanes(Width::Few));
+    let scratch = &mut vec![MaybeUninit::uninit(); len];
     // SAFETY: only letters are written.
     let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
     (backend.run(Width::Few, route).map(Debt::need), moves)
@@ -38,7 +39,9 @@ fn lanes_find_ordinary_routes_by_themselves() {
 #[test]
 fn lanes_find_the_route_of_a_wide_map_in_place() {
     let rng = &mut Rng::with_seed(48);
-    for (rows, cols) in [(9, 257), (33, 1024), (50, 4096)] {
+    for (rows, cols) in
+        [(9, 257), (33, 1024), (50, 4096), (5, 4097), (16, 4900), (17, 9001), (104, 5120)]
+    {
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-3..=1)).collect();
         let (map, mut moves) = (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
         let expected = (solver(Options::new(), Backend::Scalar).route(map, &mut moves).ok(), moves);
