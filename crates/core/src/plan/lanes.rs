@@ -131,7 +131,7 @@ pub const fn traces(bytes: usize) -> bool {
 
 /// How many of the top rows of `area` so many of those widest lanes, of so many bits, should leave to half as many. Those
 /// take what must be traced, and a last strip that they can hold, for which they need half the loads or a quarter. If the
-/// others are `flat`, a full one stays with them.
+/// widest are `flat`, they keep every strip that they fill.
 #[inline(always)]
 pub fn rows_for_fewer(area: &Area, keeps_top: bool, lanes: usize, bits: u32, flat: bool) -> usize {
     match area.map().rows() & ((lanes << u32::from(!flat)) - 1) {

@@ -46,6 +46,7 @@ pub fn solve<S: Simd>(
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
         let is_staged = !(watches || converts || is_packed && size == 4 && window.reads_in_place());
+        // Other lanes have their edge on the stack, which bounds their rows.
         (!has_all || cols < PITCH_LIMIT).then_some(())?;
         (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
 
