@@ -38,7 +38,7 @@ impl<S: Simd> Strip<'_, S> {
         });
         if const { Self::has_pairs::<K>(D) } {
             let before =
-                inlined!(|col: isize, taken: usize| ask(col, (col as usize / 4 & 2) + taken));
+                inlined!(|col: isize, taken: usize| ask(col, ((col as usize / 4) & 2) + taken));
             // SAFETY: as promised by the caller. Such a step needs no offsets.
             return unsafe { turns.take_pairs(&even, first, last, before) };
         }
