@@ -199,11 +199,11 @@ macro_rules! backends {
 include!("../lists/backends.rs");
 
 #[cfg(target_feature = "sse2")]
-pub use x86::{is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd};
+pub use x86::{is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd, is_recent_intel};
 #[cfg(not(target_feature = "sse2"))]
 pub use {
     never as is_early_amd, never as is_known_newest_amd, never as is_newest_amd,
-    never as is_recent_amd,
+    never as is_recent_amd, never as is_recent_intel,
 };
 
 #[cfg(not(target_feature = "sse2"))]

@@ -10,14 +10,16 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 cpufeatures::new!(avx2, "avx2");
 cpufeatures::new!(avx512, "avx2", "avx512f");
 
-/// The kinds of CPU, from those with the least use for AVX-512 to the one with the most. Zen 1 and Zen 2 lack it too.
+/// The kinds of CPU, in such an order that each question below asks for one range. The first three lack AVX-512.
 const NO_AVX2: u8 = 1;
 const EARLY_ZEN: u8 = 2;
 const LACKING: u8 = 3;
 /// Zen 4 runs it in halves, and is up to three quarters faster with AVX2.
 const HALVED: u8 = 4;
-const INTEL: u8 = 5;
-const OTHER: u8 = 6;
+const OTHER: u8 = 5;
+/// Cascade Lake has the same model number.
+const SKYLAKE: u8 = 6;
+const LATER_INTEL: u8 = 7;
 
 /// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
 static KIND: AtomicU8 = AtomicU8::new(0);
@@ -35,20 +37,24 @@ fn kind() -> u8 {
 fn find_kind() -> u8 {
     // SAFETY: a CPU with AVX2 has these leaves of `cpuid`. Newer compilers take that for granted.
     #[allow(unused_unsafe)]
-    let ask = || unsafe { kind_of(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax, avx512::get()) };
+    let ask = || unsafe { kind_of(__cpuid(0).ebx, __cpuid(1).eax, avx512::get()) };
     let kind = if avx2::get() { ask() } else { NO_AVX2 };
     KIND.store(kind, Relaxed);
     kind
 }
 
-/// From the start of its `maker`'s name and its `signature`.
-fn kind_of(maker: [u8; 4], signature: u32, has_avx512: bool) -> u8 {
+/// How the makers' names start.
+const AMD: u32 = u32::from_le_bytes(*b"Auth");
+const INTEL: u32 = u32::from_le_bytes(*b"Genu");
+
+fn kind_of(maker: u32, signature: u32, has_avx512: bool) -> u8 {
     let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
-    match (&maker, family) {
-        (b"Auth", 0x17) => EARLY_ZEN,
+    match (maker, family) {
+        (AMD, 0x17) => EARLY_ZEN,
         _ if !has_avx512 => LACKING,
-        (b"Genu", _) => INTEL,
-        (b"Auth", 0x19) => HALVED,
+        (INTEL, _) if signature >> 4 == 0x5065 => SKYLAKE,
+        (INTEL, _) => LATER_INTEL,
+        (AMD, 0x19) => HALVED,
         _ => OTHER,
     }
 }
@@ -72,7 +78,13 @@ pub fn has_full_avx512() -> bool {
 /// Whether it has AVX-512 and is Intel's.
 #[inline(always)]
 pub fn is_intel_with_avx512() -> bool {
-    kind() == INTEL
+    kind() >= SKYLAKE
+}
+
+/// Whether it is also later than a Skylake or a Cascade Lake.
+#[inline(always)]
+pub fn is_recent_intel() -> bool {
+    kind() == LATER_INTEL
 }
 
 /// Whether it is a Zen 1 or a Zen 2.
@@ -102,12 +114,18 @@ pub fn is_known_newest_amd() -> bool {
 #[test]
 fn each_cpu_has_its_kind() {
     let (naples, rome, milan) = (0x80_0F12, 0x83_0F10, 0xA0_0F11);
-    let (genoa, raphael, turin, ice_lake) = (0xA1_0F11, 0xA6_0F12, 0xB0_0F21, 0x6_06A6);
-    let amd = |has_avx512| move |cpu| kind_of(*b"Auth", cpu, has_avx512);
+    let (genoa, raphael, turin) = (0xA1_0F11, 0xA6_0F12, 0xB0_0F21);
+    let (skylake, cascade_lake, ice_lake, emerald_rapids) =
+        (0x5_0654, 0x5_0657, 0x6_06A6, 0xC_06F2);
+    let amd = |has_avx512| move |cpu| kind_of(AMD, cpu, has_avx512);
     assert_eq!(
         [naples, rome, milan, turin].map(amd(false)),
         [EARLY_ZEN, EARLY_ZEN, LACKING, LACKING]
     );
     assert_eq!([genoa, raphael, turin].map(amd(true)), [HALVED, HALVED, OTHER]);
-    assert_eq!([true, false].map(|has| kind_of(*b"Genu", ice_lake, has)), [INTEL, LACKING]);
+    assert_eq!(
+        [skylake, cascade_lake, ice_lake, emerald_rapids].map(|cpu| kind_of(INTEL, cpu, true)),
+        [SKYLAKE, SKYLAKE, LATER_INTEL, LATER_INTEL]
+    );
+    assert_eq!(kind_of(INTEL, ice_lake, false), LACKING);
 }

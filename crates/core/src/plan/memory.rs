@@ -16,7 +16,7 @@ pub const L3_CELLS: usize = 5 << 19;
 const SELF_FETCHING_COLS: usize = 16;
 
 /// From this length on, a hardware prefetcher follows the rows of a shallow strip.
-const STREAMED_COLS: usize = 768;
+pub(super) const STREAMED_COLS: usize = 768;
 
 /// Longer rows of `i32` span more than two pages.
 pub(super) const LONG_COLS: usize = 2048;
