@@ -75,20 +75,22 @@ pub fn has_full_avx512() -> bool {
     kind() > HALVED
 }
 
+// The questions that only larger maps ask are out of line, which keeps the library small.
+
 /// Whether it has AVX-512 and is Intel's.
-#[inline(always)]
+#[inline(never)]
 pub fn is_intel_with_avx512() -> bool {
     kind() >= SKYLAKE
 }
 
 /// Whether it is also later than a Skylake or a Cascade Lake.
-#[inline(always)]
+#[inline(never)]
 pub fn is_recent_intel() -> bool {
     kind() == LATER_INTEL
 }
 
 /// Whether it is a Zen 1 or a Zen 2.
-#[inline(always)]
+#[inline(never)]
 pub fn is_early_amd() -> bool {
     kind() == EARLY_ZEN
 }
@@ -100,7 +102,7 @@ pub fn is_recent_amd() -> bool {
 }
 
 /// Whether it is later than a Zen 4.
-#[inline(always)]
+#[inline(never)]
 pub fn is_newest_amd() -> bool {
     kind() == OTHER
 }

@@ -1,7 +1,7 @@
 //! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
 
 use super::{L3_CELLS, SINGLE_ROWS, TILE_COLS};
-use crate::arch::{is_early_amd, is_known_newest_amd, is_newest_amd};
+use crate::arch::{is_early_amd, is_known_newest_amd};
 use crate::{hints::apart, kernel::narrow};
 
 pub enum Direct {
@@ -17,7 +17,7 @@ pub enum Direct {
 /// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
-    let widest = WIDEST[usize::from(is_newest_amd())][rows.min(HEIGHTS - 1)];
+    let widest = widest()[rows.min(HEIGHTS - 1)];
     if rows >= FEWEST_LANE_ROWS && cols > widest.into() {
         if rows <= SINGLE_ROWS && cols < TILE_COLS { Direct::Single } else { Direct::Packed }
     } else if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
@@ -46,10 +46,16 @@ pub fn direct_if_small(rows: usize, cols: usize) -> Option<Direct> {
 /// The same for the small maps that lanes take. Those suit them on any CPU, and are too small for threads.
 #[inline(always)]
 pub fn direct_if_small_in_lanes(rows: usize, cols: usize) -> Option<Direct> {
-    // Asking the CPU would give the caller registers to save. The choice of lanes asks it, in time for the next call.
-    let widest = &WIDEST[usize::from(is_known_newest_amd())];
+    let widest = widest();
     (apart(rows | cols < HEIGHTS) && apart(cols > widest[rows].into()))
         .then_some(if rows <= SINGLE_ROWS { Direct::Single } else { Direct::Packed })
+}
+
+/// This CPU's row of `WIDEST`. Asking the CPU would give the caller registers to save. The choice of lanes asks it, in time
+/// for the next call.
+#[inline(always)]
+fn widest() -> &'static [u8; HEIGHTS] {
+    &WIDEST[usize::from(is_known_newest_amd())]
 }
 
 /// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
