@@ -185,31 +185,42 @@ fn min_hp_on_every_low_or_narrow_shape() {
     }
 }
 
-/// Such maps are first tried in panels. A column that takes the debts beyond 32 bits ends that attempt in
-/// the first panel, in a later one, or at its very end.
+/// Checks the least HP and the gain of a random map, with each of these `columns` so harsh that debts outgrow 32 bits there.
+fn check_with_deadly(rng: &mut Rng, rows: usize, cols: usize, columns: &[Option<usize>]) {
+    let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
+    for &deadly in columns {
+        let mut cells = cells.clone();
+        if let Some(col) = deadly {
+            cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
+        }
+        let level = plain(rows, &cells);
+        let (grid, hp, gain) = (Grid::packed(&level), level.table()[0], level.gain());
+        assert_eq!(grid.min_hp(), i32::try_from(hp).or(Err(DUNGEON_ERR_OVERFLOW)));
+        for threads in [1, 2] {
+            let options = dungeon_options { threads, ..Default::default() };
+            let case = format!("{rows} x {cols}, {deadly:?}, {threads} threads");
+            assert_eq!((grid.solve(&options), grid.gain(&options).ok()), (Ok(hp), gain), "{case}");
+        }
+    }
+}
+
+/// Such maps are first tried in panels. A deadly column ends that attempt in the first panel, in a later one, or at its
+/// very end.
 #[test]
 fn maps_wider_than_a_tile() {
     let rng = &mut Rng::with_seed(52);
     for (rows, cols) in [(9, 3073), (40, 7000), (300, 7100)] {
-        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-1000..200)).collect();
-        for deadly in [None, Some(cols - 9), Some(cols / 2), Some(0)] {
-            let mut cells = cells.clone();
-            if let Some(col) = deadly {
-                cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
-            }
-            let level = plain(rows, &cells);
-            let (grid, hp, gain) = (Grid::packed(&level), level.table()[0], level.gain());
-            assert_eq!(grid.min_hp(), i32::try_from(hp).or(Err(DUNGEON_ERR_OVERFLOW)));
-            for threads in [1, 2] {
-                let options = dungeon_options { threads, ..Default::default() };
-                let case = format!("{rows} x {cols}, {deadly:?}, {threads} threads");
-                assert_eq!(
-                    (grid.solve(&options), grid.gain(&options).ok()),
-                    (Ok(hp), gain),
-                    "{case}"
-                );
-            }
-        }
+        check_with_deadly(rng, rows, cols, &[None, Some(cols - 9), Some(cols / 2), Some(0)]);
+    }
+}
+
+/// On some CPUs, the lanes, the kernel or the way of prefetching changes where a map outgrows a cache.
+#[test]
+fn maps_around_the_sizes_of_the_caches() {
+    let rng = &mut Rng::with_seed(61);
+    let around_l2 = [(31, 501), (32, 501), (292, 896), (293, 896), (293, 897), (33, 7943)];
+    for (rows, cols) in around_l2.into_iter().chain([(900, 4369), (900, 4370), (54_620, 96)]) {
+        check_with_deadly(rng, rows, cols, &[None, Some(cols / 2)]);
     }
 }
 

@@ -3,14 +3,14 @@
 use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{
-    L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, repays_flat, streams,
-    undoes_lag,
+    L2_CELLS, L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, repays_flat,
+    streams, undoes_lag,
 };
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
 use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
-use crate::arch::{Backend, Width, is_recent_amd};
+use crate::arch::{Backend, Width, is_recent_amd, is_recent_intel};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
 
@@ -205,13 +205,16 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
     fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
         let cells = rows.saturating_mul(cols);
         // Up to Zen 3, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
-        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast.
+        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast. On an Ice Lake it is a sixth slower, unless
+        // the rows are short.
         let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;
-        let is_fed = is_near || backend.is_auto_on_intel_avx512() || is_recent_amd();
+        let is_fed_on_intel = cols < 96 || !is_recent_intel();
+        let is_fed =
+            is_near || backend.is_auto_on_intel_avx512() && is_fed_on_intel || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain a twentieth or more only from
         // 641 columns and 25 rows on, but other vectors have steps of two cycles, which only they hide.
         let is_few = rows < 2 * MAX_LANES || backend == Backend::Auto && cells > L3_CELLS;
-        let width = if is_few { Width::Few } else { plain_width(backend) };
+        let width = if is_few { Width::Few } else { plain_width(backend, rows, cols, cells) };
         let lanes = backend.lanes(width);
         let has_eight = lanes == 8;
         let repays = match cols {
@@ -219,6 +222,8 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
+            // From an Ice Lake's L3 cache, its one stream is up to a third faster than a panel.
+            _ if cells > L2_CELLS && is_recent_intel() => has_eight && cols <= PACKED_COLS,
             _ if cols <= 640 => has_eight && rows <= TILE_ROWS,
             _ => has_eight && cols <= PACKED_COLS && rows <= 24,
         };
@@ -237,12 +242,16 @@ fn fills_many(rows: usize, cols: usize) -> bool {
     rows > 16 && cols >= 16
 }
 
-/// The lanes for a map that fills many, under the plain rules. Intel's cores have three ports
-/// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. There only the longer steps of
-/// other rules repay the ramps and the many rows of sixteen lanes.
+/// The lanes for a part that fills many, of a map of so many `cells` under the plain rules. Intel's cores have three ports
+/// for 256-bit vectors, but two for 512-bit ones, and only one of them takes a `min`. On an Ice Lake, sixteen lanes are
+/// about a fifth faster on long rows in the L2 cache. On other maps they seldom repay their ramps and their many rows.
 #[inline(always)]
-fn plain_width(backend: Backend) -> Width {
-    if backend.is_auto_on_intel_avx512() { Width::Few } else { Width::Many }
+fn plain_width(backend: Backend, rows: usize, cols: usize, cells: usize) -> Width {
+    let repays_on_intel = cells <= L2_CELLS && rows >= 2 * MAX_LANES && cols > TALL_PACKED_COLS;
+    match !backend.is_auto_on_intel_avx512() || repays_on_intel && is_recent_intel() {
+        true => Width::Many,
+        false => Width::Few,
+    }
 }
 
 /// The same for any `part` of such a map of so many `cells`, whose edge may have room for a `far_lag`. Where sixteen lanes
@@ -255,7 +264,7 @@ pub fn width_for_part(backend: Backend, part: &Map, cells: usize, far_lag: bool)
         false => fills_many(part.rows(), part.cols()),
     };
     match is_in_place && repays {
-        true => plain_width(backend),
+        true => plain_width(backend, part.rows(), part.cols(), cells),
         false => Width::Few,
     }
 }
@@ -285,7 +294,8 @@ pub fn widths(job: &Job, area: &Area, is_whole: bool) -> [Option<Width>; 2] {
     let narrow = if !fills_many(rows, cols) || only_few_do {
         Width::Few
     } else if job.rules.is_plain() {
-        width_for_part(job.backend, map, map.len(), false)
+        // A tile with edges is part of a map of unknown size, which is taken to fill the L3 cache.
+        width_for_part(job.backend, map, if is_whole { map.len() } else { L3_CELLS }, false)
     } else {
         Width::Many
     };
@@ -307,7 +317,8 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
     // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the set-up weighs most
     // on few rows. The scalar step is slowest under a cap, except in a table.
     let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
-    let fewest_cols = match (rules.has_cap() && !has_table, rows >= 32) {
+    let is_capped = rules.has_cap() && !has_table;
+    let fewest_cols = match (is_capped, rows >= if is_capped { 48 } else { 32 }) {
         _ if is_direct && map.is_one_run() => 8,
         _ if rules.is_plain() && !map.is_one_run() => STAGED_LOW_COLS,
         (true, true) => 6,

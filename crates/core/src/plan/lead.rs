@@ -1,8 +1,8 @@
 //! Which strips ask memory for their own rows, and how far ahead.
 
 use super::{
-    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, is_cached, is_near_multiple, lags_far,
-    prefers_flat, prefetches_far,
+    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, is_cached, is_near_multiple, prefers_flat,
+    prefetches_far,
 };
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd, is_recent_intel};
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
@@ -10,8 +10,9 @@ use crate::map::Map;
 
 /// The lead of eight lanes, in columns. From memory on a Zen 2, one of 32 or 192 is up to a tenth slower, and one of 400 a third.
 pub const NEAR_LEAD: isize = 56;
-/// That of a Zen 4 and an Ice Lake. Lines that are asked for so far ahead go only into the L2 cache. Half this lead is up to
-/// a sixth slower.
+/// That of an Ice Lake, on which any from 128 to 192 will do. On maps of several panels, the `FAR_LEAD` is up to a tenth slower.
+const INTEL_LEAD: isize = 160;
+/// That of a Zen 4. Lines that are asked for so far ahead go only into the L2 cache. Half this lead is up to a sixth slower.
 pub const FAR_LEAD: isize = 256;
 
 /// By how many columns eight or sixteen plain `lanes` should ask ahead on this `tile` of a map that is too large for the L2
@@ -23,7 +24,7 @@ pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
         _ if is_early_amd() && repays_near(tile, next) => NEAR_LEAD,
         _ if is_newest_amd() => NEAR_LEAD * isize::from(is_left_over(tile, next.cells)),
         _ if is_recent_amd() && repays_far(tile, next.cells) => FAR_LEAD,
-        _ if is_recent_intel() && repays_far_on_intel(tile, next.cells) => FAR_LEAD,
+        _ if is_recent_intel() && repays_on_intel(tile, next) => INTEL_LEAD,
         _ => 0,
     }
 }
@@ -74,11 +75,11 @@ fn repays_far(tile: &Map, cells: usize) -> bool {
     cells > L3_CELLS / 2 && tile.cols() >= 2 * FAR_LEAD as usize && !is_packed_far
 }
 
-/// On an Ice Lake, it is mostly about a tenth faster than the hardware's own prefetches. It is up to an eighth slower on maps
-/// that the L3 cache holds, and on whole rows that collide. On short rows it is a quarter slower than asking for the next strip.
+/// On an Ice Lake, it is a tenth to a fifth faster than the hardware's own prefetches. It is up to an eighth slower on maps
+/// that the L3 cache holds. On short rows it is an eighth slower than asking for the next strip.
 #[inline(always)]
-fn repays_far_on_intel(tile: &Map, cells: usize) -> bool {
-    cells > 2 * L3_CELLS && tile.cols() >= STREAMED_COLS && !(tile.is_packed() && lags_far(tile))
+fn repays_on_intel(tile: &Map, next: Next) -> bool {
+    !is_cached(tile, next) && tile.cols() >= STREAMED_COLS
 }
 
 /// Whether a whole map in one strip should have the `NEAR_LEAD`. Up to twelve rows gain nothing by it.

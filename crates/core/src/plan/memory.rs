@@ -1,13 +1,16 @@
 //! The choices that depend on the caches: what to ask for ahead, and how many rows to read at once.
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
-use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd};
+use crate::arch::{
+    is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd, is_recent_intel,
+};
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::{area::Area, layout::Layout, map::Map};
 use core::ops::RangeInclusive;
 
 /// No larger map is expected to be in the L2 cache.
 pub(super) const L2_BYTES: usize = 1 << 20;
+pub(super) const L2_CELLS: usize = L2_BYTES / size_of::<i32>();
 /// Nor one of more `i32` in the L3 cache, which other programs share.
 pub const L3_CELLS: usize = 5 << 19;
 
@@ -22,13 +25,18 @@ pub(super) const STREAMED_COLS: usize = 768;
 pub(super) const LONG_COLS: usize = 2048;
 
 /// Whether to read `tile` as if the L3 cache held its map. Where rows are long and no load straddles two lines, a Zen 2 gains
-/// up to a third if that is so, and loses at most a sixth if it is not. So there it is assumed of larger maps.
+/// up to a third if that is so, and loses at most a sixth if it is not. So there it is assumed of larger maps. An Ice Lake
+/// gains about a tenth by it up to four million cells.
 #[inline(never)]
 pub(super) fn is_cached(tile: &Map, next: Next) -> bool {
     let Layout { origin, row_stride, .. } = tile.layout();
     let is_long = tile.cols() > TILE_COLS && row_stride > 4 * LONG_COLS as isize;
     let is_aligned = (origin.addr() | row_stride as usize).is_multiple_of(16);
-    next.cells <= L3_CELLS << u32::from(is_long && is_aligned && is_early_amd())
+    let halves = match is_long && is_aligned && is_early_amd() {
+        true => 4,
+        false => 2 + usize::from(is_recent_intel()),
+    };
+    next.cells <= halves * (L3_CELLS / 2)
 }
 
 /// Whether `distance` is a multiple of `bytes`, which is a power of two, plus a number in `excess`.
@@ -214,7 +222,7 @@ pub fn prefetches_narrow(area: &Area) -> bool {
     #[inline(never)]
     fn is_far(area: &Area) -> bool {
         let (map, value_size) = (area.map(), 8 * usize::from(area.has_table()));
-        let most = if is_newest_amd() { L2_BYTES } else { 4 * L3_CELLS };
+        let most = if is_newest_amd() || is_recent_intel() { L2_BYTES } else { 4 * L3_CELLS };
         map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > most
     }
     let map = area.map();
@@ -232,10 +240,10 @@ pub fn prefetches_in_order(map: &Map, height: usize) -> bool {
 /// Such a strip is over too soon for memory to answer, so the stream leads by so much more.
 pub const IN_ORDER_BYTES: usize = 4096;
 
-/// Whether `Packed` should ask for each strip during the one before. On longer rows the hardware does.
+/// Whether `Packed` should ask for each strip during the one before. On longer rows in the L2 cache, the hardware does.
 #[inline(always)]
 pub fn prefetches_packed(cells: usize, cols: usize) -> bool {
-    cells > L2_BYTES / 12 && cols <= TALL_PACKED_COLS
+    cells > if cols <= TALL_PACKED_COLS { L2_CELLS / 3 } else { L2_CELLS }
 }
 
 /// How many bytes ahead of a strip of this `height` it should then ask, or else 0.
@@ -245,7 +253,7 @@ pub fn packed_lead(cells: usize, cols: usize, height: usize) -> usize {
         0
     } else if !is_recent_amd() {
         4 * height * cols + IN_ORDER_BYTES / 2
-    } else if cols > SELF_FETCHING_COLS || cells > L3_CELLS && is_newest_amd() {
+    } else if cols > SELF_FETCHING_COLS || cells > L3_CELLS && is_known_newest_amd() {
         4 * height * cols + FAR_BYTES
     } else {
         0

@@ -120,7 +120,7 @@ impl Feed {
             depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
             lags_far: lags_far && can.far[usize::from(is_deep)],
             // The floorless copies of a strip that leads can prefetch in no other way.
-            tries_floorless: plan::tries_floorless(map, unfed)
+            tries_floorless: plan::tries_floorless(map, next.filter(|_| lead == 0))
                 && !(can.lanes == 16 && ahead.is_some()),
             lead,
             prefetches: ahead.is_some(),
