@@ -219,7 +219,7 @@ fn maps_wider_than_a_tile() {
 fn maps_around_the_sizes_of_the_caches() {
     let rng = &mut Rng::with_seed(61);
     let around_l2 = [(31, 501), (32, 501), (292, 896), (293, 896), (293, 897), (33, 7943)];
-    for (rows, cols) in around_l2.into_iter().chain([(900, 4369), (900, 4370), (54_620, 96)]) {
+    for (rows, cols) in around_l2.into_iter().chain([(900, 4369), (900, 4370), (20_401, 257)]) {
         check_with_deadly(rng, rows, cols, &[None, Some(cols / 2)]);
     }
 }

@@ -205,10 +205,10 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
     fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
         let cells = rows.saturating_mul(cols);
         // Up to Zen 3, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
-        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast. On an Ice Lake it is a sixth slower, unless
-        // the rows are short.
+        // it is up to a half faster than a sweep. On Zen 4 it is twice as fast. On an Ice Lake it is a sixth slower. But
+        // if another thread shares that core, a sweep loses as much on short rows, by its longer ramps.
         let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;
-        let is_fed_on_intel = cols < 96 || !is_recent_intel();
+        let is_fed_on_intel = cols <= 256 || !is_recent_intel();
         let is_fed =
             is_near || backend.is_auto_on_intel_avx512() && is_fed_on_intel || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain a twentieth or more only from
@@ -223,7 +223,9 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
             // From an Ice Lake's L3 cache, its one stream is up to a third faster than a panel.
-            _ if cells > L2_CELLS && is_recent_intel() => has_eight && cols <= PACKED_COLS,
+            _ if (L2_CELLS + 1..=L3_CELLS).contains(&cells) && is_recent_intel() => {
+                has_eight && cols <= PACKED_COLS
+            }
             _ if cols <= 640 => has_eight && rows <= TILE_ROWS,
             _ => has_eight && cols <= PACKED_COLS && rows <= 24,
         };
