@@ -127,7 +127,7 @@ pub fn stages_for_direct(area: &Area) -> bool {
     let map = area.map();
     map.len() <= STAGE_BYTES / 4
         && !map.has_gaps()
-        && (map.cols() >= STAGED_LOW_COLS || shared_suits_lanes(area, Rules::PLAIN))
+        && (map.cols() >= STAGED_LOW_COLS || suits_lanes(area, Rules::PLAIN))
 }
 
 /// The width with which a packed map of any cells and rules suits `narrow.rs`, if it does. A row is as a column.
