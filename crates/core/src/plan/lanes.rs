@@ -40,7 +40,7 @@ pub const PANEL_COLS: usize = 3072;
 pub const LOW_PANEL_COLS: usize = 2688;
 /// The widest map for `Packed`, whose edge then fills a page.
 pub const PACKED_COLS: usize = 896;
-/// It takes maps up to this wide at any height, as it asks for their rows ahead. Panels take the wider ones.
+/// It can take maps up to this wide at any height, as it asks for their rows ahead. Panels take most of the wider ones.
 pub(super) const TALL_PACKED_COLS: usize = 500;
 /// The widest map that `small::solve` takes in any lanes.
 const NARROW_COLS: usize = 64;
