@@ -90,7 +90,7 @@ fn every_tiny_packed_map_with_and_without_options() {
 #[test]
 fn no_extreme_cell_leads_through_a_wall() {
     let ends = [i32::MAX, i32::MIN + 1, i32::MIN];
-    for (cols, cell_size) in [(1, 4), (1, 8), (3, 4), (3, 8), (6, 4), (6, 8)] {
+    for (cols, cell_size) in (1..=8).flat_map(|cols| [(cols, 4), (cols, 8)]) {
         for max_hp in [0, 1, 1 << 62, i64::MAX - 1, i64::MAX] {
             // In four bytes, the lowest value is the wall.
             for &cell in &ends[..2 + cell_size / 8] {
@@ -412,7 +412,7 @@ fn the_largest_edge_value_stays_exact() {
 #[test]
 fn a_64_bit_cell_out_of_range_is_an_overflow_wherever_it_is() {
     let rng = &mut Rng::with_seed(9);
-    for [most_rows, most_cols] in [[[69, 139]; 300], [[4, 4]; 300]].concat() {
+    for [most_rows, most_cols] in [[[69, 139]; 300], [[4, 4]; 300], [[9, 8]; 300]].concat() {
         let (rows, cols) = (rng.usize(1..=most_rows), rng.usize(1..=most_cols));
         let level = level(rng, rows, cols, 8);
         let mut grid = Grid::new(from_ref(&level), 8, [0, cols as isize, 1]);

@@ -1,5 +1,7 @@
 //! The values that the recurrence works on, and the rules that can block a cell.
 
+use crate::error::{Error, Result};
+
 /// The need of a cell from which the exit cannot be reached.
 pub const NO_WAY: i64 = i64::MAX;
 
@@ -65,6 +67,12 @@ impl Debt {
     #[inline(always)]
     pub fn within(self, cap: Self) -> Self {
         core::hint::select_unpredictable(self > cap, Self::DEAD, self)
+    }
+
+    /// The need of the first cell, as a call reports it.
+    #[inline(always)]
+    pub const fn least_hp(self) -> Result<i64> {
+        if self.is_alive() { Ok(self.live_need()) } else { Err(Error::NoRoute) }
     }
 
     /// The need of a debt that is alive.

@@ -115,15 +115,15 @@ impl<'w> Solver<'w> {
     #[inline(always)]
     pub fn min_hp(&mut self, map: &Map) -> Result<i64> {
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
-        Ok(solve::first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1)
+        solve::first(job, map, Goal::Need, workspace)?.least_hp()
     }
 
     /// `min_hp` in fewer instructions, for the C library. It is [`Error::Unsupported`] unless the map is packed, and has
-    /// `thin_cols`.
+    /// at most `THIN_COLS` columns.
     #[doc(hidden)]
     #[inline(always)]
     pub fn thin_min_hp(&self, map: &Map) -> Result<i64> {
-        Ok(scalar::thin(self.job.rules, map)?.amount().ok_or(Error::NoRoute)? + 1)
+        scalar::thin(self.job.rules, map)?.least_hp()
     }
 
     /// The largest sum of cells over all routes, with no rule about dying, or [`Error::NoRoute`].
@@ -274,7 +274,7 @@ impl<'w> Solver<'w> {
     #[cfg(test)]
     pub(crate) fn min_hp_without_shortcut(&self, map: &Map) -> Result<i64> {
         let debt = solve::debt(&self.job, &mut crate::area::Area::new(*map), Debt::ZERO, None)?;
-        Ok(debt.amount().ok_or(Error::NoRoute)? + 1)
+        debt.least_hp()
     }
 
     /// A workspace that is too short is refused even where the call could do without it.

@@ -15,6 +15,16 @@ use core::mem::MaybeUninit;
 /// The debt of the top-left cell.
 #[inline(always)]
 pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Result<Debt> {
+    first_with::<false>(job, map, goal, workspace)
+}
+
+#[inline(always)]
+fn first_with<const IS_SHARED: bool>(
+    job: &Job,
+    map: &Map,
+    goal: Goal,
+    workspace: Option<Scratch>,
+) -> Result<Debt> {
     if LEAN {
         return swept(job, &mut Area::new(*map), goal.exit(), workspace);
     }
@@ -27,7 +37,10 @@ pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Re
             return directly(&{ *job }, &Single(packed), workspace);
         }
     } else if plan::prefers_scalar_whole(map) {
-        return scalar::whole(job.rules, &{ *map }, goal.exit());
+        return match IS_SHARED {
+            true => scalar::shared_whole(job.rules, map, goal.exit()),
+            false => scalar::whole(job.rules, &{ *map }, goal.exit()),
+        };
     }
     by_any_means(&{ *job }, &mut Area::new(*map), goal, workspace)
 }
@@ -35,7 +48,7 @@ pub fn first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Re
 /// `first`, in one copy for the callers that can spare the time.
 #[inline(never)]
 pub fn shared_first(job: &Job, map: &Map, goal: Goal, workspace: Option<Scratch>) -> Result<Debt> {
-    first(job, map, goal, workspace)
+    first_with::<true>(job, map, goal, workspace)
 }
 
 #[inline(never)]
@@ -165,7 +178,7 @@ fn larger(
     } else if is_beyond_lanes || plan::falls_back_to_scalar_whole(area, job.rules) {
         match area.has_table() {
             true => in_table::whole(job, area, exit),
-            false => scalar::whole(job.rules, area.map(), exit),
+            false => scalar::shared_whole(job.rules, area.map(), exit),
         }
     } else {
         swept(job, area, exit, workspace)

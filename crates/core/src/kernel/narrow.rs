@@ -1,20 +1,23 @@
 //! The scalar kernel for packed cells where one side is a few cells long, mostly for `i32` under the plain rules.
 //!
-//! There is a copy for each such length, which keeps a whole line in registers and has nothing to set up.
+//! It keeps a whole line in registers and has nothing to set up. Most such lengths have a copy of their own.
 
 use super::step::{Live, Seen, Step};
-use crate::hints::{branch, inlined, opaque, unrolled};
+use crate::error::{Error, Result, ensure};
+use crate::hints::{apart, branch, hidden, inlined, opaque, unrolled};
 use crate::rules::{Debt, Goal, NO_WAY, need_before};
-use crate::{cell::Cell, error::Result};
-use crate::{plan, workspace::Scratch};
+use crate::{cell::Cell, plan, workspace::Scratch};
 use core::ops::Range;
 
 /// The longest lines of `debt`, `debt_by_columns` and `table`. x86-64 has no registers for more.
 pub const COLS: usize = 11;
 pub const ROWS: usize = 8;
 pub const TABLE_COLS: usize = 8;
-/// Those of `any_debt`, which has a copy of each for every type of cell and set of rules.
-pub const THIN_COLS: usize = 3;
+/// Those of `any_debt`.
+pub const THIN_COLS: usize = 6;
+/// For every type of cell and set of rules, it has a copy for each width up to this, and one for all the others. Beyond
+/// `THIN_COLS`, the passes of `scalar.rs` are as fast under a cap.
+pub const FEW_COLS: usize = 3;
 
 /// The copy of `$function` for `$len`, which is among these lengths from 1 to `$most`.
 macro_rules! copy_for {
@@ -61,29 +64,46 @@ pub fn debt_by_columns(cells: &[i32], rows: usize, cols: usize, goal: Goal) -> D
 /// The debt of the first cell for the least HP, with any cells and rules, for rows of at most `THIN_COLS` cells.
 #[inline(always)]
 pub fn any_debt<T: Cell, S: Step>(cells: &[T], cols: usize, step: S) -> Result<Debt> {
-    #[inline(always)]
-    fn debt<T: Cell, S: Step, const N: usize>(cells: &[T], step: S, seen: &mut Seen) -> Debt {
-        let mut debts = [S::OUTSIDE; N];
-        debts[N - 1] = Debt::ZERO;
-        for row in rows::<T, N>(cells) {
-            // This keeps the loop from being unrolled.
-            branch();
-            backwards(
-                0..N,
-                inlined!(|col: usize| {
-                    debts[col] = step.enter(next::<S>(&debts, col), row[col], seen);
-                }),
-            );
-        }
-        debts[0]
+    match cols {
+        _ if apart(cols == 1) => debt_within::<T, S, 1, 1>(cells, cols, step),
+        2 => debt_within::<T, S, 2, 2>(cells, cols, step),
+        FEW_COLS => debt_within::<T, S, FEW_COLS, FEW_COLS>(cells, cols, step),
+        _ => debt_within::<T, S, { FEW_COLS + 1 }, THIN_COLS>(cells, cols, step),
     }
-    let seen = &mut Seen::default();
-    let debt = match cols {
-        1 => debt::<T, S, 1>(cells, step, seen),
-        2 => debt::<T, S, 2>(cells, step, seen),
-        _ => debt::<T, S, THIN_COLS>(cells, step, seen),
-    };
-    seen.check().map(|()| S::result(debt))
+}
+
+/// `any_debt` for rows of `FEWEST..=N` cells. A row's last cell has the last register, and the steps for which it has no cell are
+/// left out.
+#[inline(always)]
+fn debt_within<T: Cell, S: Step, const FEWEST: usize, const N: usize>(
+    mut cells: &[T],
+    cols: usize,
+    step: S,
+) -> Result<Debt> {
+    ensure((FEWEST..=N).contains(&cols), Error::Unsupported)?;
+    let (mut debts, mut first, seen) = ([S::OUTSIDE; N], S::OUTSIDE, &mut Seen::default());
+    debts[N - 1] = Debt::ZERO;
+    loop {
+        // These keep the loop from being unrolled, or copied for each width. One test then serves the first `FEWEST` steps.
+        branch();
+        let cols = if FEWEST == N { N } else { hidden(cols) };
+        let Some(start) = cells.len().checked_sub(cols).filter(|_| apart(cols >= FEWEST)) else {
+            break;
+        };
+        let row;
+        (cells, row) = cells.split_at(start);
+        backwards(
+            0..N,
+            inlined!(|index: usize| {
+                if apart(N - index <= row.len()) {
+                    first =
+                        step.enter(next::<S>(&debts, index), row[row.len() - (N - index)], seen);
+                    debts[index] = first;
+                }
+            }),
+        );
+    }
+    seen.check().map(|()| S::result(first))
 }
 
 /// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.

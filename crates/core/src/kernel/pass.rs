@@ -1,6 +1,6 @@
 //! The scalar kernel's loop, in passes of a few rows with an edge between them.
 
-use super::stagger;
+use super::stagger::Stagger;
 use super::step::{Seen, Step};
 use crate::hints::{inlined, opaque};
 use crate::{cell::Cell, error::Result, layout::Layout, map::Map, rules::Debt};
@@ -120,14 +120,14 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
         side: &mut [Debt; N],
     ) -> Result {
         assert!(N <= self.left);
-        let (mut cells, mut values) =
-            (stagger::skewed::<N>(self.cells), stagger::skewed::<N>(self.values));
-        let (mut debts, lag) = (*side, stagger::lag(N));
+        let stagger = if S::trails::<T>() { Stagger::<N>::USUAL } else { Stagger::ABREAST };
+        let (mut cells, mut values) = (stagger.skewed(self.cells), stagger.skewed(self.values));
+        let mut debts = *side;
         let (mut slot, mut seen) =
             (edge.start.wrapping_add((self.cols - 1) * edge.stride), Seen::default());
 
         let advance = inlined!(|rows: Range<usize>| {
-            stagger::each::<N>(
+            stagger.each(
                 &rows,
                 inlined!(|row: usize| {
                     // SAFETY: these rows are left, and each moves over its `cols` columns.
@@ -145,7 +145,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
                         values.at(row, 0).cast_mut().cast::<O::Value>().write(value);
                         debts[N - 1 - row] = debt;
                         if row == N - 1 {
-                            slot.wrapping_add(row * lag * edge.stride).write(debt);
+                            slot.wrapping_add(stagger.lag(row) * edge.stride).write(debt);
                         }
                     }
                 }),
@@ -153,7 +153,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
             slot = slot.wrapping_sub(edge.stride);
             (cells.origin, values.origin) = (opaque(cells.at(0, 1)), opaque(values.at(0, 1)));
         });
-        stagger::across::<N>(self.cols, advance);
+        stagger.across(self.cols, advance);
 
         *side = debts;
         (self.cells.origin, self.values.origin) = (self.cells.at(N, 0), self.values.at(N, 0));

@@ -7,9 +7,9 @@ use super::narrow;
 use super::pass::{Edge, Nothing, Output, Rows};
 use super::step::{Live, Plain, Ruled, Step, Walled};
 use crate::cell::{Cell, with_cell_type};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, ensure};
 use crate::map::Map;
-use crate::plan::{self, RULED_LEAF_ROWS, SCALAR_ROWS};
+use crate::plan::{self, SCALAR_ROWS};
 use crate::rules::{Debt, Goal, Rules};
 use core::mem::MaybeUninit;
 
@@ -47,18 +47,18 @@ pub fn ways(
     room: &mut [MaybeUninit<bool>],
 ) -> Result {
     #[inline(never)]
-    fn ways<T: Cell, S: Step, const N: usize>(
+    fn ways<T: Cell, S: Step>(
         step: S,
         map: &Map,
         transposed: bool,
         [bottom, right]: [&mut [Debt]; 2],
         room: &mut [MaybeUninit<bool>],
     ) -> Result {
-        passes::<_, _, _, N>(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
+        passes(step, Rows::<T, _>::with_downs(map, room), transposed, bottom, right)
     }
     with_cell_type!(map, T => match size_of::<T>() >= 4 && rules.is_plain() {
-        true => ways::<T, _, SCALAR_ROWS>(Plain, map, transposed, edges, room),
-        false => ways::<T, _, RULED_LEAF_ROWS>(<Ruled>::new::<T>(rules), map, transposed, edges, room),
+        true => ways::<T, _>(Plain, map, transposed, edges, room),
+        false => ways::<T, _>(<Ruled>::new::<T>(rules), map, transposed, edges, room),
     })
 }
 
@@ -72,18 +72,24 @@ pub fn whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
     specialised!(Live, true, alone(rules, map, exit))
 }
 
-/// `whole` for the least HP, with no passes to set up. It supports a packed map that has `plan::thin_cols`.
+/// `whole`, in one copy for the callers that can spare the time.
+#[inline(never)]
+pub fn shared_whole(rules: Rules, map: &Map, exit: Debt) -> Result<Debt> {
+    whole(rules, map, exit)
+}
+
+/// `whole` for the least HP, with no passes to set up. It supports a packed map of at most `narrow::THIN_COLS` columns.
 #[inline(always)]
 pub fn thin(rules: Rules, map: &Map) -> Result<Debt> {
     #[inline(always)]
-    fn packed<T: Cell, S: Step>(step: S, map: &Map, cols: usize) -> Result<Debt> {
-        narrow::any_debt(map.as_slice::<T>().ok_or(Error::Unsupported)?, cols, step)
+    fn packed<T: Cell, S: Step>(step: S, map: &Map) -> Result<Debt> {
+        narrow::any_debt(map.as_slice::<T>().ok_or(Error::Unsupported)?, map.cols(), step)
     }
-    let cols = plan::thin_cols(map.rows(), map.cols()).ok_or(Error::Unsupported)?;
+    ensure(map.cols() <= narrow::THIN_COLS, Error::Unsupported)?;
     if map.cell_size() == 4 && rules.is_plain() {
-        Ok(narrow::debt(map.as_slice().ok_or(Error::Unsupported)?, cols, Goal::Need))
+        Ok(narrow::debt(map.as_slice().ok_or(Error::Unsupported)?, map.cols(), Goal::Need))
     } else {
-        specialised!(Live, true, packed(rules, map, cols))
+        specialised!(Live, true, packed(rules, map))
     }
 }
 
@@ -121,12 +127,12 @@ fn between<T: Cell, S: Step>(
     right: &mut [Debt],
 ) -> Result {
     let transpose = plan::transposes_scalar_tile(map);
-    passes::<_, _, _, SCALAR_ROWS>(step, Rows::<T, Nothing>::new(map), transpose, bottom, right)
+    passes(step, Rows::<T, Nothing>::new(map), transpose, bottom, right)
 }
 
-/// Takes `N` rows at a time while it can.
+/// Takes `SCALAR_ROWS` at a time while it can.
 #[inline(always)]
-fn passes<T: Cell, S: Step, O: Output, const N: usize>(
+fn passes<T: Cell, S: Step, O: Output>(
     step: S,
     mut rows: Rows<T, O>,
     transpose: bool,
@@ -136,9 +142,9 @@ fn passes<T: Cell, S: Step, O: Output, const N: usize>(
     let (edge, side) = if transpose { (right, bottom) } else { (bottom, right) };
     rows.transpose_if(transpose);
     assert!(side.len() == rows.left() && edge.len() == rows.cols());
-    let grouped = if edge.len() < N { 0 } else { side.len() / N * N };
+    let grouped = if edge.len() < SCALAR_ROWS { 0 } else { side.len() / SCALAR_ROWS * SCALAR_ROWS };
     let (rest, groups) = side.split_at_mut(side.len() - grouped);
-    let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<N>().0);
+    let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<SCALAR_ROWS>().0);
     // SAFETY: the edge is as long as a row.
     unsafe {
         for debts in groups.iter_mut().rev() {

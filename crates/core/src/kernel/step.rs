@@ -2,13 +2,20 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
+use crate::hints::{apart, lesser};
+use crate::map::Map;
 use crate::rules::{Debt, MOST_GAIN, Rules};
-use crate::{hints::lesser, map::Map};
 use core::hint::select_unpredictable;
 
 pub trait Step: Copy {
     /// The debt beyond the map, where it has no exit.
     const OUTSIDE: Debt = Debt::DEAD;
+
+    /// Whether the rows of a pass should trail each other, as `stagger.rs` describes.
+    #[inline(always)]
+    fn trails<T>() -> bool {
+        true
+    }
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
@@ -99,7 +106,7 @@ impl<const WHOLE: bool> Step for Walled<WHOLE> {
 
     #[inline(always)]
     fn result(debt: Debt) -> Debt {
-        if WHOLE && debt >= Debt::of(6 << 60) { Debt::DEAD } else { debt }
+        if WHOLE && apart(debt >= Debt::of(6 << 60)) { Debt::DEAD } else { debt }
     }
 
     #[inline(always)]
@@ -134,6 +141,13 @@ impl<const WHOLE: bool> Ruled<WHOLE> {
 impl<const WHOLE: bool> Step for Ruled<WHOLE> {
     const OUTSIDE: Debt = if WHOLE { Debt::of(i64::MAX - (1 << 31)) } else { Debt::DEAD };
 
+    /// On x86-64, trailing gains this step about a twentieth, and less if 64-bit cells leave it short of registers. That repays the
+    /// code only on whole maps, as lanes take nearly all tiles there.
+    #[inline(always)]
+    fn trails<T>() -> bool {
+        !cfg!(target_arch = "x86_64") || WHOLE && size_of::<T>() < 8
+    }
+
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
         if WHOLE { Live::lesser(a, b) } else { a.min(b) }
@@ -141,7 +155,7 @@ impl<const WHOLE: bool> Step for Ruled<WHOLE> {
 
     #[inline(always)]
     fn result(debt: Debt) -> Debt {
-        if debt == Self::OUTSIDE { Debt::DEAD } else { debt }
+        if apart(debt == Self::OUTSIDE) { Debt::DEAD } else { debt }
     }
 
     #[inline(always)]
@@ -149,6 +163,11 @@ impl<const WHOLE: bool> Step for Ruled<WHOLE> {
         let is_wall = cell.into() == self.wall;
         // That is 0 for a real wall.
         seen.note::<T>(select_unpredictable(is_wall, self.wall & i64::MAX, cell.into()));
+        if WHOLE && size_of::<T>() == 8 {
+            // A wall of 64 bits changes the sign of any debt here, which puts it above the cap.
+            let debt = next.before(cell.into());
+            return select_unpredictable(debt > self.cap, Self::OUTSIDE, debt);
+        }
         let debt = select_unpredictable(is_wall, Self::OUTSIDE, next.before(cell.into()));
         let is_over = if WHOLE { self.cap.0.wrapping_sub(debt.0) < 0 } else { debt > self.cap };
         select_unpredictable(is_over, Self::OUTSIDE, debt)

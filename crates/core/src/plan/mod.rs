@@ -75,8 +75,6 @@ pub fn transposes_batch(map: &Map) -> bool {
 
 /// The rows of a scalar pass. Four hide the latency of a step, and x86-64 has no registers for more.
 pub const SCALAR_ROWS: usize = 4;
-/// Those of a pass through a route's leaf under rules. Three of its long steps are as fast, and need no code for ramps.
-pub const RULED_LEAF_ROWS: usize = 3;
 
 /// From this length on, a CPU overlaps too few of the lines of `narrow.rs` by itself.
 pub const HALVED_LINE: usize = 6;
@@ -131,12 +129,6 @@ pub fn stages_for_direct(area: &Area) -> bool {
         && (map.cols() >= STAGED_LOW_COLS
             || map.cols() >= 9 && map.cell_size() == 8 && map.is_one_run()
             || suits_lanes(area, Rules::PLAIN))
-}
-
-/// The width with which a packed map of any cells and rules suits `narrow.rs`, if it does. A row is as a column.
-#[inline(always)]
-pub fn thin_cols(rows: usize, cols: usize) -> Option<usize> {
-    Some(if rows == 1 { 1 } else { cols }).filter(|&cols| cols <= narrow::THIN_COLS)
 }
 
 /// The width with which the table of packed `i32` cells under the plain rules goes to `narrow.rs`, if it

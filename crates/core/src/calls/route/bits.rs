@@ -5,7 +5,7 @@
 //! of the next rows, and the rest of the map is swept again when the walk has passed them.
 
 use crate::cell::{Cell, with_cell_type};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::kernel::lean;
 use crate::map::Map;
 use crate::rules::{Debt, Rules};
@@ -34,7 +34,7 @@ pub fn route(
             with_cell_type!(rest, T => note_downs::<T>(&rules, &rest, row, flipped, edge, bits))?;
         }
         // Only the first sweep can fail here: a walk never steps on a dead cell.
-        let need = *need.get_or_insert(edge[0].amount().ok_or(Error::NoRoute)? + 1);
+        let need = *need.get_or_insert(edge[0].least_hp()?);
 
         let (mut row, mut col) = (0, 0);
         while row < kept {

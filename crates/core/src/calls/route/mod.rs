@@ -88,8 +88,7 @@ fn straight(
     moves: &mut [MaybeUninit<u8>],
     workspace: Option<Scratch>,
 ) -> Result<i64> {
-    let need =
-        solve::shared_first(job, map, Goal::Need, workspace)?.amount().ok_or(Error::NoRoute)? + 1;
+    let need = solve::shared_first(job, map, Goal::Need, workspace)?.least_hp()?;
     fill(moves, only_move(map));
     Ok(need)
 }
@@ -140,7 +139,7 @@ fn as_one_leaf(job: &Job, map: &Map, moves: &mut [MaybeUninit<u8>]) -> Result<i6
         (exit_edge(&mut bottom[..cols], Debt::ZERO), edge_from(&mut right[..rows], &[]));
     let room = &mut room[..rows * cols];
     scalar::ways(job.rules, map, false, [bottom, right], room)?;
-    let need = bottom[0].amount().ok_or(Error::NoRoute)? + 1;
+    let need = bottom[0].least_hp()?;
     // SAFETY: the kernel has filled the room.
     follow(unsafe { assume_init(room) }, cols, false, moves);
     Ok(need)
@@ -160,7 +159,7 @@ fn in_scratch(
         if in_lanes.is_some()
             && let Some(debt) = in_one_pass(job, map, moves, scratch)
         {
-            return Ok(debt.amount().ok_or(Error::NoRoute)? + 1);
+            return debt.least_hp();
         }
         if plan::is_whole_leaf(map) {
             return as_one_leaf(job, map, moves);
@@ -303,7 +302,7 @@ impl Walk<'_> {
             end = top;
         }
         // Only the first leaf can fail here: a walk never steps on a dead cell.
-        let need = bottom[0].amount().ok_or(Error::NoRoute)? + 1;
+        let need = bottom[0].least_hp()?;
         // SAFETY: the kernel has filled the room.
         Ok((need, follow(unsafe { assume_init(room) }, cols, part.axis == 1, moves)))
     }

@@ -2,7 +2,7 @@
 
 use super::table_of;
 use crate::hints::{inlined, opaque, prefetch, unrolled};
-use crate::kernel::{stagger, step::Seen, value_step::Step};
+use crate::kernel::{stagger::Stagger, step::Seen, value_step::Step};
 use crate::{area::Area, cell::Cell, error::Result, layout::Layout, rules::Debt};
 use core::{marker::PhantomData, ops::Range};
 
@@ -95,8 +95,8 @@ impl<'a> Rows<'a> {
         &mut self,
         step: S,
     ) -> Result {
-        let (mut cells, mut table) =
-            (stagger::skewed::<N>(self.cells), stagger::skewed::<N>(self.table));
+        let stagger = Stagger::<N>::USUAL;
+        let (mut cells, mut table) = (stagger.skewed(self.cells), stagger.skewed(self.table));
         let (mut below, mut states, mut seen) = (self.below, [0; N], Seen::default());
         unrolled!(N, |row: usize| {
             // SAFETY: the line has a value for each row that is left.
@@ -109,7 +109,7 @@ impl<'a> Rows<'a> {
         });
         let advance = inlined!(|rows: Range<usize>| {
             // SAFETY: these rows are left, and each moves over its `cols` columns. The caller vouches for the rest.
-            stagger::each::<N>(
+            stagger.each(
                 &rows,
                 inlined!(|row: usize| unsafe {
                     let next = match row {
@@ -141,7 +141,7 @@ impl<'a> Rows<'a> {
             (cells.origin, table.origin) = (opaque(cells.at(0, 1)), opaque(table.at(0, 1)));
             below = below.skip(1);
         });
-        stagger::across::<N>(self.cols, advance);
+        stagger.across(self.cols, advance);
 
         self.below = Line { last: self.table.at(N - 1, 0).cast(), stride: self.table.col_stride };
         (self.cells.origin, self.table.origin) = (self.cells.at(N, 0), self.table.at(N, 0));

@@ -1,0 +1,126 @@
+//! A tiny map that has passed the shorter checks, and the small frames in which it is solved.
+
+use super::{is_short, require};
+use crate::ffi::check::{Kind, Work, rules, status};
+use crate::ffi::types::*;
+use core::{hint::assert_unchecked, slice};
+use dungeon_core::{Cell, FEW_COLS, Map, Options, Solver, THIN_COLS, apart};
+
+#[inline(always)]
+pub fn output_len(kind: Kind, rows: usize, cols: usize) -> usize {
+    if kind == Kind::Table { rows * cols } else { 1 }
+}
+
+/// A tiny, packed map and an output, in which no fault has been found.
+#[derive(Clone, Copy)]
+pub struct Tiny<T> {
+    pub cells: *const T,
+    pub rows: usize,
+    pub cols: usize,
+    pub output: *mut i64,
+}
+
+impl<T: Cell> Tiny<T> {
+    /// # Safety
+    /// `Request::tiny` has given it, for a request of this `kind`.
+    #[inline(always)]
+    pub unsafe fn run(self, options: Options, kind: Kind, work: impl Work) -> dungeon_status {
+        let Self { cells, rows, cols, output } = self;
+        // SAFETY: the request vouches for the memory, and the checks for the sides, the alignment and the room.
+        let (cells, output) = unsafe {
+            assert_unchecked(is_short(rows));
+            assert_unchecked(is_short(cols));
+            (
+                slice::from_raw_parts(cells, rows * cols),
+                slice::from_raw_parts_mut(output.cast(), output_len(kind, rows, cols)),
+            )
+        };
+        status(match (Map::new(cells, rows, cols), Solver::new(options)) {
+            (Ok(map), Ok(mut solver)) => work(&mut solver, &map, output),
+            (Err(fault), _) | (_, Err(fault)) => Err(fault),
+        })
+    }
+
+    /// `run` for one value and no rules, in a frame of its own. The caller can jump there, and then needs none.
+    ///
+    /// # Safety
+    /// As for `run`, and the columns are within `FEWEST..=MOST`.
+    #[inline(always)]
+    pub unsafe fn run_apart<const FEWEST: usize, const MOST: usize>(
+        self,
+        work: impl Work,
+    ) -> dungeon_status {
+        #[inline(never)]
+        unsafe fn plain<T: Cell, const FEWEST: usize, const MOST: usize>(
+            cells: *const T,
+            rows: usize,
+            output: *mut i64,
+            cols: usize,
+            work: impl Work,
+        ) -> dungeon_status {
+            // SAFETY: as promised by the caller.
+            unsafe {
+                assert_unchecked((FEWEST..=MOST).contains(&cols));
+                Tiny { cells, rows, cols, output }.run(Options::new(), Kind::Need, work)
+            }
+        }
+        // SAFETY: as promised by the caller.
+        unsafe { plain::<T, FEWEST, MOST>(self.cells, self.rows, self.output, self.cols, work) }
+    }
+
+    /// The same with the request's `options`, unless those ask for more than rules and threads.
+    ///
+    /// # Safety
+    /// As for `run`, with at most `THIN_COLS` columns. The options are null, or have as many bytes as their first field says.
+    #[inline(always)]
+    pub unsafe fn run_thin(
+        self,
+        options: *const dungeon_options,
+        work: impl Work,
+    ) -> Option<dungeon_status> {
+        #[inline(never)]
+        unsafe fn ruled<T: Cell, const FEWEST: usize, const MOST: usize>(
+            cells: *const T,
+            options: *const dungeon_options,
+            output: *mut i64,
+            rows: usize,
+            cols: usize,
+            work: impl Work,
+        ) -> dungeon_status {
+            let tiny = Tiny { cells, rows, cols, output };
+            // SAFETY: as promised by the caller.
+            unsafe {
+                assert_unchecked((FEWEST..=MOST).contains(&cols));
+                let (flags, max_hp) = (field!(options, flags), field!(options, max_hp));
+                match rules(flags, max_hp) {
+                    Ok(_) if apart(flags == 0) && max_hp == 0 => {
+                        tiny.run_apart::<FEWEST, MOST>(work)
+                    }
+                    Ok(rules) => tiny.run(rules, Kind::Need, work),
+                    Err(fault) => status(Err(fault)),
+                }
+            }
+        }
+        // The wider maps have functions of their own, so that the others need not save registers.
+        const MORE_COLS: usize = FEW_COLS + 1;
+        let Self { cells, rows, cols, output } = self;
+        // SAFETY: as promised by the caller. The options' fields are read only if the struct says that it has them.
+        unsafe {
+            if options.is_null() {
+                return Some(match cols {
+                    MORE_COLS.. => self.run_apart::<MORE_COLS, THIN_COLS>(work),
+                    _ => self.run_apart::<1, FEW_COLS>(work),
+                });
+            }
+            require(field!(options, struct_size) as usize == size_of::<dungeon_options>())?;
+            require(field!(options, backend) == DUNGEON_BACKEND_AUTO)?;
+            require(field!(options, workspace).is_null())?;
+            Some(match cols {
+                MORE_COLS.. => {
+                    ruled::<T, MORE_COLS, THIN_COLS>(cells, options, output, rows, cols, work)
+                }
+                _ => ruled::<T, 1, FEW_COLS>(cells, options, output, rows, cols, work),
+            })
+        }
+    }
+}

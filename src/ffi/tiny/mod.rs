@@ -1,0 +1,235 @@
+//! Shorter checks for calls on tiny maps, where the full ones would take most of the time.
+//!
+//! They pass only a packed map, with no options beyond rules and threads. Any other call, and any with a fault, is left
+//! to `check`. So is every call on firmware, which has no room for a second copy.
+
+use super::check::{HAS_ROOM, Kind, Request, Work};
+use super::types::*;
+use checked::{Tiny, output_len};
+use dungeon_core::{Cell, Options, THIN_COLS, apart, seldom};
+
+/// Up to this, the core has one kernel for each call on plain cells, so a copy of the work is short.
+const LONGEST_SIDE: usize = 8;
+
+/// Reads one field of a struct that may not be aligned. Reading all at once would take more registers.
+macro_rules! field {
+    ($pointer:expr, $field:ident) => {
+        (&raw const (*$pointer).$field).read_unaligned()
+    };
+}
+
+mod checked;
+
+#[inline(always)]
+fn require(condition: bool) -> Option<()> {
+    if !apart(condition) {
+        seldom();
+        return None;
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn is_short(side: usize) -> bool {
+    (1..=LONGEST_SIDE).contains(&side)
+}
+
+/// Whether `check::packed` would find no fault, as both sides are short and the pointers are good.
+#[inline(always)]
+pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut i32) -> bool {
+    HAS_ROOM
+        && (rows.wrapping_sub(1) | cols.wrapping_sub(1)) < 1 << 12
+        && !cells.is_null()
+        && !out.is_null()
+        && (cells.addr() | out.addr()).is_multiple_of(align_of::<i32>())
+}
+
+impl Request {
+    /// `run`, with a second copy of `work` for tiny maps of `i32` that have no options. The output is one value, or a table.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            match self.plain_shape().and_then(|shape| self.plain(shape)) {
+                Some(tiny) => tiny.run(Options::new(), self.kind, work),
+                None => self.run_apart::<false>(work),
+            }
+        }
+    }
+
+    /// The same for one value, with more copies for a row and for a column. On those, the frame that other maps need would
+    /// take a fifth of the time. A row is told apart before the checks, which saves a single cell a tenth.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    pub unsafe fn run_line_or_any(self, work: impl Work + Copy) -> dungeon_status {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            let status = match self.plain_shape() {
+                Some([1, cols]) => self.plain([1, cols]).map(
+                    #[inline(always)]
+                    |row| row.run(Options::new(), Kind::Need, work),
+                ),
+                Some([rows, cols]) => self.plain([rows, cols]).map(
+                    #[inline(always)]
+                    |tiny| match cols {
+                        1 => tiny.run(Options::new(), Kind::Need, work),
+                        _ => tiny.run_apart::<2, LONGEST_SIDE>(work),
+                    },
+                ),
+                None => None,
+            };
+            match status {
+                Some(status) => status,
+                None => self.run_apart::<false>(work),
+            }
+        }
+    }
+
+    /// `run` for the least HP, with work of its own for tiny maps of at most `THIN_COLS` columns, of any type and with any
+    /// rules. That work gets a row as a column.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    pub unsafe fn run_thin_or_any(
+        self,
+        if_thin: impl Work + Copy,
+        work: impl Work,
+    ) -> dungeon_status {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            match self.run_thin(if_thin) {
+                Some(status) => status,
+                None => self.run_apart::<true>(work),
+            }
+        }
+    }
+
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn run_thin(self, work: impl Work + Copy) -> Option<dungeon_status> {
+        // SAFETY: as promised by the caller. The width and the type are the map's, and the shape has as many cells.
+        unsafe {
+            let [rows, width] = self.shape()?;
+            let shape = if apart(rows == 1) { [width, 1] } else { [rows, width] };
+            self.check(shape, THIN_COLS)?;
+            let size = field!(self.map, cell_size);
+            // As a jump table, this would take ten instructions.
+            match (size > 2, size) {
+                (true, 4) => self.tiny::<i32>(shape, width)?.run_thin(self.options, work),
+                (true, 8) => self.tiny::<i64>(shape, width)?.run_thin(self.options, work),
+                (false, 2) => self.tiny::<i16>(shape, width)?.run_thin(self.options, work),
+                (false, 1) => self.tiny::<i8>(shape, width)?.run_thin(self.options, work),
+                _ => None,
+            }
+        }
+    }
+
+    /// `run`, in a frame of its own, as a tiny map needs next to none. That takes the fields one by one, so that they stay
+    /// in registers.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn run_apart<const KNOWS_DEFAULTS: bool>(self, work: impl Work) -> dungeon_status {
+        #[cfg_attr(not(target_os = "none"), inline(never))]
+        #[cfg_attr(target_os = "none", inline(always))]
+        unsafe fn in_full<const KNOWS_DEFAULTS: bool>(
+            map: *const dungeon_map,
+            options: *const dungeon_options,
+            work: impl Work,
+            output: *mut i64,
+            room: usize,
+            kind: Kind,
+        ) -> dungeon_status {
+            let request = Request { map, options, kind, output, room };
+            // SAFETY: as promised by the caller.
+            unsafe {
+                // Tiny maps that are not thin come here, and save a twentieth in a copy that knows the default options.
+                match HAS_ROOM && KNOWS_DEFAULTS && options.is_null() {
+                    true => Request { options: core::ptr::null(), ..request }.run(work),
+                    false => request.run(work),
+                }
+            }
+        }
+        // SAFETY: as promised by the caller.
+        unsafe {
+            in_full::<KNOWS_DEFAULTS>(
+                self.map,
+                self.options,
+                work,
+                self.output,
+                self.room,
+                self.kind,
+            )
+        }
+    }
+
+    /// The rows and columns, if there is a map.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn shape(self) -> Option<[usize; 2]> {
+        HAS_ROOM.then_some(())?;
+        require(!self.map.is_null())?;
+        // SAFETY: as promised by the caller.
+        Some(unsafe { [field!(self.map, rows), field!(self.map, cols)] })
+    }
+
+    /// The same, if there are no options.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn plain_shape(self) -> Option<[usize; 2]> {
+        HAS_ROOM.then_some(())?;
+        require(self.options.is_null())?;
+        // SAFETY: as promised by the caller.
+        unsafe { self.shape() }
+    }
+
+    /// # Safety
+    /// As for `run`. The map has this `shape`.
+    #[inline(always)]
+    unsafe fn plain(self, shape: [usize; 2]) -> Option<Tiny<i32>> {
+        self.check(shape, LONGEST_SIDE)?;
+        // SAFETY: as promised by the caller, and the type is the map's.
+        unsafe {
+            require(field!(self.map, cell_size) == 4)?;
+            self.tiny(shape, shape[1])
+        }
+    }
+
+    /// That the shape is tiny, with at most `widest` columns, and the output aligned and not null.
+    #[inline(always)]
+    fn check(self, [rows, cols]: [usize; 2], widest: usize) -> Option<()> {
+        require((1..=widest.min(LONGEST_SIDE)).contains(&cols))?;
+        require(is_short(rows))?;
+        require(!self.output.is_null())?;
+        require(self.output.is_aligned())
+    }
+
+    /// # Safety
+    /// As for `run`. The map has this `width`, cells of this size, and as many as the `shape`, which has passed `check`.
+    #[inline(always)]
+    unsafe fn tiny<T: Cell>(self, [rows, cols]: [usize; 2], width: usize) -> Option<Tiny<T>> {
+        let Self { map, kind, output, room, .. } = self;
+        // SAFETY: as promised by the caller.
+        let cells = unsafe {
+            require(field!(map, col_stride) as usize == size_of::<T>())?;
+            require(field!(map, row_stride) as usize == width * size_of::<T>())?;
+            field!(map, cells).cast::<T>()
+        };
+        require(!cells.is_null())?;
+        require(cells.is_aligned())?;
+        require(output_len(kind, rows, cols) <= room)?;
+        Some(Tiny { cells, rows, cols, output })
+    }
+}
