@@ -79,7 +79,8 @@ fn small_maps_agree_with_recursion_and_with_playing_every_route() {
 fn every_tiny_packed_map_with_and_without_options() {
     let rng = &mut Rng::with_seed(77);
     let options = [0, 1].map(|threads| dungeon_options { threads, ..Default::default() });
-    for (rows, cols) in (1..=9).flat_map(|rows| (1..=9).map(move |cols| (rows, cols))) {
+    let shapes = (1..=33).flat_map(|rows| (1..=9).map(move |cols| (rows, cols)));
+    for (rows, cols) in shapes.chain((10..=33).map(|cols| (1, cols))) {
         for cell_size in [1, 2, 4, 8].repeat(12) {
             let level = level(rng, rows, cols, cell_size);
             Grid::new(from_ref(&level), cell_size, [0, cols as isize, 1]).check(&level, &options);
@@ -412,7 +413,7 @@ fn the_largest_edge_value_stays_exact() {
 #[test]
 fn a_64_bit_cell_out_of_range_is_an_overflow_wherever_it_is() {
     let rng = &mut Rng::with_seed(9);
-    for [most_rows, most_cols] in [[[69, 139]; 300], [[4, 4]; 300], [[9, 8]; 300]].concat() {
+    for [most_rows, most_cols] in [[[69, 139]; 300], [[4, 4]; 300], [[33, 8]; 300]].concat() {
         let (rows, cols) = (rng.usize(1..=most_rows), rng.usize(1..=most_cols));
         let level = level(rng, rows, cols, 8);
         let mut grid = Grid::new(from_ref(&level), 8, [0, cols as isize, 1]);

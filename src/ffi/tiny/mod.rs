@@ -8,8 +8,10 @@ use super::types::*;
 use checked::{Tiny, output_len};
 use dungeon_core::{Cell, Options, THIN_COLS, apart, seldom};
 
-/// Up to this, the core has one kernel for each call on plain cells, so a copy of the work is short.
-const LONGEST_SIDE: usize = 8;
+/// The rows and columns of the largest tiny map. Up to that width, the core has few kernels for each call on plain cells, so a
+/// copy of the work is short. On taller maps the full checks matter little, and lanes can be faster.
+const TALLEST: usize = 32;
+const WIDEST: usize = 8;
 
 /// Reads one field of a struct that may not be aligned. Reading all at once would take more registers.
 macro_rules! field {
@@ -27,11 +29,6 @@ fn require(condition: bool) -> Option<()> {
         return None;
     }
     Some(())
-}
-
-#[inline(always)]
-fn is_short(side: usize) -> bool {
-    (1..=LONGEST_SIDE).contains(&side)
 }
 
 /// Whether `check::packed` would find no fault, as both sides are short and the pointers are good.
@@ -78,7 +75,7 @@ impl Request {
                     #[inline(always)]
                     |tiny| match cols {
                         1 => tiny.run(Options::new(), Kind::Need, work),
-                        _ => tiny.run_apart::<2, LONGEST_SIDE>(work),
+                        _ => tiny.run_apart::<2, WIDEST>(work),
                     },
                 ),
                 None => None,
@@ -199,7 +196,7 @@ impl Request {
     /// As for `run`. The map has this `shape`.
     #[inline(always)]
     unsafe fn plain(self, shape: [usize; 2]) -> Option<Tiny<i32>> {
-        self.check(shape, LONGEST_SIDE)?;
+        self.check(shape, WIDEST)?;
         // SAFETY: as promised by the caller, and the type is the map's.
         unsafe {
             require(field!(self.map, cell_size) == 4)?;
@@ -210,8 +207,8 @@ impl Request {
     /// That the shape is tiny, with at most `widest` columns, and the output aligned and not null.
     #[inline(always)]
     fn check(self, [rows, cols]: [usize; 2], widest: usize) -> Option<()> {
-        require((1..=widest.min(LONGEST_SIDE)).contains(&cols))?;
-        require(is_short(rows))?;
+        require((1..=widest.min(WIDEST)).contains(&cols))?;
+        require((1..=TALLEST).contains(&rows))?;
         require(!self.output.is_null())?;
         require(self.output.is_aligned())
     }
