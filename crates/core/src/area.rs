@@ -61,6 +61,12 @@ impl<'a> Area<'a> {
         }
     }
 
+    /// `reverse_if`, in one copy for the callers that can spare the time.
+    #[inline(never)]
+    pub fn shared_reverse_if(&mut self, condition: bool) {
+        self.reverse_if(condition)
+    }
+
     #[inline(always)]
     pub fn cut(&mut self, rows: Range<usize>, cols: Range<usize>) -> Area<'_> {
         let table = self.table.map(|table| table.starting_at(rows.start, cols.start));

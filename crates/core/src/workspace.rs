@@ -109,13 +109,18 @@ pub fn fill<T: Copy>(slots: &mut [MaybeUninit<T>], value: T) -> &mut [T] {
     init(slots, (0..slots.len()).map(|_| value))
 }
 
-/// A copy of the start of an edge. An empty `source` stands for one that is dead throughout.
 #[inline(always)]
+pub fn dead_edge(slots: Scratch<'_>) -> &mut [Debt] {
+    Debt::slice(fill(slots, Debt::DEAD.0))
+}
+
+/// A copy of the start of an edge. An empty `source` stands for one that is dead throughout.
+#[inline(never)]
 pub fn edge_from<'a>(slots: Scratch<'a>, source: &[Debt]) -> &'a mut [Debt] {
-    Debt::slice(match source {
-        [] => fill(slots, Debt::DEAD.0),
-        _ => init(slots, source.iter().map(|debt| debt.0)),
-    })
+    match source {
+        [] => dead_edge(slots),
+        _ => Debt::slice(init(slots, source.iter().map(|debt| debt.0))),
+    }
 }
 
 /// The edge below a whole map. The only way out is under the last cell, with the debt `exit`.

@@ -1,6 +1,6 @@
 //! AVX2: eight 32-bit lanes, or four 64-bit ones.
 
-use super::{InstructionSet, Task, Width, x86};
+use super::{Cpu, InstructionSet, Task, Width};
 use crate::cell::Cell;
 use crate::hints::{four, inlined, unrolled};
 use crate::kernel::simd::vector::{Quad, Simd};
@@ -31,8 +31,8 @@ impl From<super::avx512::Wide> for Wide {
 
 impl InstructionSet for Avx2 {
     #[inline(always)]
-    fn detect() -> Option<Self> {
-        x86::has_avx2().then_some(Self(()))
+    fn detect(cpu: Cpu) -> Option<Self> {
+        cpu.has_avx2().then_some(Self(()))
     }
 
     #[inline(always)]
@@ -96,6 +96,9 @@ unsafe impl Simd for Avx2 {
         fn greater(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpgt_epi32(a, b) }
         fn equal(a: __m256i, b: __m256i) -> __m256i { _mm256_cmpeq_epi32(a, b) }
         fn select(mask: __m256i, a: __m256i, b: __m256i) -> __m256i { _mm256_blendv_epi8(b, a, mask) }
+        fn select_by_sign(sign: __m256i, a: __m256i, b: __m256i) -> __m256i {
+            _mm256_castps_si256(_mm256_blendv_ps(_mm256_castsi256_ps(b), _mm256_castsi256_ps(a), _mm256_castsi256_ps(sign)))
+        }
         fn only(mask: __m256i, a: __m256i) -> __m256i { _mm256_and_si256(mask, a) }
         fn except(mask: __m256i, a: __m256i) -> __m256i { _mm256_andnot_si256(mask, a) }
         fn bits(mask: __m256i) -> u32 { _mm256_movemask_ps(_mm256_castsi256_ps(mask)) as u32 }

@@ -1,6 +1,6 @@
 //! AVX-512F: sixteen 32-bit lanes, or eight 64-bit ones. Small maps use AVX2's.
 
-use super::{InstructionSet, Task, Width, avx2::Avx2, avx2::Wide as Avx2Wide, x86};
+use super::{Cpu, InstructionSet, Task, Width, avx2::Avx2, avx2::Wide as Avx2Wide};
 use crate::cell::Cell;
 use crate::hints::{four, hidden, inlined};
 use crate::kernel::simd::vector::Simd;
@@ -17,13 +17,13 @@ pub struct Wide(());
 
 impl InstructionSet for Avx512 {
     #[inline(always)]
-    fn detect() -> Option<Self> {
-        x86::has_avx512().then_some(Self(()))
+    fn detect(cpu: Cpu) -> Option<Self> {
+        cpu.has_avx512().then_some(Self(()))
     }
 
     #[inline(always)]
-    fn detect_for_auto() -> Option<Self> {
-        x86::has_full_avx512().then_some(Self(()))
+    fn detect_for_auto(cpu: Cpu) -> Option<Self> {
+        cpu.has_full_avx512().then_some(Self(()))
     }
 
     #[inline(always)]

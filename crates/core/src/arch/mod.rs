@@ -97,11 +97,11 @@ pub trait Task {
 
 /// Proof that the CPU has a back end.
 trait InstructionSet: Sized {
-    fn detect() -> Option<Self>;
+    fn detect(cpu: Cpu) -> Option<Self>;
     /// The same, unless the next back end is faster on this CPU.
     #[inline(always)]
-    fn detect_for_auto() -> Option<Self> {
-        Self::detect()
+    fn detect_for_auto(cpu: Cpu) -> Option<Self> {
+        Self::detect(cpu)
     }
     /// Runs `task`, if there are any vectors.
     fn run<T: Task>(self, width: Width, task: T) -> Option<T::Output>;
@@ -148,9 +148,10 @@ macro_rules! backends {
             /// Whether this CPU and this build have it.
             #[inline(never)]
             pub fn is_available(self) -> bool {
+                let cpu = Cpu::get();
                 match self {
                     Self::Auto => true,
-                    $(#[cfg($built)] Self::$variant => $module::$proof::detect().is_some(),)*
+                    $(#[cfg($built)] Self::$variant => $module::$proof::detect(cpu).is_some(),)*
                     #[cfg(test)]
                     Self::Emulated => true,
                     _ => false,
@@ -159,9 +160,10 @@ macro_rules! backends {
 
             /// The back end that `Auto` picks here.
             pub fn best() -> Self {
+                let cpu = Cpu::get();
                 $(
                     #[cfg($built)]
-                    if $module::$proof::detect_for_auto().is_some() {
+                    if $module::$proof::detect_for_auto(cpu).is_some() {
                         return Self::$variant;
                     }
                 )*
@@ -176,12 +178,13 @@ macro_rules! backends {
                     Self::Avx512 if width == Width::Few => Self::Avx2,
                     _ => backend,
                 };
+                let cpu = Cpu::get();
                 $(
                     #[cfg($built)]
                     if let Some(proof) = match stand_in(self) {
                         _ if stand_in(Self::$variant) != Self::$variant => None,
-                        Self::Auto => $module::$proof::detect_for_auto(),
-                        Self::$variant => $module::$proof::detect(),
+                        Self::Auto => $module::$proof::detect_for_auto(cpu),
+                        Self::$variant => $module::$proof::detect(cpu),
                         _ => None,
                     } {
                         return InstructionSet::run(proof, width, task);
@@ -199,11 +202,30 @@ macro_rules! backends {
 include!("../lists/backends.rs");
 
 #[cfg(target_feature = "sse2")]
-pub use x86::{is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd, is_recent_intel};
+use x86::Cpu;
+
+/// Other targets have only the back ends that all their CPUs have.
+#[cfg(not(target_feature = "sse2"))]
+#[derive(Clone, Copy)]
+struct Cpu;
+
+#[cfg(not(target_feature = "sse2"))]
+impl Cpu {
+    #[inline(always)]
+    fn get() -> Self {
+        Self
+    }
+}
+
+#[cfg(target_feature = "sse2")]
+pub use x86::{
+    is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd, is_recent_amd,
+    is_recent_intel,
+};
 #[cfg(not(target_feature = "sse2"))]
 pub use {
-    never as is_early_amd, never as is_known_newest_amd, never as is_newest_amd,
-    never as is_recent_amd, never as is_recent_intel,
+    never as is_early_amd, never as is_known_newest_amd, never as is_known_recent_amd,
+    never as is_newest_amd, never as is_recent_amd, never as is_recent_intel,
 };
 
 #[cfg(not(target_feature = "sse2"))]

@@ -1,6 +1,6 @@
 //! NEON: four 32-bit lanes, or four 64-bit ones in two registers. This module is built only for targets whose every CPU has it.
 
-use super::{InstructionSet, Task, Width};
+use super::{Cpu, InstructionSet, Task, Width};
 use crate::cell::Cell;
 use crate::kernel::simd::vector::Simd;
 use core::arch::aarch64::*;
@@ -13,7 +13,7 @@ pub struct Wide;
 
 impl InstructionSet for Neon {
     #[inline(always)]
-    fn detect() -> Option<Self> {
+    fn detect(_: Cpu) -> Option<Self> {
         Some(Self)
     }
 

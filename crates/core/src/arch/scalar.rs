@@ -1,12 +1,12 @@
 //! No vectors, which leaves all work to the scalar kernel.
 
-use super::{InstructionSet, Task, Width};
+use super::{Cpu, InstructionSet, Task, Width};
 
 pub struct Scalar;
 
 impl InstructionSet for Scalar {
     #[inline(always)]
-    fn detect() -> Option<Self> {
+    fn detect(_: Cpu) -> Option<Self> {
         Some(Self)
     }
 

@@ -59,20 +59,31 @@ fn kind_of(maker: u32, signature: u32, has_avx512: bool) -> u8 {
     }
 }
 
-#[inline(always)]
-pub fn has_avx2() -> bool {
-    kind() > NO_AVX2
-}
+/// This CPU. Each place that asks for it has code for the first time, so a choice among back ends asks only once.
+#[derive(Clone, Copy)]
+pub struct Cpu(u8);
 
-#[inline(always)]
-pub fn has_avx512() -> bool {
-    kind() > LACKING
-}
+impl Cpu {
+    #[inline(always)]
+    pub fn get() -> Self {
+        Self(kind())
+    }
 
-/// Whether it has AVX-512, and does not run it in halves.
-#[inline(always)]
-pub fn has_full_avx512() -> bool {
-    kind() > HALVED
+    #[inline(always)]
+    pub fn has_avx2(self) -> bool {
+        self.0 > NO_AVX2
+    }
+
+    #[inline(always)]
+    pub fn has_avx512(self) -> bool {
+        self.0 > LACKING
+    }
+
+    /// Whether it has AVX-512, and does not run it in halves.
+    #[inline(always)]
+    pub fn has_full_avx512(self) -> bool {
+        self.0 > HALVED
+    }
 }
 
 // The questions that only larger maps ask are out of line, which keeps the library small.
@@ -96,7 +107,7 @@ pub fn is_early_amd() -> bool {
 }
 
 /// Whether it has AVX-512 and is AMD's, and so is a Zen 4 or later.
-#[inline(always)]
+#[inline(never)]
 pub fn is_recent_amd() -> bool {
     matches!(kind(), HALVED | OTHER)
 }
@@ -107,7 +118,13 @@ pub fn is_newest_amd() -> bool {
     kind() == OTHER
 }
 
-/// The same, but false until one of the other functions has asked the CPU.
+// These two make no call, and so are false until one of the other functions has asked the CPU.
+
+#[inline(always)]
+pub fn is_known_recent_amd() -> bool {
+    matches!(KIND.load(Relaxed), HALVED | OTHER)
+}
+
 #[inline(always)]
 pub fn is_known_newest_amd() -> bool {
     KIND.load(Relaxed) == OTHER

@@ -20,7 +20,7 @@ pub fn solve(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
 #[inline(never)]
 fn swept(job: &Job, band: &Map, edge: &mut [i64]) -> Result {
     let (area, edge) = (&mut Area::new(*band), Debt::slice(edge));
-    area.reverse_if(job.rules.is_reach);
+    area.shared_reverse_if(job.rules.is_reach);
     convert::to_debts(job.backend, job.rules, edge);
     let result = sweep(job, area, edge, &[], None);
     convert::to_values(job.backend, job.rules, edge);

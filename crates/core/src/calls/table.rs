@@ -65,7 +65,7 @@ fn as_its_own_edge(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Option<R
     }
     plan::falls_back_to_scalar_table(job, map).then(|| {
         let area = &mut Area::with_table(*map, table);
-        area.reverse_if(job.rules.is_reach);
+        area.shared_reverse_if(job.rules.is_reach);
         in_table::whole(job, area, exit).map(drop)
     })
 }
@@ -80,11 +80,11 @@ fn over_last_row(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
         false => ((0..1, top), (1..rows, bottom)),
     };
     let edge = exit_edge(edge, exit);
-    for mut area in
-        [Area::with_table(map.cut(others, 0..cols), rest), Area::new(map.cut(last, 0..cols))]
+    for area in
+        &mut [Area::with_table(map.cut(others, 0..cols), rest), Area::new(map.cut(last, 0..cols))]
     {
-        area.reverse_if(is_reach);
-        sweep(job, &mut area, edge, &[], None)?;
+        area.shared_reverse_if(is_reach);
+        sweep(job, area, edge, &[], None)?;
     }
     convert::to_values(job.backend, job.rules, edge);
     Ok(())

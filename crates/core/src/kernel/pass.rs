@@ -120,7 +120,9 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
         side: &mut [Debt; N],
     ) -> Result {
         assert!(N <= self.left);
-        let stagger = if S::trails::<T>() { Stagger::<N>::USUAL } else { Stagger::ABREAST };
+        // With an output too, a long step has no registers to spare on x86-64, and gains little by trailing.
+        let is_crowded = cfg!(target_arch = "x86_64") && S::IS_LONG && size_of::<O::Value>() > 0;
+        let stagger = if is_crowded { Stagger::ABREAST } else { Stagger::<N>::USUAL };
         let (mut cells, mut values) = (stagger.skewed(self.cells), stagger.skewed(self.values));
         let mut debts = *side;
         let (mut slot, mut seen) =

@@ -10,12 +10,8 @@ use core::hint::select_unpredictable;
 pub trait Step: Copy {
     /// The debt beyond the map, where it has no exit.
     const OUTSIDE: Debt = Debt::DEAD;
-
-    /// Whether the rows of a pass should trail each other, as `stagger.rs` describes.
-    #[inline(always)]
-    fn trails<T>() -> bool {
-        true
-    }
+    /// Whether it tests both for a wall and for the cap.
+    const IS_LONG: bool = false;
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
@@ -124,7 +120,8 @@ impl<const WHOLE: bool> Step for Walled<WHOLE> {
 #[derive(Clone, Copy)]
 pub struct Ruled<const WHOLE: bool = false> {
     cap: Debt,
-    /// Without walls, a value that no valid cell has.
+    /// Without walls, a value that no cell has. There is none for 64-bit cells. For them it is a number whose subtraction
+    /// overflows only at a wall.
     wall: i64,
 }
 
@@ -134,19 +131,14 @@ impl<const WHOLE: bool> Ruled<WHOLE> {
         const LARGEST: Debt = Debt::of(i64::MAX - (1 << 32));
         const { assert!(Debt::of(MOST_GAIN + (i32::MAX as i64) * (1 << 31)).0 <= LARGEST.0) };
         let cap = if WHOLE { rules.cap().min(LARGEST) } else { rules.cap() };
-        Self { cap, wall: if rules.walls { T::WALL.into() } else { i64::MAX } }
+        let wall = if rules.walls { T::WALL.into() } else { i64::MAX };
+        Self { cap, wall: if size_of::<T>() == 8 { rules.walls.into() } else { wall } }
     }
 }
 
 impl<const WHOLE: bool> Step for Ruled<WHOLE> {
     const OUTSIDE: Debt = if WHOLE { Debt::of(i64::MAX - (1 << 31)) } else { Debt::DEAD };
-
-    /// On x86-64, trailing gains this step about a twentieth, and less if 64-bit cells leave it short of registers. That repays the
-    /// code only on whole maps, as lanes take nearly all tiles there.
-    #[inline(always)]
-    fn trails<T>() -> bool {
-        !cfg!(target_arch = "x86_64") || WHOLE && size_of::<T>() < 8
-    }
+    const IS_LONG: bool = true;
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
@@ -160,14 +152,12 @@ impl<const WHOLE: bool> Step for Ruled<WHOLE> {
 
     #[inline(always)]
     fn enter<T: Cell>(self, next: Debt, cell: T, seen: &mut Seen) -> Debt {
-        let is_wall = cell.into() == self.wall;
-        // That is 0 for a real wall.
-        seen.note::<T>(select_unpredictable(is_wall, self.wall & i64::MAX, cell.into()));
-        if WHOLE && size_of::<T>() == 8 {
-            // A wall of 64 bits changes the sign of any debt here, which puts it above the cap.
-            let debt = next.before(cell.into());
-            return select_unpredictable(debt > self.cap, Self::OUTSIDE, debt);
-        }
+        let is_wall = match size_of::<T>() {
+            8 => i64::overflowing_sub(cell.into(), self.wall).1,
+            _ => cell.into() == self.wall,
+        };
+        // Any valid cell can stand in for a wall, and this one is in a register.
+        seen.note::<T>(select_unpredictable(is_wall, self.wall, cell.into()));
         let debt = select_unpredictable(is_wall, Self::OUTSIDE, next.before(cell.into()));
         let is_over = if WHOLE { self.cap.0.wrapping_sub(debt.0) < 0 } else { debt > self.cap };
         select_unpredictable(is_over, Self::OUTSIDE, debt)

@@ -2,7 +2,8 @@
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{
-    is_early_amd, is_known_newest_amd, is_newest_amd, is_recent_amd, is_recent_intel,
+    is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd, is_recent_amd,
+    is_recent_intel,
 };
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::{area::Area, layout::Layout, map::Map};
@@ -251,7 +252,7 @@ pub fn prefetches_packed(cells: usize, cols: usize) -> bool {
 pub fn packed_lead(cells: usize, cols: usize, height: usize) -> usize {
     if !prefetches_packed(cells, cols) {
         0
-    } else if !is_recent_amd() {
+    } else if !is_known_recent_amd() {
         4 * height * cols + IN_ORDER_BYTES / 2
     } else if cols > SELF_FETCHING_COLS || cells > L3_CELLS && is_known_newest_amd() {
         4 * height * cols + FAR_BYTES

@@ -48,9 +48,9 @@ impl<S: Simd> Chunks<'_, '_, '_, S> {
             let mut first = turns.end - 4;
             while first >= turns.start {
                 let is_staged = !in_place.contains(&first);
-                // A trace and a copy share the room evenly. Both are as wide as the chunk.
+                // A trace and a copy share the room evenly. Both are as wide as the chunk, and a column's bytes are a power of two.
                 let size = if is_traced { size_of::<S::Lane>() << u32::from(is_staged) } else { 4 };
-                let most = bytes >> (trace_rows * size).ilog2();
+                let most = bytes >> (trace_rows * size).trailing_zeros();
                 let mut stop = match is_staged {
                     true if first >= in_place.end && !in_place.is_empty() => in_place.end,
                     true => turns.start,

@@ -116,7 +116,7 @@ fn copy<S: Simd<Lane = i32>>(
             return false;
         }
         // As one number, the type and the rules cost each row a single jump.
-        let kind = map.cell_size().ilog2() as usize
+        let kind = map.cell_size().trailing_zeros() as usize
             + match (is_within, intake.walls) {
                 (true, false) => 0,
                 (true, true) if map.cell_size() < 4 => 8,

@@ -109,7 +109,10 @@ impl<L: Lane> Window<L> {
         let base = if cap <= Self::SPAN { 0 } else { base };
         let below = if base == 0 { i64::MAX } else { low - base };
         let above = if cap - base < Self::SPAN { i64::MAX } else { Self::SPAN - (high - base) };
-        let limit = (below.min(above) >> (steps.ilog2() + 1)).min(Self::UNIT).min(1 << 31) - 1;
+        let limit = (below.min(above) >> (usize::BITS - (steps | 1).leading_zeros()))
+            .min(Self::UNIT)
+            .min(1 << 31)
+            - 1;
         let floor = Self::RULED_TOP - (cap - base).min(Self::SPAN);
         let is_enough = match L::BITS {
             64 => limit >= i32::MAX.into() && steps < Self::OPEN_STEPS,
