@@ -126,7 +126,7 @@ pub fn edge_from<'a>(slots: Scratch<'a>, source: &[Debt]) -> &'a mut [Debt] {
 /// The edge below a whole map. The only way out is under the last cell, with the debt `exit`.
 #[inline(always)]
 pub fn exit_edge(slots: Scratch<'_>, exit: Debt) -> &mut [Debt] {
-    let edge = edge_from(slots, &[]);
+    let edge = dead_edge(slots);
     edge[edge.len() - 1] = exit;
     edge
 }

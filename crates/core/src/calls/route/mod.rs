@@ -18,7 +18,9 @@ use crate::kernel::tile::{Job, Next};
 use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
 use crate::rules::{Debt, Goal, NO_WAY};
-use crate::workspace::{Scratch, as_flags, assume_init, dead_edge, edge_from, fill, with_scratch};
+use crate::workspace::{
+    Scratch, as_flags, assume_init, dead_edge, edge_from, exit_edge, fill, with_scratch,
+};
 use crate::{arch::Width, area::Area, hints::branch, map::Map, sweep::sweep};
 use ahead::Ahead;
 use core::{hint::select_unpredictable, mem::MaybeUninit};
@@ -135,8 +137,8 @@ fn by_table(cells: &[i32], cols: usize, moves: &mut [MaybeUninit<u8>]) -> i64 {
 fn as_one_leaf(job: &Job, map: &Map, moves: &mut [MaybeUninit<u8>]) -> Result<i64> {
     let (rows, cols, mut room) = (map.rows(), map.cols(), [MaybeUninit::uninit(); LEAF_CELLS]);
     let [mut bottom, mut right] = [[MaybeUninit::uninit(); LEAF_SIDE]; 2];
-    let (bottom, right) = (dead_edge(&mut bottom[..cols]), dead_edge(&mut right[..rows]));
-    bottom[cols - 1] = Debt::ZERO;
+    let (bottom, right) =
+        (exit_edge(&mut bottom[..cols], Debt::ZERO), dead_edge(&mut right[..rows]));
     let room = &mut room[..rows * cols];
     scalar::ways(job.rules, map, false, [bottom, right], room)?;
     let need = bottom[0].least_hp()?;
