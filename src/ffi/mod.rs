@@ -121,7 +121,7 @@ pub unsafe extern "C" fn dungeon_route(
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
     // SAFETY: the header's contract, by which `moves` has `moves_size` bytes.
     unsafe {
-        request.run_line_or_any(
+        request.run_plain_or_any(
             #[inline(always)]
             move |solver, map, out| {
                 let (moves, len) = (moves.cast::<MaybeUninit<u8>>(), map.rows() + map.cols() - 2);

@@ -42,40 +42,28 @@ pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut 
 }
 
 impl Request {
-    /// `run`, with a second copy of `work` for tiny maps of `i32` that have no options. The output is one value, or a table.
+    /// `run`, with more copies of `work` for tiny maps of `i32` that have no options. The output is one value, or a table.
+    ///
+    /// For a table or a route, a row is told apart before the checks, which saves a single cell a tenth. A route also has a
+    /// copy for a column, as on a line the frame that other maps need would take a fifth of the time.
     ///
     /// # Safety
     /// As for `run`.
     #[inline(always)]
     pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
-        // SAFETY: as promised by the caller.
-        unsafe {
-            match self.plain_shape().and_then(|shape| self.plain(shape)) {
-                Some(tiny) => tiny.run(Options::new(), self.kind, work),
-                None => self.run_apart::<false>(work),
-            }
-        }
-    }
-
-    /// The same for one value, with more copies for a row and for a column. On those, the frame that other maps need would
-    /// take a fifth of the time. A row is told apart before the checks, which saves a single cell a tenth.
-    ///
-    /// # Safety
-    /// As for `run`.
-    #[inline(always)]
-    pub unsafe fn run_line_or_any(self, work: impl Work + Copy) -> dungeon_status {
-        // SAFETY: as promised by the caller.
+        let kind = self.kind;
+        // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns.
         unsafe {
             let status = match self.plain_shape() {
-                Some([1, cols]) => self.plain([1, cols]).map(
+                Some([1, cols]) if kind != Kind::Gain => self.plain([1, cols]).map(
                     #[inline(always)]
-                    |row| row.run(Options::new(), Kind::Need, work),
+                    |row| row.run(Options::new(), kind, work),
                 ),
                 Some([rows, cols]) => self.plain([rows, cols]).map(
                     #[inline(always)]
-                    |tiny| match cols {
-                        1 => tiny.run(Options::new(), Kind::Need, work),
-                        _ => tiny.run_apart::<2, WIDEST>(work),
+                    |tiny| match kind == Kind::Need && cols != 1 {
+                        true => tiny.run_apart::<2, WIDEST>(work),
+                        false => tiny.run(Options::new(), kind, work),
                     },
                 ),
                 None => None,

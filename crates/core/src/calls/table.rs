@@ -11,11 +11,11 @@ use crate::{arch::Width, area::Area, error::Result, hints::apart, map::Map, swee
 #[inline(always)]
 pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if let Some(cells) = map.as_slice().filter(|_| !LEAN && job.rules.is_plain()) {
-        if let Some(cols) = plan::table_cols_in_registers(map) {
-            match apart(cells.len() == cols) {
-                true => narrow::table_of_row(cells, table),
-                false => narrow::table(cells, cols, table),
-            }
+        if apart(map.rows() == 1) {
+            narrow::table_of_row(cells, table);
+            return Ok(());
+        } else if apart(map.cols() <= narrow::TABLE_COLS) {
+            narrow::table(cells, map.cols(), table);
             return Ok(());
         } else if plan::is_scalar_table(map) {
             return in_table::packed(cells, map.rows(), map.cols(), table);

@@ -124,7 +124,7 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
     copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
 }
 
-/// The same for one short row, on which the call of a copy would take a fifth of the time.
+/// The same for one row of any length. On a short one, the call of a copy would take a fifth of the time.
 #[inline(always)]
 pub fn table_of_row(cells: &[i32], table: Scratch) {
     let mut need = 1;

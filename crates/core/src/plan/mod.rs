@@ -24,7 +24,6 @@ pub use shortcut::*;
 pub use sweep::*;
 pub use table::*;
 
-use crate::kernel::narrow;
 use crate::{area::Area, hints::apart, map::Map, rules::Rules};
 
 /// True on bare metal, where flash and stack count for more than speed. There `kernel::lean` does all
@@ -129,14 +128,4 @@ pub fn stages_for_direct(area: &Area) -> bool {
         && (map.cols() >= STAGED_LOW_COLS
             || map.cols() >= 9 && map.cell_size() == 8 && map.is_one_run()
             || suits_lanes(area, Rules::PLAIN))
-}
-
-/// The width with which the table of packed `i32` cells under the plain rules goes to `narrow.rs`, if it
-/// does. A long row has the same table as a column.
-#[inline(always)]
-pub fn table_cols_in_registers(map: &Map) -> Option<usize> {
-    match map.cols() {
-        cols if apart(cols <= narrow::TABLE_COLS) => Some(cols),
-        _ => (map.rows() == 1).then_some(1),
-    }
 }
