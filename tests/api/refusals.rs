@@ -15,6 +15,8 @@ struct Args {
     options: dungeon_options,
     /// The output's offset in its buffer, in bytes, or `None` for a null pointer.
     out: Option<usize>,
+    /// The rows and columns for which the buffers are made.
+    room: [usize; 2],
     /// How much too small every buffer is.
     short: usize,
 }
@@ -35,7 +37,8 @@ fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 8] {
         col_stride: 4,
         cell_size: 4,
     };
-    let mut args = Args { map: Some(good), options: Default::default(), out: Some(0), short: 0 };
+    let mut args =
+        Args { map: Some(good), options: Default::default(), out: Some(0), room: [2, 3], short: 0 };
     spoil(&mut args);
     let statuses = statuses_with(&args, &args.options);
     assert_eq!(
@@ -48,6 +51,9 @@ fn statuses(spoil: impl Fn(&mut Args)) -> [i32; 8] {
 
 fn statuses_with(args: &Args, options: *const dungeon_options) -> [i32; 8] {
     let (map, short) = (args.map.as_ref().map_or(null(), |map| map), args.short);
+    let [rows, cols] = args.room;
+    let [moves_size, table_len, edge_len] =
+        [rows + cols - 1, rows * cols, cols].map(|len| len - short);
     std::array::from_fn(|call| {
         // Read at any offset, these bytes are valid edge values.
         let (mut buffer, mut moves) = ([0x0505_0505_0505_0505i64; 16], UNTOUCHED);
@@ -59,11 +65,11 @@ fn statuses_with(args: &Args, options: *const dungeon_options) -> [i32; 8] {
                 0 => dungeon_solve(map, options, out),
                 1 => dungeon_max_gain(map, options, out),
                 2 => dungeon_solve_batch(map, 2, 24, options, out),
-                3 => dungeon_route(map, options, moves.as_mut_ptr().cast(), 4 - short, out),
-                4 => dungeon_table(map, options, out, 6 - short),
-                5 => dungeon_solve_band(map, options, out, 3 - short),
-                6 => dungeon_reach(map, options, 1, out, 6 - short),
-                _ => dungeon_reach_band(map, options, out, 3 - short),
+                3 => dungeon_route(map, options, moves.as_mut_ptr().cast(), moves_size, out),
+                4 => dungeon_table(map, options, out, table_len),
+                5 => dungeon_solve_band(map, options, out, edge_len),
+                6 => dungeon_reach(map, options, 1, out, table_len),
+                _ => dungeon_reach_band(map, options, out, edge_len),
             }
         };
         assert!(status == DUNGEON_OK || (buffer, moves) == (before, UNTOUCHED));
@@ -113,6 +119,33 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
                 args.short = 1;
             };
             assert_eq!(statuses(both), [status; 8], "faults {first} and {second}");
+        }
+    }
+}
+
+/// Short rows and columns have checks of their own.
+#[test]
+fn a_line_is_refused_as_other_maps_are() {
+    let (ok, small) = (DUNGEON_OK, DUNGEON_ERR_BUFFER_TOO_SMALL);
+    for room @ [rows, cols] in [[1, 1], [1, 3], [3, 1]] {
+        let with = |spoil: Spoil| {
+            statuses(|a| {
+                *map(a) = dungeon_map { rows, cols, row_stride: 4 * cols as isize, ..*map(a) };
+                a.room = room;
+                spoil(a);
+            })
+        };
+        assert_eq!(with(|_| {}), [ok; 8]);
+        assert_eq!(with(|a| a.short = 1), [ok, ok, ok, small, small, small, small, small]);
+        let faults: [(i32, Spoil); 5] = [
+            (DUNGEON_ERR_NULL_POINTER, |a| a.out = None),
+            (DUNGEON_ERR_NULL_POINTER, |a| map(a).cells = null()),
+            (DUNGEON_ERR_INVALID_ARGUMENT, |a| map(a).cell_size = 3),
+            (DUNGEON_ERR_MISALIGNED, |a| map(a).cells = CELLS.as_ptr().wrapping_byte_add(2).cast()),
+            (DUNGEON_ERR_MISALIGNED, |a| a.out = Some(2)),
+        ];
+        for (fault, (status, spoil)) in faults.into_iter().enumerate() {
+            assert_eq!(with(spoil), [status; 8], "fault {fault} on {rows} x {cols}");
         }
     }
 }
