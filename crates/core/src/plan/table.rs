@@ -2,7 +2,7 @@
 
 use super::{LEAN, SCALAR_ROWS, TILE_ROWS};
 use super::{crew, is_column_major, repays_gaps, streams_table, transposes_scalar_whole};
-use crate::arch::{Width, is_recent_amd};
+use crate::arch::{Width, is_known_newest_amd, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
 use crate::{hints::apart, layout::Layout, map::Map, rules::Rules};
 
@@ -102,11 +102,13 @@ pub const FIRST_SETBACK: usize = 4 * SETBACK_ROWS;
 /// It takes so many of them at a time. x86-64 has no registers for more.
 pub const SETBACK_ROWS: usize = 3;
 
-/// How many of these `rows` to leave to scalar code, where the rest fill strips of this `height`. Two cost less than
-/// another strip.
+/// How many of these `rows` scalar code should solve first, so that the rest fill strips of this `height`. It must solve one.
+/// Two more cost less than another strip. On a Zen 5, where a vector instruction takes at least two cycles, so do
+/// up to five short ones.
 #[inline(always)]
-pub fn spare_table_rows(rows: usize, height: usize) -> usize {
-    if rows % height <= 2 { rows % height } else { 0 }
+pub fn bottom_table_rows(rows: usize, cols: usize, height: usize) -> usize {
+    let spare = (rows - 1) % height;
+    1 + if spare <= 2 || spare * cols <= 170 && is_known_newest_amd() { spare } else { 0 }
 }
 
 /// How many values ahead each lane of a strip of this `height` should ask for the table, or else 0. On short rows

@@ -8,8 +8,8 @@
 //! - A lane that has finished its row starts afresh at the end of the row above. The lane below it has done the
 //!   same, so it finds the needs that are there already.
 //!
-//! So no store needs a mask. Scalar code solves the bottom row, and the few cells of the very last turn, which
-//! would run off the map.
+//! So no store needs a mask. Scalar code solves the bottom row, any rows next to it that would not repay a strip,
+//! and the few cells of the very last turn, which would run off the map.
 //!
 //! Lanes hold needs. For `next` in 1..2^31, `max(next, cell + 1) - cell` is in 1..2^32, so as an `i32` it is right
 //! or negative. If `cell + 1` wraps, it is at most 0. So the first wrong value is below 1, and raises the alarm.
@@ -18,8 +18,8 @@
 use super::prefetch::Stream;
 use super::vector::{Lane, Simd};
 use crate::hints::{inlined, lesser, opaque, prefetch, unrolled};
-use crate::{arch::Task, plan, rules::need_before, workspace::Scratch};
-use core::ops::Range;
+use crate::{arch::Task, kernel::in_table, plan, rules::need_before, workspace::Scratch};
+use core::{ops::Range, slice};
 
 /// The columns by which a lane trails the one below it.
 const LAG: usize = 2;
@@ -44,19 +44,25 @@ impl Task for Table<'_> {
             let (Self { cells, rows, cols, table }, len) = (self, S::LANES);
             let fits = rows.checked_mul(cols) == Some(cells.len()) && table.len() == cells.len();
             (fits && rows > len && cols >= FEWEST_COLS && len <= 8).then_some(())?;
-            let run = Run { cells: cells.as_ptr(), table: table.as_mut_ptr().cast(), rows, cols };
-            // The rows from `end` on are solved.
-            let (mut end, mut row_fits, mut setback) = (rows, false, plan::FIRST_SETBACK);
+            // The rows from `end` on are solved first.
+            let mut end = rows - plan::bottom_table_rows(rows, cols, len);
+            in_table::packed(
+                cells.get(end * cols..)?,
+                rows - end,
+                cols,
+                table.get_mut(end * cols..)?,
+            )
+            .ok()?;
+            let run = Run { cells: cells.as_ptr(), table: table.as_mut_ptr().cast(), cols };
+            let (mut setback, mut follows_lanes) = (plan::FIRST_SETBACK, false);
             // SAFETY: the map is whole. Each piece lies in it, and all after that piece has been solved. Lanes start
             // from a row that fits and has a whole strip above it, and solve only rows that fit.
             unsafe {
-                for _ in 0..=plan::spare_table_rows(rows - 1, len) {
-                    end -= 1;
-                    row_fits = run.solve_row(end, cols);
-                }
                 while end > 0 {
                     end = end.max(len);
-                    if row_fits && run.solve_strip(simd, end).is_some() {
+                    follows_lanes = (follows_lanes || run.fits(end))
+                        && run.solve_strip(simd, rows, end).is_some();
+                    if follows_lanes {
                         end -= len;
                         continue;
                     }
@@ -65,8 +71,7 @@ impl Task for Table<'_> {
                         return Some(());
                     }
                     run.solve_rows(end - setback..end);
-                    (end, setback) = (end - setback - 1, 4 * setback);
-                    row_fits = run.solve_row(end, cols);
+                    (end, setback) = (end - setback, 4 * setback);
                 }
                 let unsolved = (cols + ramp::<S>()) % 4;
                 for (row, cols) in [(1, unsolved.saturating_sub(LAG)), (0, unsolved)] {
@@ -85,39 +90,42 @@ const fn ramp<S: Simd>() -> usize {
     (S::LANES - 1) * LAG
 }
 
-/// A map of `rows` and `cols`, and a table of as many values that it alone may use.
+/// A map of so many `cols`, and a table of as many values that it alone may use.
 #[derive(Clone, Copy)]
 struct Run {
     cells: *const i32,
     table: *mut i64,
-    rows: usize,
     cols: usize,
 }
 
 impl Run {
-    /// Solves the first `len` cells of `row` in 64 bits, and tells whether their needs fit 32.
+    /// Whether the needs of `row` fit 32 bits.
     ///
     /// # Safety
-    /// The map has those cells, and all after them are solved.
+    /// The map has that row, and it is solved.
+    #[inline(always)]
+    unsafe fn fits(&self, row: usize) -> bool {
+        // SAFETY: as promised by the caller.
+        let needs = unsafe { slice::from_raw_parts(self.table.add(row * self.cols), self.cols) };
+        needs.iter().fold(0, |bits, need| bits | need) <= i32::MAX.into()
+    }
+
+    /// Solves the first `len` cells of `row` in 64 bits.
+    ///
+    /// # Safety
+    /// The map has those cells and a row below them, and all after them are solved.
     #[inline(never)]
-    unsafe fn solve_row(&self, row: usize, len: usize) -> bool {
-        let Self { cells, table, rows, cols } = *self;
-        let (start, is_last, mut bits) = (row * cols, row + 1 == rows, 0);
+    unsafe fn solve_row(&self, row: usize, len: usize) {
+        let (Self { cells, table, cols }, start) = (*self, row * self.cols);
         // SAFETY: as promised by the caller.
         unsafe {
-            let mut need = match len < cols {
-                true => table.add(start + len).read(),
-                false if is_last => 1,
-                false => i64::MAX,
-            };
+            let mut need = if len < cols { table.add(start + len).read() } else { i64::MAX };
             for at in (start..start + len).rev() {
-                let next = if is_last { need } else { need.min(table.add(at + cols).read()) };
+                let next = lesser(need, table.add(at + cols).read());
                 need = need_before(next, cells.add(at).read().into());
                 table.add(at).write(need);
-                bits |= need;
             }
         }
-        bits <= i32::MAX.into()
     }
 
     /// Solves whole `rows` in 64 bits, a few together so that their steps overlap. That hides their order in memory
@@ -131,7 +139,7 @@ impl Run {
         #[cfg(test)]
         crate::kernel::tests::count_scalar_cells(rows.len() * self.cols);
 
-        let (Self { cells, table, cols, .. }, Range { start, mut end }) = (*self, rows);
+        let (Self { cells, table, cols }, Range { start, mut end }) = (*self, rows);
         // SAFETY: as promised by the caller. Both pointers go back along the top row of a group.
         unsafe {
             while end - start >= N {
@@ -153,7 +161,7 @@ impl Run {
                     });
                 }
             }
-            (start..end).rev().for_each(|row| _ = self.solve_row(row, cols));
+            (start..end).rev().for_each(|row| self.solve_row(row, cols));
         }
     }
 
@@ -164,8 +172,8 @@ impl Run {
     /// The map has those rows, of at least `FEWEST_COLS`. Row `end` is solved, and its needs fit 32 bits. There are
     /// at most eight lanes.
     #[inline(always)]
-    unsafe fn solve_strip<S: Simd>(self, simd: S, end: usize) -> Option<()> {
-        let (Self { cells, table, rows, cols }, idle) = (self, simd.constant(1 << 24));
+    unsafe fn solve_strip<S: Simd>(self, simd: S, rows: usize, end: usize) -> Option<()> {
+        let (Self { cells, table, cols }, idle) = (self, simd.constant(1 << 24));
         let (cells, table) = (cells.wrapping_add(end * cols), table.wrapping_add(end * cols));
         let mut turns = Turns { simd, cells, table, cols, tops: [idle; LAG], least: idle };
         let lead = plan::packed_lead(rows, cols, S::LANES);

@@ -16,7 +16,7 @@ fn setback_rows(cells: &[i32], cols: usize) -> usize {
         COUNTS.take();
         let is_solved = backend.run(Width::Few, Table { cells, rows, cols, table }).is_some();
         assert!(is_solved && found == expected, "{rows} x {cols} on {backend:?}");
-        COUNTS.get().scalar / cols
+        COUNTS.get().scalar / cols - plan::bottom_table_rows(rows, cols, backend.lanes(Width::Few))
     };
     simd_backends().filter(|&backend| backend != Backend::Neon).map(on).max().unwrap()
 }
@@ -47,10 +47,24 @@ fn lanes_go_on_with_a_table_once_its_needs_fit_again() {
                     cells[healing * cols..][..2 * cols].fill(i32::MAX);
                 }
                 let setback = setback_rows(&cells, cols);
-                // Only single rows, which are not counted, solve the map's first cells and its last rows.
-                assert!(setback > 0 || deadly == 0 || deadly + 3 >= rows, "row {deadly} of {rows}");
+                // Scalar code solves the map's first cells and its bottom rows in any case.
+                let is_bottom = deadly + plan::bottom_table_rows(rows, cols, 8) >= rows;
+                assert!(setback > 0 || deadly == 0 || is_bottom, "row {deadly} of {rows}");
                 assert!(gap > 1 || setback <= plan::FIRST_SETBACK + 8, "row {deadly} of {rows}");
             }
+        }
+    }
+}
+
+/// Two deadly rows add 2^32 to each need, so its low half looks ordinary.
+#[test]
+fn lanes_never_start_from_a_row_whose_needs_do_not_fit() {
+    let rng = &mut Rng::with_seed(57);
+    for rows in 41..=48 {
+        for deadly in 9..rows - 1 {
+            let mut cells: Vec<_> = (0..rows * 20).map(|_| rng.i32(-100..0)).collect();
+            cells[deadly * 20..][..40].fill(i32::MIN);
+            assert!(setback_rows(&cells, 20) > 0, "row {deadly} of {rows}");
         }
     }
 }
