@@ -18,6 +18,8 @@ pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
             narrow::table(cells, map.cols(), table);
             return Ok(());
         } else if plan::is_scalar_table(map) {
+            #[cfg(test)]
+            crate::kernel::tests::count_scalar_cells(cells.len());
             return in_table::packed(cells, map.rows(), map.cols(), table);
         }
     }

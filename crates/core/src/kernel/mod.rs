@@ -15,6 +15,6 @@ mod stagger;
 pub mod stairs;
 mod step;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 pub mod tile;
 mod value_step;

@@ -45,9 +45,6 @@ pub fn whole_inline(job: &Job, area: &mut Area, exit: Debt) -> Result<Debt> {
 /// which saves a small map up to a tenth of its time.
 #[inline(never)]
 pub fn packed(cells: &[i32], rows: usize, cols: usize, table: Scratch) -> Result {
-    #[cfg(test)]
-    super::tests::count_scalar_cells(cells.len());
-
     let area = &mut Area::with_table(Map::new(cells, rows, cols)?, table);
     let rows = Rows::new(area, [Line::dead::<Needs>(); 2], 1, false);
     // SAFETY: the cells have that type, and such a line has any length.

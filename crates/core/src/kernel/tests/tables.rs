@@ -16,7 +16,7 @@ fn setback_rows(cells: &[i32], cols: usize) -> usize {
         COUNTS.take();
         let is_solved = backend.run(Width::Few, Table { cells, rows, cols, table }).is_some();
         assert!(is_solved && found == expected, "{rows} x {cols} on {backend:?}");
-        COUNTS.get().scalar / cols - plan::bottom_table_rows(rows, cols, backend.lanes(Width::Few))
+        COUNTS.get().scalar / cols
     };
     simd_backends().filter(|&backend| backend != Backend::Neon).map(on).max().unwrap()
 }
@@ -47,7 +47,7 @@ fn lanes_go_on_with_a_table_once_its_needs_fit_again() {
                     cells[healing * cols..][..2 * cols].fill(i32::MAX);
                 }
                 let setback = setback_rows(&cells, cols);
-                // Scalar code solves the map's first cells and its bottom rows in any case.
+                // The first cells and the bottom rows are not counted, as scalar code solves them in any case.
                 let is_bottom = deadly + plan::bottom_table_rows(rows, cols, 8) >= rows;
                 assert!(setback > 0 || deadly == 0 || is_bottom, "row {deadly} of {rows}");
                 assert!(gap > 1 || setback <= plan::FIRST_SETBACK + 8, "row {deadly} of {rows}");
