@@ -104,7 +104,7 @@ pub const SETBACK_ROWS: usize = 3;
 
 /// How many of these `rows` scalar code should solve first, so that the rest fill strips of this `height`. It must solve one.
 /// Two more cost less than another strip. On a Zen 5, where a vector instruction takes at least two cycles, so do
-/// up to five short ones.
+/// any that have at most 170 cells in all.
 #[inline(always)]
 pub fn bottom_table_rows(rows: usize, cols: usize, height: usize) -> usize {
     let spare = (rows - 1) % height;
