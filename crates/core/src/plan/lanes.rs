@@ -38,6 +38,8 @@ pub const FLOORED_COLS: usize = 256;
 pub const PANEL_COLS: usize = 3072;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
 pub const LOW_PANEL_COLS: usize = 2688;
+/// Panels take only maps of fewer columns.
+pub(super) const PANELLED_COLS: usize = 1 << 22;
 /// The widest map for `Packed`, whose edge then fills a page.
 pub const PACKED_COLS: usize = 896;
 /// It can take maps up to this wide at any height, as it asks for their rows ahead. Panels take most of the wider ones.
@@ -222,14 +224,17 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         let is_fed =
             is_near || backend.is_auto_on_intel_avx512() && is_fed_on_intel || is_recent_amd();
         // Deep strips repay their set-up on large squares. With eight lanes they gain a twentieth or more only from
-        // 641 columns and 25 rows on, but other vectors have steps of two cycles, which only they hide.
-        let is_few = rows < 2 * MAX_LANES || backend == Backend::Auto && cells > L3_CELLS;
+        // 641 columns and 25 rows on, but other vectors have steps of two cycles, which only they hide. Sixteen lanes take
+        // 17 to 32 rows in one strip, which makes a Zen 5 up to twice as fast.
+        let is_few = rows <= MAX_LANES || backend == Backend::Auto && cells > L3_CELLS;
         let width = if is_few { Width::Few } else { plain_width(backend, rows, cols, cells) };
         let lanes = backend.lanes(width);
         let has_eight = lanes == 8;
         let repays = match cols {
             ..=SHALLOW_COLS => true,
-            _ if cols <= 256 && lanes > 8 => rows <= 48 || cells > L3_CELLS / 2,
+            // Sixteen lanes would leave the top of these to eight, and set up twice.
+            ..200 if lanes > 8 && (33..=48).contains(&rows) => true,
+            _ if cols <= 256 && lanes > 8 => cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
             // From an Ice Lake's L3 cache, its one stream is up to a third faster than a panel.
@@ -381,7 +386,7 @@ pub fn panel_crew(job: &Job, area: &Area) -> Option<usize> {
     // Up to this width, the last panel is not much narrower than the others.
     if !is_plain_and_packed(map, job.rules)
         || area.has_table()
-        || !(TALL_PACKED_COLS + 1..1 << 22).contains(&cols)
+        || !(TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)
         || !shared_suits_lanes(area, job.rules)
     {
         return None;
