@@ -154,10 +154,12 @@ pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
     map.cols() > 80 && (map.cols() <= LONG_COLS || next.is_none_or(is_fed))
 }
 
-/// Whether a sweep should offer its tiles the next one to prefetch.
-#[inline(always)]
+/// Whether strips should be offered the `Next` cells to prefetch. A Zen 5 does that on smaller maps too. It loses up to a
+/// fifth if its L2 cache does hold them, and is up to three times as fast if no cache does.
+#[inline(never)]
 pub fn prefetches(map: &Map) -> bool {
-    map.len().saturating_mul(map.cell_size()) > L2_BYTES
+    let bytes = map.len().saturating_mul(map.cell_size());
+    bytes > L2_BYTES / 3 && (bytes > L2_BYTES || is_newest_amd())
 }
 
 /// A prefetch into the L2 cache must come so much earlier, or it only disturbs the hardware's own.

@@ -135,11 +135,14 @@ impl Task for Alone<'_, '_> {
                 let mut room = EdgeRoom::new();
                 let mut edge = dead_edge(simd, window, area.map(), room.slots())?;
                 edge.lanes()[cols - 1] = window.lane(exit);
+                // In 64-bit lanes, prefetches would cost a cached map about as much as they gain another.
+                let map = &{ *area.map() };
+                let prefetches = S::Lane::BITS == 32 && plan::prefetches(map);
                 let strips = Strips {
                     simd,
                     window,
                     area,
-                    next: None,
+                    next: prefetches.then_some(Next { map, cells: map.len() }),
                     edge: &mut edge,
                     side: &mut [],
                     keeps_top: false,

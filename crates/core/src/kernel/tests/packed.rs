@@ -100,6 +100,51 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
     }
 }
 
+/// Each of these is near a limit between two kernels on some CPU. In half of the cases, a column takes every debt beyond 32 bits.
+#[test]
+fn low_maps_are_exact_whichever_kernel_takes_them() {
+    let rng = &mut Rng::with_seed(49);
+    let long = [8, 9, 15, 16].into_iter().flat_map(|rows| [4095, 4100].map(|cols| (rows, cols)));
+    let short = [16, 17, 32, 33, 48].into_iter();
+    let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
+    for ((rows, cols), outgrows) in long.chain(short).flat_map(|it| [(it, false), (it, true)]) {
+        let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-100..=50)).collect();
+        if outgrows {
+            cells.iter_mut().skip(rng.usize(..cols)).step_by(cols).for_each(|it| *it = i32::MIN);
+        }
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let both = |backend| {
+            let mut solver = solver(Options::new(), backend);
+            (solver.min_hp(map).unwrap(), solver.max_gain(map).unwrap())
+        };
+        let exact = both(Backend::Scalar);
+        for backend in simd_backends().chain([Backend::Auto]) {
+            assert_eq!(both(backend), exact, "{rows} x {cols} on {backend:?}");
+        }
+    }
+}
+
+/// With 64-bit cells, every CPU prefetches such a tile. With others, only a Zen 5 does.
+#[test]
+fn a_whole_tile_that_is_prefetched_is_exact() {
+    let rng = &mut Rng::with_seed(50);
+    for (rows, cols) in [(256, 1024), (200, 700), (145, 1023)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-100..=50)).collect();
+        let wide: Vec<i64> = cells.iter().map(|&cell| cell.into()).collect();
+        let (map, wide) =
+            (Map::new(&cells, rows, cols).unwrap(), Map::new(&wide, rows, cols).unwrap());
+        assert!(plan::prefetches(&wide));
+        for map in [map, map.reversed(), wide] {
+            let exact = exact_debt(&map);
+            for backend in simd_backends() {
+                let (rules, area) = (&Rules::PLAIN, &mut Area::new(map));
+                let debt = backend.run(Width::Many, Alone { rules, area, exit: Debt::ZERO });
+                assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
+            }
+        }
+    }
+}
+
 /// The top strip has one, two or four rows to a lane, and need not fill them. It is read in place, with a side or
 /// none, and staged in whole or in its ramps.
 #[test]
@@ -168,7 +213,7 @@ fn a_stretch_that_meets_the_floor_is_taken_back() {
                 600, 1023, 1024, 1027, 1030, 1283, 2047, 2048, 2049, 2100, 2562, 3072, 3301, 4096,
             ])
             .unwrap();
-        let rows = rng.choice([16, 25, 28, 30, 32, 35, 63, 64, 80, 130]).unwrap();
+        let rows = rng.choice([9, 12, 15, 16, 25, 28, 30, 32, 35, 63, 64, 80, 130]).unwrap();
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
         let at = rng.usize(cols..rows * cols - 1);
         let fence = if case % 3 == 0 { 0 } else { -1 << 24 };
