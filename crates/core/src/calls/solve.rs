@@ -110,6 +110,7 @@ fn by_plan(job: &Job, single: &Single) -> Option<Debt> {
     match plan::direct(rows, cols) {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
+        _ if plan::passes_over_single(rows, cols) => None,
         Direct::Single => backend.run(Width::Few, single),
         Direct::Packed if plan::suits_packed(backend, rows, cols) => {
             backend.run(Width::Few, &single.0)

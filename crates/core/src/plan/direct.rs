@@ -1,7 +1,7 @@
 //! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
 
-use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, STRETCH_COLS, TILE_COLS};
-use crate::arch::{is_early_amd, is_known_newest_amd, is_newest_amd};
+use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, TILE_COLS};
+use crate::arch::{is_early_amd, is_known_newest_amd};
 use crate::{hints::apart, kernel::narrow};
 
 pub enum Direct {
@@ -58,16 +58,21 @@ fn widest() -> &'static [u8; HEIGHTS] {
     &WIDEST[usize::from(is_known_newest_amd())]
 }
 
+/// Whether to leave to a tile or a panel what `Single` could take. Their longer lag and their floorless step make a Zen 5 up to
+/// three fifths faster. With a row to a lane, `Single` is the faster.
+#[inline(always)]
+pub fn passes_over_single(rows: usize, cols: usize) -> bool {
+    (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)
+        && (9..=SINGLE_ROWS).contains(&rows)
+        && is_known_newest_amd()
+}
+
 /// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
 #[inline(always)]
 pub fn is_long_single(rows: usize, cols: usize) -> bool {
     // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
     let overflows_set = rows > 11 && cols % 1024 <= 2 || rows > 13 && (cols + 1) % 1024 <= 4;
-    // A Zen 5 is up to a half faster with a panel's longer lag and its floorless step. On shorter rows, a stretch of that step
-    // that is taken back would cost more than the others gain.
-    let repays_panel =
-        rows > 8 && (4 * STRETCH_COLS..PANELLED_COLS).contains(&cols) && is_newest_amd();
-    rows <= SINGLE_ROWS && !overflows_set && !repays_panel
+    rows <= SINGLE_ROWS && !overflows_set
 }
 
 /// Whether `Single`, with as many rows as lanes, should give one to each, which halves the loads. On short rows, the shorter

@@ -34,6 +34,9 @@ pub(super) const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } els
 pub const STRETCH_COLS: usize = TILE_COLS;
 /// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
 pub const FLOORED_COLS: usize = 256;
+/// In a low bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
+/// the time of a low map.
+pub const TRIAL_COLS: usize = 96;
 /// The widest panel whose edge is on the stack.
 pub const PANEL_COLS: usize = 3072;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.

@@ -90,7 +90,7 @@ fn crowds_thirds(map: &Map) -> bool {
 
 /// Whether eight lanes should trail so far that about four rows are in a set.
 /// Rows that are two cells short of colliding drift apart enough by themselves.
-#[inline(always)]
+#[inline(never)]
 pub fn lags_far(map: &Map) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
     // A narrow part does not repay the long ramps, unless the usual lag would leave all its rows in one set.

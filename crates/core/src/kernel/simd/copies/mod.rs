@@ -10,11 +10,11 @@ use super::prefetch::Prefetch;
 use super::source::Source;
 use super::step::{Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Unstaged};
 use super::strip::Trace;
-use super::vector::{Lane, Room, Simd};
+use super::vector::{Lane, MAX_LANES, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::hints::{hidden, inlined};
-use crate::plan::{self, FLOORED_COLS, STRETCH_COLS};
+use crate::plan::{self, FLOORED_COLS, STRETCH_COLS, TRIAL_COLS};
 use core::ops::Range;
 
 /// The tops of a turn, for each row of a lane.
@@ -211,6 +211,10 @@ impl<'a, S: Simd> Strip<'a, S> {
         });
         let mut unmasked = shape.unmasked(self.keeps_left);
         unmasked.end -= odd(unmasked.clone());
+        // With nothing below, its debts start from the exit's. A low strip has had no time to show whether they leave the floor.
+        if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead()) {
+            unmasked.end -= TRIAL_COLS as isize;
+        }
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
             let mut last = turns.start;
