@@ -59,7 +59,7 @@ fn widest() -> &'static [u8; HEIGHTS] {
 }
 
 /// Whether to leave to a tile or a panel what `Single` could take. Their longer lag and their floorless step make a Zen 5 up to
-/// three fifths faster. With a row to a lane, `Single` is the faster.
+/// two thirds faster. With a row to a lane, `Single` is the faster.
 #[inline(always)]
 pub fn passes_over_single(rows: usize, cols: usize) -> bool {
     (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)

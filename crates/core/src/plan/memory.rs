@@ -75,10 +75,12 @@ pub fn prefers_flat(map: &Map, cells: usize) -> bool {
     crowds(map, 2) || leaves_no_room || map.rows() <= MAX_LANES
 }
 
-/// Whether such strips repay their long ramps on this `part`. Else eight lanes are faster.
+/// Whether such strips repay their long ramps on this `part`. Else eight lanes are faster. Those also take sixteen rows in one
+/// strip, and unless they must trail far, are then up to a half faster on a Zen 5.
 #[inline(always)]
 pub fn repays_flat(part: &Map) -> bool {
-    part.rows() >= MAX_LANES && part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
+    part.cols() > if crowds(part, 2) { 1000 } else { 1500 }
+        && (part.rows() > MAX_LANES || part.rows() == MAX_LANES && lags_far(part))
 }
 
 /// Whether every third row of a deep strip is in one set, as at a width of 1366. Each row trails by a cell on average.

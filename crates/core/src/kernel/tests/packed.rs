@@ -104,7 +104,8 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
 #[test]
 fn low_maps_are_exact_whichever_kernel_takes_them() {
     let rng = &mut Rng::with_seed(49);
-    let long = [8, 9, 15, 16].into_iter().flat_map(|rows| [500, 501, 1029, 4100].map(|cols| (rows, cols)));
+    let long =
+        [8, 9, 15, 16].into_iter().flat_map(|rows| [500, 501, 1029, 4100].map(|cols| (rows, cols)));
     let short = [16, 17, 32, 33, 48].into_iter();
     let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
     for ((rows, cols), outgrows) in long.chain(short).flat_map(|it| [(it, false), (it, true)]) {
