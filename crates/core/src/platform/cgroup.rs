@@ -38,9 +38,14 @@ pub fn cpus(read: impl Fn(&CStr, &mut [u8]) -> Option<usize>) -> Option<usize> {
         let (controllers, group) = (fields.next()?, fields.next()?);
         let group = group.strip_suffix(b"/").unwrap_or(group);
         let ends = (0..=group.len()).filter(|&end| group.get(end).is_none_or(|&byte| byte == b'/'));
-        ends.filter_map(|end| quota(controllers, &group[..end])).min()
+        least(ends.filter_map(|end| quota(controllers, &group[..end])))
     };
-    groups[..len].split(|&byte| byte == b'\n').filter_map(tightest).min()
+    least(groups[..len].split(|&byte| byte == b'\n').filter_map(tightest))
+}
+
+/// As `Iterator::min`, which would have a second copy of the iterator's code for the first item.
+fn least(quotas: impl Iterator<Item = usize>) -> Option<usize> {
+    quotas.fold(None, |least, quota| Some(quota.min(least.unwrap_or(quota))))
 }
 
 /// Nothing for "max" and "-1", which mean no quota.
