@@ -59,11 +59,13 @@ fn widest() -> &'static [u8; HEIGHTS] {
 }
 
 /// Whether to leave to a tile or a panel what `Single` could take. Their longer lag and their floorless step make a Zen 5 up to
-/// two thirds faster. With a row to a lane, `Single` is the faster.
+/// two thirds faster. With a row to a lane, `Single` is the faster. So it is from memory on 13 to 15 rows, by up to
+/// a quarter, as the hardware then follows its whole rows.
 #[inline(always)]
 pub fn passes_over_single(rows: usize, cols: usize) -> bool {
     (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)
         && (9..=SINGLE_ROWS).contains(&rows)
+        && !((13..=15).contains(&rows) && rows * cols > L3_CELLS)
         && is_known_newest_amd()
 }
 

@@ -12,6 +12,8 @@ use crate::map::Map;
 pub const NEAR_LEAD: isize = 56;
 /// That of an Ice Lake, on which any from 128 to 192 will do. On maps of several panels, the `FAR_LEAD` is up to a tenth slower.
 const INTEL_LEAD: isize = 160;
+/// That of a low top strip on a Zen 5, where any from 160 to 224 will do. The `NEAR_LEAD` is about a tenth slower.
+const LOW_LEAD: isize = 192;
 /// That of a Zen 4. Lines that are asked for so far ahead go only into the L2 cache. Half this lead is up to a sixth slower.
 pub const FAR_LEAD: isize = 256;
 
@@ -22,7 +24,7 @@ pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
     match lanes {
         16 => lead_of_sixteen(tile, next.cells, is_flat),
         _ if is_early_amd() && repays_near(tile, next) => NEAR_LEAD,
-        _ if is_newest_amd() => NEAR_LEAD * isize::from(is_left_over(tile, next.cells)),
+        _ if is_newest_amd() => LOW_LEAD * isize::from(is_left_over(tile, next.cells)),
         _ if is_recent_amd() && repays_far(tile, next.cells) => FAR_LEAD,
         _ if is_recent_intel() && repays_on_intel(tile, next) => INTEL_LEAD,
         _ => 0,
@@ -39,7 +41,9 @@ fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
         && (!is_newest_amd() || tile.cols() < 256 || prefers_flat(tile, cells))
     {
         0
-    } else if is_near_multiple(tile.layout().row_stride.unsigned_abs(), 4096, -8..=24) {
+    } else if cells <= L3_CELLS
+        && is_near_multiple(tile.layout().row_stride.unsigned_abs(), 4096, -8..=24)
+    {
         16
     } else {
         72

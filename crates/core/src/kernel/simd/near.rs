@@ -15,16 +15,18 @@ pub struct Near {
     within: isize,
     beyond: isize,
     wraps_at: isize,
+    /// Whether a flat strip asks in plain order after all. Where there are several, that is up to a tenth faster.
+    keeps_order: bool,
 }
 
 impl Near {
     /// It asks for the lines that are being read.
-    pub const IDLE: Self = Self { within: 0, beyond: 0, wraps_at: 0 };
+    pub const IDLE: Self = Self { within: 0, beyond: 0, wraps_at: 0, keeps_order: false };
 
     /// For the only strip of a map, with a `lead` of so many columns.
     #[inline(always)]
     pub const fn only(lead: isize) -> Self {
-        Self { within: -4 * lead, beyond: 0, wraps_at: isize::MIN }
+        Self { within: -4 * lead, wraps_at: isize::MIN, ..Self::IDLE }
     }
 
     /// For the strip above the row `end` of `tile`, with a `lead` of so many columns. After the tile comes `next`.
@@ -38,7 +40,12 @@ impl Near {
         let (this, then) = (tile.layout().at(end - 1, 0), map.layout().at(bottom - 1, map.cols()));
         let wraps_at = shape.last() + lead;
         let beyond = then.addr().wrapping_sub(this.addr()).wrapping_add_signed(-4 * wraps_at);
-        Self { within: -4 * lead, beyond: beyond as isize, wraps_at }
+        Self {
+            within: -4 * lead,
+            beyond: beyond as isize,
+            wraps_at,
+            keeps_order: tile.rows() > shape.rows,
+        }
     }
 
     #[inline(always)]
@@ -50,6 +57,15 @@ impl Near {
     #[inline(always)]
     pub fn ahead(&self, col: isize) -> isize {
         select_unpredictable(col < self.wraps_at, self.beyond, self.within)
+    }
+
+    /// Which quarter of the rows the turn `col` asks for, in lanes of this depth: 0, 1, 3 or 2. In plain order, one instruction
+    /// would move by the same distance three times running. A Zen 5 then guesses at more, and reads rows below the strip.
+    /// If those are not in the cache, that can halve the speed.
+    #[inline(always)]
+    pub fn quarter<const D: usize>(&self, col: isize) -> usize {
+        let turn = col as usize / 4 % 4;
+        turn ^ ((turn >> 1) & usize::from(D > 1 || !self.keeps_order))
     }
 
     /// For eight lanes of this depth on so many `rows`, in the turn `col`. The bottom row is then `at` this cell, and the
@@ -65,7 +81,7 @@ impl Near {
     ) {
         // After a low strip comes a full one.
         let (rows, each) = (if col < self.wraps_at { 8 * D.max(2) } else { rows }, 2 * D.max(2));
-        let row = (col as usize / 4 % 4 * each).min(rows.saturating_sub(each));
+        let row = (self.quarter::<D>(col) * each).min(rows.saturating_sub(each));
         let first =
             at.wrapping_byte_offset(self.ahead(col).wrapping_add(up.wrapping_mul(row as isize)));
         let lines = rows_from(first.cast(), up);

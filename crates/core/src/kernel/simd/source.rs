@@ -128,18 +128,32 @@ impl<S: Simd> Source<S> {
         near.ask_rows::<D>(simd, self.origin.wrapping_offset(col), self.steps[0], rows, col);
     }
 
-    /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every fourth lane from `lane` on.
+    /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every fourth lane from `lane` on. Spare
+    /// lanes ask for the top row. Rows above it would take memory's time, which costs a low map up to two fifths of its speed.
+    ///
+    /// # Safety
+    /// This serves the step at that depth. There are sixteen lanes, and `lane` is below 4.
     #[inline(always)]
-    pub fn ask<K: Step, const D: usize>(&self, simd: S, near: &Near, col: isize, lane: usize) {
-        let ahead =
-            hidden(lane).wrapping_mul(self.steps[1] as usize).wrapping_add_signed(near.ahead(col));
-        let ahead = hidden(ahead);
+    pub unsafe fn ask<K: Step, const D: usize>(
+        &self,
+        simd: S,
+        near: &Near,
+        col: isize,
+        lane: usize,
+    ) {
+        let (origin, lane) = (self.at::<K>(col), hidden(lane));
+        let next = if K::FILLED == ALL { self.steps[1] as usize } else { 0 };
+        let ahead = hidden(lane.wrapping_mul(next).wrapping_add_signed(near.ahead(col)));
         unrolled!(D, |k: usize| {
-            let groups = self.groups(self.at::<K>(col), k);
-            unrolled!(4, |group: usize| Near::ask::<D>(
-                simd,
-                groups[group].wrapping_byte_add(ahead).cast()
-            ))
+            let groups = self.groups(origin, k);
+            unrolled!(4, |group: usize| {
+                let row = match K::FILLED {
+                    ALL => groups[group],
+                    // SAFETY: as promised by the caller, that lane has an offset.
+                    _ => unsafe { Self::by_offset::<K>(origin, self.offsets(k), 4 * group + lane) },
+                };
+                Near::ask::<D>(simd, row.wrapping_byte_add(ahead).cast())
+            })
         });
     }
 
@@ -171,6 +185,27 @@ impl<S: Simd> Source<S> {
         groups
     }
 
+    /// Those of row `k`, one for each lane.
+    #[inline(always)]
+    fn offsets(&self, k: usize) -> *const S::Lane {
+        opaque(self.offsets.as_ptr()).wrapping_add(k).cast()
+    }
+
+    /// Where that row of `lane` is in the turn `origin`.
+    ///
+    /// # Safety
+    /// The `offsets` have been written, and are those of more lanes than `lane`.
+    #[inline(always)]
+    unsafe fn by_offset<K: Step>(
+        origin: *const i32,
+        offsets: *const S::Lane,
+        lane: usize,
+    ) -> *const i32 {
+        // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
+        let offset: i64 = unsafe { offsets.add(lane).read_volatile() }.into();
+        origin.wrapping_byte_offset(offset as isize * K::CELL_BYTES as isize)
+    }
+
     /// Row `k` of each lane, as a vector for each of four columns. Only the lowest so many `lanes` load, and
     /// the others get cells of 0. A cell beyond 32 bits makes a lane of `alarm` negative.
     ///
@@ -186,15 +221,12 @@ impl<S: Simd> Source<S> {
         lanes: usize,
         alarm: &mut S::V,
     ) -> [S::V; 4] {
-        let offsets = inlined!(|| opaque(self.offsets.as_ptr()).wrapping_add(k).cast::<S::Lane>());
-        // SAFETY: as promised by the caller. Volatile reads keep the offsets out of registers.
-        let by_offset = inlined!(|offsets: *const S::Lane, lane: usize| unsafe {
-            let offset: i64 = offsets.add(lane).read_volatile().into();
-            origin.wrapping_byte_offset(offset as isize * K::CELL_BYTES as isize)
-        });
+        // SAFETY: as promised by the caller.
+        let by_offset =
+            inlined!(|offsets, lane| unsafe { Self::by_offset::<K>(origin, offsets, lane) });
         // As one `gather`, these cases would cost the first some spills.
         if K::FILLED == 0 {
-            let offsets = offsets();
+            let offsets = self.offsets(k);
             // SAFETY: as promised by the caller.
             return unsafe {
                 gather::<S, K>(simd, lanes, alarm, inlined!(|lane| by_offset(offsets, lane)))
@@ -204,7 +236,7 @@ impl<S: Simd> Source<S> {
         let (groups, next) = (self.groups(origin, k), self.steps[1]);
         let at = inlined!(|lane: usize| {
             if const { K::FILLED < ALL } && lane >= K::FILLED * S::LANES / 4 {
-                by_offset(offsets(), lane)
+                by_offset(self.offsets(k), lane)
             } else {
                 groups[lane / 4].wrapping_byte_offset((lane % 4) as isize * next)
             }

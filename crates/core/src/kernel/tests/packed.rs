@@ -108,7 +108,9 @@ fn low_maps_are_exact_whichever_kernel_takes_them() {
         [8, 9, 15, 16].into_iter().flat_map(|rows| [500, 501, 1029, 4100].map(|cols| (rows, cols)));
     let short = [16, 17, 32, 33, 48].into_iter();
     let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
-    for ((rows, cols), outgrows) in long.chain(short).flat_map(|it| [(it, false), (it, true)]) {
+    let large = [0, 1].map(|more| (13, plan::L3_CELLS / 13 + more));
+    let shapes = long.chain(short).chain(large);
+    for ((rows, cols), outgrows) in shapes.flat_map(|it| [(it, false), (it, true)]) {
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-100..=50)).collect();
         if outgrows {
             cells.iter_mut().skip(rng.usize(..cols)).step_by(cols).for_each(|it| *it = i32::MIN);

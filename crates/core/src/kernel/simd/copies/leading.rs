@@ -23,7 +23,7 @@ impl<S: Simd> Strip<'_, S> {
     }
 
     /// # Safety
-    /// As for `Call::take`, and the `turns` are this strip's.
+    /// As for `Call::take`. The strip `LEADS`, and the `turns` are its own.
     #[inline(always)]
     pub(super) unsafe fn take_leading<K: Step, const TRACED: bool, const D: usize>(
         &mut self,
@@ -33,8 +33,10 @@ impl<S: Simd> Strip<'_, S> {
         last: isize,
     ) {
         let (even, near) = (self.source.without_offsets(), self.near);
+        let source = if K::FILLED == ALL { &even } else { &self.source };
         let ask = inlined!(|col: isize, lane: usize| if D < 4 {
-            even.ask::<K, D>(simd, &near, col, lane)
+            // SAFETY: the source serves the turns, as the caller promises. Each use below gives one of the first four lanes.
+            unsafe { source.ask::<K, D>(simd, &near, col, lane) }
         });
         if const { Self::has_pairs::<K>(D) } {
             let before =
@@ -50,13 +52,12 @@ impl<S: Simd> Strip<'_, S> {
         let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
             match D == 2 && near.is_idle() {
                 true => self.prefetch.tick(simd),
-                false => ask(col, col as usize / 4 % 4),
+                false => ask(col, near.quarter::<D>(col)),
             }
             if D == 1 {
                 (lanes.tops, due) = (due, lanes.tops);
             }
         });
-        let source = if K::FILLED == ALL { &even } else { &self.source };
         // SAFETY: likewise.
         unsafe { turns.take(source, first, last, self.keeps_left, before) };
         if D == 1 {
