@@ -219,13 +219,14 @@ impl Cpu {
 
 #[cfg(target_feature = "sse2")]
 pub use x86::{
-    is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd, is_recent_amd,
-    is_recent_intel,
+    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd,
+    is_recent_amd, is_recent_intel,
 };
 #[cfg(not(target_feature = "sse2"))]
 pub use {
-    never as is_early_amd, never as is_known_newest_amd, never as is_known_recent_amd,
-    never as is_newest_amd, never as is_recent_amd, never as is_recent_intel,
+    never as has_vast_cache, never as is_early_amd, never as is_known_newest_amd,
+    never as is_known_recent_amd, never as is_newest_amd, never as is_recent_amd,
+    never as is_recent_intel,
 };
 
 #[cfg(not(target_feature = "sse2"))]

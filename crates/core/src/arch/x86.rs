@@ -1,9 +1,9 @@
 //! Which kind of x86 CPU this is.
 
 #[cfg(target_arch = "x86")]
-use core::arch::x86::__cpuid;
+use core::arch::x86::{__cpuid, __cpuid_count};
 #[cfg(target_arch = "x86_64")]
-use core::arch::x86_64::__cpuid;
+use core::arch::x86_64::{__cpuid, __cpuid_count};
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 // These also check that the operating system saves the wide registers.
@@ -20,6 +20,8 @@ const OTHER: u8 = 5;
 /// Cascade Lake has the same model number.
 const SKYLAKE: u8 = 6;
 const LATER_INTEL: u8 = 7;
+/// One of those with an L3 cache of at least 256 MiB, as the largest Emerald Rapids have.
+const VAST_INTEL: u8 = 8;
 
 /// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
 static KIND: AtomicU8 = AtomicU8::new(0);
@@ -37,7 +39,12 @@ fn kind() -> u8 {
 fn find_kind() -> u8 {
     // SAFETY: a CPU with AVX2 has these leaves of `cpuid`. Newer compilers take that for granted.
     #[allow(unused_unsafe)]
-    let ask = || unsafe { kind_of(__cpuid(0).ebx, __cpuid(1).eax, avx512::get()) };
+    let ask = || unsafe {
+        kind_of(__cpuid(0).ebx, __cpuid(1).eax, avx512::get(), || {
+            let l3 = __cpuid_count(4, 3);
+            cache_lines(l3.ebx, l3.ecx)
+        })
+    };
     let kind = if avx2::get() { ask() } else { NO_AVX2 };
     KIND.store(kind, Relaxed);
     kind
@@ -47,12 +54,18 @@ fn find_kind() -> u8 {
 const AMD: u32 = u32::from_le_bytes(*b"Auth");
 const INTEL: u32 = u32::from_le_bytes(*b"Genu");
 
-fn kind_of(maker: u32, signature: u32, has_avx512: bool) -> u8 {
+/// The size of a cache as Intel's leaf 4 describes it: its ways times its sets. An absent cache has one line.
+fn cache_lines(ebx: u32, ecx: u32) -> u64 {
+    u64::from((ebx >> 22) + 1) * (u64::from(ecx) + 1)
+}
+
+fn kind_of(maker: u32, signature: u32, has_avx512: bool, l3_lines: impl FnOnce() -> u64) -> u8 {
     let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
     match (maker, family) {
         (AMD, 0x17) => EARLY_ZEN,
         _ if !has_avx512 => LACKING,
         (INTEL, _) if signature >> 4 == 0x5065 => SKYLAKE,
+        (INTEL, _) if l3_lines() >= (256 << 20) / 64 => VAST_INTEL,
         (INTEL, _) => LATER_INTEL,
         (AMD, 0x19) => HALVED,
         _ => OTHER,
@@ -97,7 +110,13 @@ pub fn is_intel_with_avx512() -> bool {
 /// Whether it is also later than a Skylake or a Cascade Lake.
 #[inline(never)]
 pub fn is_recent_intel() -> bool {
-    kind() == LATER_INTEL
+    kind() >= LATER_INTEL
+}
+
+/// Whether it also has an L3 cache of at least 256 MiB.
+#[inline(always)]
+pub fn has_vast_cache() -> bool {
+    kind() == VAST_INTEL
 }
 
 /// Whether it is a Zen 1 or a Zen 2.
@@ -136,15 +155,26 @@ fn each_cpu_has_its_kind() {
     let (genoa, raphael, turin) = (0xA1_0F11, 0xA6_0F12, 0xB0_0F21);
     let (skylake, cascade_lake, ice_lake, emerald_rapids) =
         (0x5_0654, 0x5_0657, 0x6_06A6, 0xC_06F2);
-    let amd = |has_avx512| move |cpu| kind_of(AMD, cpu, has_avx512);
+    let amd = |has_avx512| move |cpu| kind_of(AMD, cpu, has_avx512, || 1);
     assert_eq!(
         [naples, rome, milan, turin].map(amd(false)),
         [EARLY_ZEN, EARLY_ZEN, LACKING, LACKING]
     );
     assert_eq!([genoa, raphael, turin].map(amd(true)), [HALVED, HALVED, OTHER]);
     assert_eq!(
-        [skylake, cascade_lake, ice_lake, emerald_rapids].map(|cpu| kind_of(INTEL, cpu, true)),
+        [skylake, cascade_lake, ice_lake, emerald_rapids].map(|cpu| kind_of(
+            INTEL,
+            cpu,
+            true,
+            || 1
+        )),
         [SKYLAKE, SKYLAKE, LATER_INTEL, LATER_INTEL]
     );
-    assert_eq!(kind_of(INTEL, ice_lake, false), LACKING);
+    assert_eq!(kind_of(INTEL, ice_lake, false, || 1), LACKING);
+
+    let lines = |ways: u32, sets: u32| cache_lines((ways - 1) << 22 | 63, sets - 1);
+    let (usual, vast) = (lines(15, 65_536), lines(20, 212_992));
+    assert_eq!([usual, vast].map(|lines| (lines * 64) >> 20), [60, 260]);
+    let kinds = [usual, vast].map(|lines| kind_of(INTEL, emerald_rapids, true, || lines));
+    assert_eq!(kinds, [LATER_INTEL, VAST_INTEL]);
 }

@@ -2,8 +2,8 @@
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{
-    is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd, is_recent_amd,
-    is_recent_intel,
+    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd,
+    is_recent_amd, is_recent_intel,
 };
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::{area::Area, layout::Layout, map::Map};
@@ -27,7 +27,8 @@ pub(super) const LONG_COLS: usize = 2048;
 
 /// Whether to read `tile` as if the L3 cache held its map. Where rows are long and no load straddles two lines, a Zen 2 gains
 /// up to a third if that is so, and loses at most a sixth if it is not. So there it is assumed of larger maps. An Ice Lake
-/// gains about a tenth by it up to four million cells.
+/// gains about a tenth by it up to four million cells. With a vast cache, rows of a page or more gain up to a fifth as far
+/// as 40 MiB, and lose up to a sixth if the map is not there. Shorter ones would gain less and lose more.
 #[inline(never)]
 pub(super) fn is_cached(tile: &Map, next: Next) -> bool {
     let Layout { origin, row_stride, .. } = tile.layout();
@@ -35,6 +36,7 @@ pub(super) fn is_cached(tile: &Map, next: Next) -> bool {
     let is_aligned = (origin.addr() | row_stride as usize).is_multiple_of(16);
     let halves = match is_long && is_aligned && is_early_amd() {
         true => 4,
+        false if row_stride >= 4096 && has_vast_cache() => 8,
         false => 2 + usize::from(is_recent_intel()),
     };
     next.cells <= halves * (L3_CELLS / 2)
@@ -152,7 +154,9 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
 /// from memory, that costs more than the step gains. So does the change of step after the ramp, if rows are short.
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
-    let is_fed = |next: Next| next.cells <= 2 * L3_CELLS || prefetches_long_rows(map, next);
+    let is_fed = |next: Next| {
+        next.cells <= 2 * L3_CELLS || is_cached(map, next) || prefetches_long_rows(map, next)
+    };
     map.cols() > 80 && (map.cols() <= LONG_COLS || next.is_none_or(is_fed))
 }
 
