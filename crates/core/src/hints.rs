@@ -84,6 +84,21 @@ pub fn hidden(number: usize) -> usize {
     opaque(core::ptr::without_provenance::<u8>(number)).addr()
 }
 
+/// Aligns its caller's frame for vectors of 32 bytes, if `V` is one. The compiler does that for variables, but not for what it
+/// spills. At one in 64 positions of the stack, a spill then straddles two pages, and a Zen 3 takes a half longer over a strip.
+/// It costs a register, so it is not done for wider vectors, which are so many that they are not spilt.
+#[inline(always)]
+pub fn align_frame<V>() {
+    #[cfg(target_feature = "sse2")]
+    if const { size_of::<V>() == 32 } {
+        let slot = core::mem::MaybeUninit::<V>::uninit();
+        // SAFETY: the assembly is empty.
+        unsafe {
+            core::arch::asm!("/* {} */", in(reg) &raw const slot, options(readonly, nostack, preserves_flags))
+        };
+    }
+}
+
 /// Asks for the cache line at `address`, which need not be valid, if the CPU can.
 #[inline(always)]
 #[allow(unused_variables)]

@@ -1,7 +1,7 @@
 //! What every copy of the kernel does around its turns.
 
 use super::Strip;
-use crate::hints::{inlined, unrolled};
+use crate::hints::{align_frame, inlined, unrolled};
 use crate::kernel::simd::step::{ALL, Step};
 use crate::kernel::simd::strip::{Ends, Trace, Turns};
 use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::Shape, vector::Simd};
@@ -22,6 +22,7 @@ impl<S: Simd> Call<'_, '_, '_, S> {
     #[inline(always)]
     pub unsafe fn take<K: Step, const TRACED: bool, const D: usize>(&mut self) {
         run!(self.simd, {
+            align_frame::<S::V>();
             let Self { simd, first, last, trace, .. } = *self;
             let (strip, edge) = (&mut *self.strip, &mut *self.edge);
             let ends = edge.ends(strip.shape);
