@@ -219,14 +219,14 @@ impl Cpu {
 
 #[cfg(target_feature = "sse2")]
 pub use x86::{
-    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd,
-    is_recent_amd, is_recent_intel,
+    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_known_zen_3,
+    is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3,
 };
 #[cfg(not(target_feature = "sse2"))]
 pub use {
     never as has_vast_cache, never as is_early_amd, never as is_known_newest_amd,
     never as is_known_recent_amd, never as is_newest_amd, never as is_recent_amd,
-    never as is_recent_intel,
+    never as is_recent_intel, never as is_zen_3, never as is_known_zen_3,
 };
 
 #[cfg(not(target_feature = "sse2"))]

@@ -10,18 +10,19 @@ use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 cpufeatures::new!(avx2, "avx2");
 cpufeatures::new!(avx512, "avx2", "avx512f");
 
-/// The kinds of CPU, in such an order that each question below asks for one range. The first three lack AVX-512.
+/// The kinds of CPU, in such an order that each question below asks for one range. The first four lack AVX-512.
 const NO_AVX2: u8 = 1;
 const EARLY_ZEN: u8 = 2;
-const LACKING: u8 = 3;
+const ZEN_3: u8 = 3;
+const LACKING: u8 = 4;
 /// Zen 4 runs it in halves, and is up to three quarters faster with AVX2.
-const HALVED: u8 = 4;
-const OTHER: u8 = 5;
+const HALVED: u8 = 5;
+const OTHER: u8 = 6;
 /// Cascade Lake has the same model number.
-const SKYLAKE: u8 = 6;
-const LATER_INTEL: u8 = 7;
+const SKYLAKE: u8 = 7;
+const LATER_INTEL: u8 = 8;
 /// One of those with an L3 cache of at least 256 MiB, as the largest Emerald Rapids have.
-const VAST_INTEL: u8 = 8;
+const VAST_INTEL: u8 = 9;
 
 /// A hypervisor traps `cpuid`, so the kind is kept here once it is known.
 static KIND: AtomicU8 = AtomicU8::new(0);
@@ -63,6 +64,7 @@ fn kind_of(maker: u32, signature: u32, has_avx512: bool, l3_lines: impl FnOnce()
     let family = (signature >> 8 & 0xF) + (signature >> 20 & 0xFF);
     match (maker, family) {
         (AMD, 0x17) => EARLY_ZEN,
+        (AMD, 0x19) if !has_avx512 => ZEN_3,
         _ if !has_avx512 => LACKING,
         (INTEL, _) if signature >> 4 == 0x5065 => SKYLAKE,
         (INTEL, _) if l3_lines() >= (256 << 20) / 64 => VAST_INTEL,
@@ -125,6 +127,11 @@ pub fn is_early_amd() -> bool {
     kind() == EARLY_ZEN
 }
 
+#[inline(never)]
+pub fn is_zen_3() -> bool {
+    kind() == ZEN_3
+}
+
 /// Whether it has AVX-512 and is AMD's, and so is a Zen 4 or later.
 #[inline(never)]
 pub fn is_recent_amd() -> bool {
@@ -137,7 +144,12 @@ pub fn is_newest_amd() -> bool {
     kind() == OTHER
 }
 
-// These two make no call, and so are false until one of the other functions has asked the CPU.
+// These make no call, and so are false until one of the other functions has asked the CPU.
+
+#[inline(always)]
+pub fn is_known_zen_3() -> bool {
+    KIND.load(Relaxed) == ZEN_3
+}
 
 #[inline(always)]
 pub fn is_known_recent_amd() -> bool {
@@ -158,7 +170,7 @@ fn each_cpu_has_its_kind() {
     let amd = |has_avx512| move |cpu| kind_of(AMD, cpu, has_avx512, || 1);
     assert_eq!(
         [naples, rome, milan, turin].map(amd(false)),
-        [EARLY_ZEN, EARLY_ZEN, LACKING, LACKING]
+        [EARLY_ZEN, EARLY_ZEN, ZEN_3, LACKING]
     );
     assert_eq!([genoa, raphael, turin].map(amd(true)), [HALVED, HALVED, OTHER]);
     assert_eq!(

@@ -10,7 +10,7 @@ use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
 use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
-use crate::arch::{Backend, Width, is_recent_amd, is_recent_intel};
+use crate::arch::{Backend, Width, is_recent_amd, is_recent_intel, is_zen_3};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
 
@@ -219,7 +219,11 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
     #[inline(never)]
     fn suits_large(backend: Backend, rows: usize, cols: usize) -> bool {
         let cells = rows.saturating_mul(cols);
-        // Up to Zen 3, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
+        // Beyond the L2 cache, a Zen 3 takes up to twice as long in a sweep, and a quarter longer in a panel.
+        if cells > L2_CELLS / 2 && rows >= SINGLE_ROWS && cols <= PACKED_COLS && is_zen_3() {
+            return true;
+        }
+        // On a Zen 2, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
         // it is up to a half faster than a sweep. On Zen 4 it is twice as fast. On an Ice Lake it is a sixth slower. But
         // if another thread shares that core, a sweep loses as much on short rows, by its longer ramps.
         let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;

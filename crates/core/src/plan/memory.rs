@@ -2,8 +2,8 @@
 
 use super::{TALL_PACKED_COLS, TILE_COLS, TILE_ROWS};
 use crate::arch::{
-    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_newest_amd,
-    is_recent_amd, is_recent_intel,
+    has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_known_zen_3,
+    is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3,
 };
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::{area::Area, layout::Layout, map::Map};
@@ -123,8 +123,8 @@ pub fn crowds_short_lag(map: &Map, lanes: usize) -> bool {
 #[inline(never)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Option<Next>) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    // Slightly longer rows would undo the lag.
-    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0);
+    // Slightly longer rows would undo the lag. A Zen 3 gains a twentieth by the shorter ramps of shallow lanes.
+    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0) && !is_zen_3();
     // Else four lanes at a time are in one set. With rows three cells short, all enter a new line at once, and lose a tenth.
     let collides = in_place
         && !is_spread
@@ -138,6 +138,8 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
             ..=4 => true,
             // Shallow lanes would stay in a few sets, and lose a quarter.
             16 => next.cells <= L3_CELLS && is_near_multiple(stride, 4096, 16..=20),
+            // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory.
+            _ if in_place && !stride.is_multiple_of(8) && is_zen_3() => false,
             _ if is_cached(map, next) => true,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.
@@ -152,10 +154,14 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
 
 /// Whether to try the floorless step. Between stretches the hardware's streams stop. If they are long and come
 /// from memory, that costs more than the step gains. So does the change of step after the ramp, if rows are short.
+/// A Zen 3 loses nothing from memory, and gains a tenth if its L3 cache holds the map after all.
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
     let is_fed = |next: Next| {
-        next.cells <= 2 * L3_CELLS || is_cached(map, next) || prefetches_long_rows(map, next)
+        next.cells <= 2 * L3_CELLS
+            || is_zen_3()
+            || is_cached(map, next)
+            || prefetches_long_rows(map, next)
     };
     map.cols() > 80 && (map.cols() <= LONG_COLS || next.is_none_or(is_fed))
 }
@@ -210,6 +216,16 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     }
 }
 
+/// Whether such lanes, unless they trail far, should still ask for the heads of the next strip's rows. Else they wait for each
+/// in turn during the ramp. From memory, a Zen 3 gains up to a twelfth.
+#[inline(always)]
+pub fn prefetches_heads(next: Next) -> bool {
+    next.cells > L3_CELLS / 2 && is_zen_3()
+}
+
+/// The cache lines of such a head. Three to six do equally well.
+pub const HEAD_LINES: isize = 4;
+
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
 /// keeps memory busy during a short last strip, but two tiles must fit the L2 cache.
 #[inline(always)]
@@ -258,7 +274,8 @@ pub fn prefetches_packed(cells: usize, cols: usize) -> bool {
 /// How many bytes ahead of a strip of this `height` it should then ask, or else 0.
 #[inline(always)]
 pub fn packed_lead(cells: usize, cols: usize, height: usize) -> usize {
-    if !prefetches_packed(cells, cols) {
+    // From memory, a Zen 3 is a sixth faster on long rows without it.
+    if !prefetches_packed(cells, cols) || cols >= STREAMED_COLS && is_known_zen_3() {
         0
     } else if !is_known_recent_amd() {
         4 * height * cols + IN_ORDER_BYTES / 2

@@ -35,6 +35,8 @@ pub struct Feed {
     pub lead: isize,
     /// Whether each strip asks for the next one, or for its own next stretch.
     pub prefetches: bool,
+    /// Whether it asks only for the heads of the next one's rows.
+    pub prefetches_heads: bool,
     pub stores: Stores,
 }
 
@@ -124,6 +126,7 @@ impl Feed {
                 && !(can.lanes == 16 && ahead.is_some()),
             lead,
             prefetches: ahead.is_some(),
+            prefetches_heads: asks && !lags_far && next.is_some_and(plan::prefetches_heads),
             stores: match ahead {
                 Some(next) if plan::streams_table(map, next) => Stores::Streamed,
                 Some(_) => Stores::Prefetched,

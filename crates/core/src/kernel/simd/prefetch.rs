@@ -134,8 +134,13 @@ impl Prefetch {
     }
 
     #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.rate == 0
+    }
+
+    #[inline(always)]
     pub fn tick(&mut self, simd: impl Simd) {
-        if self.rate == 0 {
+        if self.is_idle() {
             return;
         }
         self.overdue += self.rate;
@@ -155,6 +160,15 @@ impl Prefetch {
                 }
             }
         }
+    }
+}
+
+/// Asks for the lines that a strip reads first in these `rows` of `map`, whose cells run forwards.
+#[inline(never)]
+pub fn heads(map: &Map, rows: Range<usize>) {
+    for row in rows {
+        let end = opaque(map.layout().at(row, map.cols() - 1));
+        (0..plan::HEAD_LINES).for_each(|line| prefetch(end.wrapping_offset(-LINE * line)));
     }
 }
 

@@ -5,7 +5,7 @@ use super::copies::Strip;
 use super::edge::Edge;
 use super::feed::{Feed, InPlace};
 use super::near::Near;
-use super::prefetch::Prefetch;
+use super::prefetch::{Prefetch, heads};
 use super::shape::{Shape, far_lag};
 use super::step::Plain;
 use super::vector::{Lane, Simd};
@@ -40,11 +40,14 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
     /// `solve`, but fewer lanes take the `plan::rows_for_fewer`. If it `is_flat`, its `Feed` must be too, at any height.
     #[inline(always)]
     pub fn solve_in_parts(self, is_flat: bool) -> Option<S::Lane> {
-        let (rows, cols, bits) = (self.area.map().rows(), self.area.map().cols(), S::Lane::BITS);
-        let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, bits, is_flat);
-        if plan::traces(size_of::<S::V>()) || top == 0 {
-            return self.solve();
-        }
+        let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, S::Lane::BITS, is_flat);
+        if plan::traces(size_of::<S::V>()) || top == 0 { self.solve() } else { self.split(top) }
+    }
+
+    /// `solve`, but fewer lanes take so many `top` rows.
+    #[inline(never)]
+    fn split(self, top: usize) -> Option<S::Lane> {
+        let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
         let Self { simd, window, area, next, edge, keeps_top, side } = self;
         let (side, lower) = side.split_at_mut(top.min(side.len()));
         if top < rows {
@@ -111,6 +114,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 };
                 let ticks = turns.len() / 4 + staged * shape.rows;
                 strip.prefetch.aim(&map, rows.clone(), next.map, deepest * S::LANES, ticks);
+            } else if Strip::<S>::ASKS && !Strip::<S>::LEADS && feed.prefetches_heads {
+                heads(&map, rows.start.saturating_sub(shape.rows)..rows.start);
             }
 
             let is_traced = area.has_table() || keeps_top && !is_full;
