@@ -138,8 +138,11 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
             ..=4 => true,
             // Shallow lanes would stay in a few sets, and lose a quarter.
             16 => next.cells <= L3_CELLS && is_near_multiple(stride, 4096, 16..=20),
-            // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory.
-            _ if in_place && !stride.is_multiple_of(8) && is_zen_3() => false,
+            // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory. At 5 above a
+            // multiple of 1024, the two are about even.
+            _ if in_place && !stride.is_multiple_of(8) && stride % 4096 != 20 && is_zen_3() => {
+                false
+            }
             _ if is_cached(map, next) => true,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.

@@ -100,16 +100,29 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
     }
 }
 
-/// Each of these is near a limit between two kernels on some CPU. In half of the cases, a column takes every debt beyond 32 bits.
+/// Each of these is near a limit between two kernels on some CPU.
 #[test]
 fn low_maps_are_exact_whichever_kernel_takes_them() {
-    let rng = &mut Rng::with_seed(49);
     let long =
         [8, 9, 15, 16].into_iter().flat_map(|rows| [500, 501, 1029, 4100].map(|cols| (rows, cols)));
     let short = [16, 17, 32, 33, 48].into_iter();
     let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
     let large = [0, 1].map(|more| (13, plan::L3_CELLS / 13 + more));
-    let shapes = long.chain(short).chain(large);
+    assert_exact_at(49, long.chain(short).chain(large));
+}
+
+/// These are near the limits of a Zen 3: for packed strips, for asking for the heads of rows, and for a lead.
+#[test]
+fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
+    let packed = [767, 768, 896, 897].map(|cols| (plan::L3_CELLS / 8 / cols, cols));
+    let headed = [1001, 1024, 1029, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
+    let led = [(3 * plan::L3_CELLS / 9001 + 1, 9001)];
+    assert_exact_at(51, packed.into_iter().chain(headed).chain(led));
+}
+
+/// Each shape comes twice. The second time, a column takes every debt beyond 32 bits.
+fn assert_exact_at(seed: u64, shapes: impl Iterator<Item = (usize, usize)>) {
+    let rng = &mut Rng::with_seed(seed);
     for ((rows, cols), outgrows) in shapes.flat_map(|it| [(it, false), (it, true)]) {
         let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-100..=50)).collect();
         if outgrows {
