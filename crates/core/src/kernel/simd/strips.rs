@@ -33,22 +33,23 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
 impl<S: Simd> Strips<'_, '_, '_, S> {
     /// Gives the lane of the top-left cell, or nothing if the window was not enough.
     #[inline(always)]
-    pub fn solve(self) -> Option<S::Lane> {
+    pub fn solve(&mut self) -> Option<S::Lane> {
         run!(self.simd, self.in_turn())
     }
 
     /// `solve`, but fewer lanes take the `plan::rows_for_fewer`. If it `is_flat`, its `Feed` must be too, at any height.
     #[inline(always)]
-    pub fn solve_in_parts(self, is_flat: bool) -> Option<S::Lane> {
+    pub fn solve_in_parts(&mut self, is_flat: bool) -> Option<S::Lane> {
         let top = plan::rows_for_fewer(self.area, self.keeps_top, S::LANES, S::Lane::BITS, is_flat);
         if plan::traces(size_of::<S::V>()) || top == 0 { self.solve() } else { self.split(top) }
     }
 
     /// `solve`, but fewer lanes take so many `top` rows.
     #[inline(never)]
-    fn split(self, top: usize) -> Option<S::Lane> {
+    fn split(&mut self, top: usize) -> Option<S::Lane> {
         let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
-        let Self { simd, window, area, next, edge, keeps_top, side } = self;
+        let Self { simd, window, next, keeps_top, .. } = *self;
+        let (area, edge, side) = (&mut *self.area, &mut *self.edge, &mut *self.side);
         let (side, lower) = side.split_at_mut(top.min(side.len()));
         if top < rows {
             let area = &mut area.cut(top..rows, 0..cols);
@@ -61,8 +62,9 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
     }
 
     #[inline(always)]
-    fn in_turn(self) -> Option<S::Lane> {
-        let Self { simd, window, area, next, edge, keeps_top, side } = self;
+    fn in_turn(&mut self) -> Option<S::Lane> {
+        let Self { simd, window, next, keeps_top, .. } = *self;
+        let (area, edge, side) = (&mut *self.area, &mut *self.edge, &mut *self.side);
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
         assert!(cols >= 4);

@@ -138,7 +138,7 @@ impl Task for Alone<'_, '_> {
                 // In 64-bit lanes, prefetches would cost a cached map about as much as they gain another.
                 let map = &{ *area.map() };
                 let prefetches = S::Lane::BITS == 32 && plan::prefetches(map);
-                let strips = Strips {
+                let strips = &mut Strips {
                     simd,
                     window,
                     area,
