@@ -158,8 +158,13 @@ impl<const WHOLE: bool> Step for Ruled<WHOLE> {
         };
         // Any valid cell can stand in for a wall, and this one is in a register.
         seen.note::<T>(select_unpredictable(is_wall, self.wall, cell.into()));
-        let debt = select_unpredictable(is_wall, Self::OUTSIDE, next.before(cell.into()));
-        let is_over = if WHOLE { self.cap.0.wrapping_sub(debt.0) < 0 } else { debt > self.cap };
+        let debt = next.before(cell.into());
+        // A wall of up to 32 bits leaves some debt, so a cap of none kills there, and the next step need not wait for that choice.
+        let (debt, cap) = match size_of::<T>() {
+            8 => (select_unpredictable(is_wall, Self::OUTSIDE, debt), self.cap),
+            _ => (debt, select_unpredictable(is_wall, Debt::ZERO, self.cap)),
+        };
+        let is_over = if WHOLE { cap.0.wrapping_sub(debt.0) < 0 } else { debt > cap };
         select_unpredictable(is_over, Self::OUTSIDE, debt)
     }
 }
