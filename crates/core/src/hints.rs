@@ -86,7 +86,7 @@ pub fn hidden(number: usize) -> usize {
 
 /// Aligns its caller's frame for vectors of 32 bytes, if `V` is one. The compiler does that for variables, but not for what it
 /// spills. At one in 64 positions of the stack, a spill then straddles two pages, and a Zen 3 takes a half longer over a strip.
-/// It costs a register, so it is not done for wider vectors, which are so many that they are not spilt.
+/// It costs a register, so it is not done for wider vectors, whose 32 registers spare their loops the spills.
 #[inline(always)]
 pub fn align_frame<V>() {
     #[cfg(target_feature = "sse2")]

@@ -223,7 +223,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         if cells > L2_CELLS / 2 && rows >= SINGLE_ROWS && cols <= PACKED_COLS && is_zen_3() {
             return true;
         }
-        // On a Zen 2, its one stream of prefetches is the best way only on short rows. On a Skylake Xeon
+        // Elsewhere, its one stream of prefetches may be the best way only on short rows. On a Skylake Xeon
         // it is up to a half faster than a sweep. On Zen 4 it is twice as fast. On an Ice Lake it is a sixth slower. But
         // if another thread shares that core, a sweep loses as much on short rows, by its longer ramps.
         let is_near = rows < 2 * MAX_LANES || cols <= 32 || cells <= 2 * L3_CELLS;
