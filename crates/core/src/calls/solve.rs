@@ -26,7 +26,7 @@ fn first_with<const IS_SHARED: bool>(
     workspace: Option<Scratch>,
 ) -> Result<Debt> {
     if LEAN {
-        return swept(job, &mut Area::new(*map), goal.exit(), workspace);
+        return swept(job, &mut Area::new(*map), goal.exit(), false, workspace);
     }
     // Each call below gets copies, so that no other path has to put them in memory.
     if let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain()) {
@@ -142,7 +142,7 @@ fn or_else(found: Option<Debt>, others: impl FnOnce(bool) -> Result<Debt>) -> Re
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     if LEAN {
-        swept(job, area, exit, workspace)
+        swept(job, area, exit, false, workspace)
     } else if plan::prefers_scalar_whole(area.map()) {
         match area.has_table() {
             true => in_table::whole_inline(job, area, exit),
@@ -182,14 +182,20 @@ fn larger(
             false => scalar::shared_whole(job.rules, area.map(), exit),
         }
     } else {
-        swept(job, area, exit, workspace)
+        swept(job, area, exit, has_outgrown, workspace)
     }
 }
 
 #[inline(never)]
-fn swept(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
+fn swept(
+    job: &Job,
+    area: &mut Area,
+    exit: Debt,
+    has_outgrown: bool,
+    workspace: Option<Scratch>,
+) -> Result<Debt> {
     let cols = area.map().rows().min(area.map().cols());
-    let crew = if LEAN { None } else { plan::panel_crew(job, area) };
+    let crew = if LEAN || has_outgrown { None } else { plan::panel_crew(job, area) };
     // The C header allows each thread as much.
     let wanted = if crew > Some(1) { 2 * cols } else { cols };
     with_scratch(workspace, cols, wanted, &mut |scratch| {
