@@ -30,8 +30,9 @@ pub const STAGE_BYTES: usize = 8192;
 /// The rows of a shallow strip of `Width::Few`.
 pub(super) const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
-/// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back.
-pub const STRETCH_COLS: usize = TILE_COLS;
+/// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back. Widths
+/// just above a power of two then leave no remnant, which would be too short to keep, and would get the usual step.
+pub const STRETCH_COLS: usize = TILE_COLS + 16;
 /// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
 pub const FLOORED_COLS: usize = 256;
 /// In a low bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double

@@ -102,6 +102,14 @@ pub fn lags_far(map: &Map) -> bool {
     collides(stride, 4096) && stride % 4096 != 4088 && repays
 }
 
+/// Whether shallow lanes should then trail by 20 columns and not 12, as rows that are a little too long undo part of the lag.
+/// On a Zen 3, a panel gains a twentieth to a third by it, but a tile loses by the longer ramps. No other CPU has been timed.
+#[inline(always)]
+pub fn lags_farther(map: &Map) -> bool {
+    let stride = map.layout().row_stride.unsigned_abs();
+    map.cols() > TILE_COLS && is_near_multiple(stride, 4096, 4..=12) && is_zen_3()
+}
+
 /// Whether rows are so little longer than a multiple of 4 KiB that shallow lanes on such cells stay in one set, though
 /// they trail. Read in place, they would have as little as three fifths of the speed of staged ones.
 #[inline(always)]

@@ -82,11 +82,18 @@ impl<'a, L: Lane> Edge<'a, L> {
         unsafe { core::slice::from_raw_parts_mut(self.start.cast(), self.cols) }
     }
 
-    /// For a strip of this shape, which replaces it.
+    /// Column 0, for a strip of this shape.
+    #[inline(always)]
+    pub fn start(&mut self, shape: Shape) -> *mut L {
+        assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
+        self.start
+    }
+
+    /// For such a strip, which replaces it.
     #[inline(always)]
     pub fn ends(&mut self, shape: Shape) -> Ends<L> {
-        assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
-        Ends { below: Some(self.start), above: Some(self.start) }
+        let start = self.start(shape);
+        Ends { below: Some(start), above: Some(start) }
     }
 
     /// Lets `attempt` take the turns that `read` these columns with the floorless step, and returns

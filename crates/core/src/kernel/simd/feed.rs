@@ -30,6 +30,8 @@ pub struct Feed {
     /// That of all strips but the top ones.
     pub depth: usize,
     pub lags_far: bool,
+    /// Whether full shallow strips then have the lag of deep ones.
+    pub lags_farther: bool,
     pub tries_floorless: bool,
     /// The columns by which a strip asks ahead for its own rows, or 0.
     pub lead: isize,
@@ -121,6 +123,7 @@ impl Feed {
             has_ramps,
             depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
             lags_far: lags_far && can.far[usize::from(is_deep)],
+            lags_farther: asks && can.far[1] && plan::lags_farther(map),
             // The floorless copies of a strip that leads can prefetch in no other way.
             tries_floorless: plan::tries_floorless(map, next.filter(|_| lead == 0))
                 && !(can.lanes == 16 && ahead.is_some()),

@@ -5,7 +5,8 @@ use super::step::Step;
 use super::vector::{Lane, Simd};
 use core::ops::Range;
 
-/// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows.
+/// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows, unless a shallow
+/// strip takes the lag of a deep one.
 #[inline(always)]
 pub const fn far_lag(depth: usize) -> usize {
     4 + 4 * depth
@@ -21,7 +22,7 @@ pub struct Shape {
     pub cols: usize,
     /// The rows of each lane, `D`: 1, 2 or 4.
     pub depth: usize,
-    /// The columns by which a lane trails the one below it: 2, 4 or the `far_lag`.
+    /// The columns by which a lane trails the one below it: 2, 4 or a `far_lag`.
     pub lag: usize,
 }
 

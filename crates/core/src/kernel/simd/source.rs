@@ -122,6 +122,22 @@ impl<S: Simd> Source<S> {
         opaque(self.origin.wrapping_byte_offset(cells * K::CELL_BYTES as isize))
     }
 
+    /// The sum of the cells in the last column of a strip of this `shape`.
+    ///
+    /// # Safety
+    /// This is `in_place` for that strip, whose cells run forwards.
+    #[inline(always)]
+    pub unsafe fn last_column(&self, shape: Shape) -> i64 {
+        let (mut cell, mut sum, mut rows) =
+            (self.origin.wrapping_add(shape.cols - 1), 0, shape.rows);
+        while rows > 0 {
+            // SAFETY: as promised by the caller, it is a cell of the strip.
+            sum += i64::from(unsafe { cell.read() });
+            (cell, rows) = (cell.wrapping_byte_offset(self.steps[0]), hidden(rows - 1));
+        }
+        sum
+    }
+
     /// Calls `Near::ask_rows` for a strip of so many `rows` that is read in place.
     #[inline(always)]
     pub fn ask_rows<const D: usize>(&self, simd: S, near: &Near, rows: usize, col: isize) {

@@ -38,7 +38,7 @@
 //! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
 //! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
-//! trail by 12 or 20, as they hold their tops back for a turn for each of their rows. Sixteen then take
+//! trail by 12 or 20, as they hold their tops back for two or four turns. Sixteen then take
 //! one row each, and trail by 8.
 //!
 //! # Which memory is read
@@ -48,7 +48,8 @@
 //! it is `n` lanes under the top one, it runs at most `n * W` columns over the left end, and has at
 //! least `n` rows above it. (Turns do not divide a strip evenly. The short one, which is the first or
 //! the last, loads the four columns at its end of the strip and leaves some unused.) So if rows follow
-//! one another in memory, every load lies between the strip's first cell and its last. That is harmless
+//! one another in memory, every load lies between the strip's first cell and its last, or if the strip
+//! *opens*, within three cells of that. It then has another strip below it. That is harmless
 //! in a packed map, and `i32` cells there are read in place, by the mirrored step if the map is
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
 //! the other types, and `i32` that run backwards. On a whole packed map of short rows, they read those types
@@ -198,11 +199,11 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each. The lanes start
     /// with the right edge, and end with the left one if it `keeps_left`. A step that must have filled lanes has no copy
-    /// with masks, which halves its code and makes it a twentieth faster. It is right only in `Shape::unmasked`.
+    /// with masks, which halves its code and makes it a twentieth faster. It is right only in `Shape::unmasked`, or as `opening.rs` uses it.
     ///
     /// # Safety
     /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or
-    /// the `far_lag` if it `can_lag_far`. The ends have margins for its ramp and a turn, and what the turns read
+    /// a `far_lag` if it `can_lag_far`. The ends have margins for its ramp and a turn, and what the turns read
     /// of them is initialised. If `TRACED`, the trace has room for these turns of `D * LANES` rows.
     #[inline(always)]
     pub unsafe fn take(
@@ -350,12 +351,14 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             simd.mul(simd.build(inlined!(|lane| lane as i64)), simd.constant(self.lag() as i64));
         // A lane is on the strip if its column is in 0..cols. With the sign bits flipped, one signed
         // comparison tells.
+        let flip = -1i64 << (S::Lane::BITS - 1);
+        let cols = simd.sub(simd.constant(col as i64), simd.sub(simd.constant(flip), lags));
         let on_strip = inlined!(|i: usize| {
-            let flip = -1i64 << (S::Lane::BITS - 1);
-            let behind = simd.sub(simd.constant(flip.wrapping_sub(i as i64)), lags);
+            // If it saw this number, the compiler would broadcast each column by itself.
+            let back = if i == 0 { 0 } else { hidden(i.wrapping_neg()) as isize };
             simd.greater(
                 simd.constant(shape.cols as i64 ^ flip),
-                simd.sub(simd.constant(col as i64), behind),
+                simd.sub(cols, simd.constant(back as i64)),
             )
         });
 

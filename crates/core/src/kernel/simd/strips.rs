@@ -93,7 +93,12 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 _ if fits_top && end <= S::LANES => 1,
                 _ => 2,
             };
-            let lag = if is_flat || lags_far && depth > 1 { far_lag(depth) } else { 4 };
+            let lag = match is_flat || lags_far && depth > 1 {
+                // It is then full, and so not traced.
+                true if lags_far && feed.lags_farther && end >= 2 * S::LANES => far_lag(4),
+                true => far_lag(depth),
+                false => 4,
+            };
             let shape = Shape { rows: end.min(depth * S::LANES), cols, depth, lag };
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);

@@ -4,6 +4,7 @@
 mod bands;
 mod drift;
 mod in_place;
+mod opening;
 mod packed;
 mod routes;
 mod shares;

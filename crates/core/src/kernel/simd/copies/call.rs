@@ -7,32 +7,43 @@ use crate::kernel::simd::strip::{Ends, Trace, Turns};
 use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::Shape, vector::Simd};
 
 /// The turns of a `strip` from `first` down to `last`. As each copy takes only a pointer to this, a choice among them is short.
-pub struct Call<'c, 'a, 'e, S: Simd> {
-    pub simd: S,
-    pub strip: &'c mut Strip<'a, S>,
-    pub edge: &'c mut Edge<'e, S::Lane>,
-    pub first: isize,
-    pub last: isize,
+pub struct Call<'c, 'a, S: Simd> {
+    simd: S,
+    strip: &'c mut Strip<'a, S>,
+    /// Column 0 of an edge that is borrowed like the strip, and has margins for it.
+    edge: *mut S::Lane,
+    first: isize,
+    last: isize,
     pub trace: Trace<S::Lane>,
 }
 
-impl<S: Simd> Call<'_, '_, '_, S> {
+impl<'c, 'a, S: Simd> Call<'c, 'a, S> {
+    /// It has no trace.
+    #[inline(always)]
+    pub fn new(
+        simd: S,
+        strip: &'c mut Strip<'a, S>,
+        edge: &'c mut Edge<S::Lane>,
+        first: isize,
+        last: isize,
+    ) -> Self {
+        Self { simd, edge: edge.start(strip.shape), strip, first, last, trace: Trace::NOWHERE }
+    }
+
     /// # Safety
     /// As for `Turns::take`. If the copy `has_pairs`, the number of turns is even.
     #[inline(always)]
     pub unsafe fn take<K: Step, const TRACED: bool, const D: usize>(&mut self) {
         run!(self.simd, {
             align_frame::<S::V>();
-            let Self { simd, first, last, trace, .. } = *self;
-            let (strip, edge) = (&mut *self.strip, &mut *self.edge);
-            let ends = edge.ends(strip.shape);
+            let Self { simd, ref mut strip, edge, first, last, trace } = *self;
             let is_top = D == 1 && !Strip::<S>::LEADS || (1..ALL).contains(&K::FILLED);
             let mut turns = Turns::<S, K, TRACED, D, 4>::new(
                 simd,
                 *strip.window,
                 strip.shape,
                 strip.lanes,
-                if is_top { Ends { above: None, ..ends } } else { ends },
+                Ends { below: Some(edge), above: (!is_top).then_some(edge) },
             );
             turns.trace = trace;
             // SAFETY: as promised by the caller.
@@ -67,6 +78,8 @@ impl<S: Simd> Strip<'_, S> {
         let is_quiet = is_fast && self.near.is_idle() && self.prefetch.is_idle();
         let even = self.source.without_offsets();
         let source = if is_fast { &even } else { &self.source };
+        // Only these copies can have a longer lag than the `far_lag` of their depth.
+        let waits = if asks && D == 2 { self.shape.lag / 4 - 1 } else { D };
         let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
             if !is_quiet {
                 let rows = if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
@@ -78,7 +91,7 @@ impl<S: Simd> Strip<'_, S> {
             if Shape::can_lag_far::<S, K>(D)
                 && let Some(waiting) = &mut self.waiting
             {
-                let waiting = &mut waiting[col as usize / 4 % D];
+                let waiting = &mut waiting[((col as usize / 4) & waits.wrapping_sub(1)) % 4];
                 // `mem::swap` would move them in pieces.
                 unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) = (waiting[j], lanes.tops[j]));
             }

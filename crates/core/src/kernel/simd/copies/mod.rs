@@ -2,8 +2,9 @@
 
 mod call;
 mod leading;
+mod opening;
 
-use self::call::Call;
+use self::{call::Call, opening::Opening};
 use super::edge::Edge;
 use super::near::Near;
 use super::prefetch::Prefetch;
@@ -27,6 +28,8 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
+    /// Whether there is a strip below, whose top edge is clear of the floor.
+    is_above_floor: bool,
     /// Whether its top edge is wanted.
     pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
@@ -58,6 +61,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
+            is_above_floor: false,
             col_stride: 4,
             keeps_top: true,
             waiting: None,
@@ -82,8 +86,9 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// Writes the left edge to `side`, and gives the top row's part of it, unless the window was not
     /// enough.
     #[inline(always)]
-    pub fn finish(&self, simd: S, side: &mut [S::Lane]) -> Option<S::Lane> {
-        let Self { lanes, window, shape, .. } = self;
+    pub fn finish(&mut self, simd: S, side: &mut [S::Lane]) -> Option<S::Lane> {
+        self.is_above_floor = Opening::suits::<S>() && !self.lanes.top_has_met_floor(simd);
+        let Self { lanes, window, shape, .. } = &*self;
         if S::Lane::BITS == 32
             && (!window.ruled && lanes.is_alarm(simd, window, *shape)
                 || self.is_mirrored && lanes.has_misfit(simd, window))
@@ -122,7 +127,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     ///
     /// # Safety
     /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`, or is plain and `LEADS`. With another
-    /// depth, a `far_lag` needs an edge that `has_long_margins`.
+    /// depth, a `far_lag` needs an edge that `has_long_margins`. So does that of depth 4 in a shallow strip, which must be plain
+    /// and have no trace.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -136,14 +142,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         let is_mirrored = S::Lane::BITS == 32 && self.is_mirrored;
         let is_free = self.window.is_open() && !self.window.walls && !self.window.has_true_floor();
         let (window, is_traced, depth) = (self.window, trace.is_some(), self.shape.depth);
-        let call = &mut Call {
-            simd,
-            strip: self,
-            edge,
-            first,
-            last,
-            trace: trace.unwrap_or(Trace::NOWHERE),
-        };
+        let call = &mut Call::new(simd, self, edge, first, last);
+        call.trace = trace.unwrap_or(Trace::NOWHERE);
         // SAFETY: as promised by the caller.
         unsafe {
             match (is_traced, depth) {
@@ -176,7 +176,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     ///
     /// # Safety
     /// As for `take`, and the source serves the turns in place. In a plain window, unless the `col_stride` is 4, the strip
-    /// `can_be_unstaged` and is full, and the turns are unmasked.
+    /// `can_be_unstaged` and is full, and the turns are unmasked. If an earlier strip has finished, it lay just below in that map.
     #[inline(always)]
     pub unsafe fn take_in_place(
         &mut self,
@@ -188,7 +188,7 @@ impl<'a, S: Simd> Strip<'a, S> {
         let shape @ Shape { rows, depth, .. } = self.shape;
         if Self::can_be_unstaged(self.window) && self.col_stride != 4 {
             let (first, last, col_stride) = (turns.end - 4, turns.start, self.col_stride);
-            let call = &mut Call { simd, strip: self, edge, first, last, trace: Trace::NOWHERE };
+            let call = &mut Call::new(simd, self, edge, first, last);
             // SAFETY: as promised by the caller.
             return unsafe {
                 match col_stride {
@@ -215,9 +215,14 @@ impl<'a, S: Simd> Strip<'a, S> {
         if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead()) {
             unmasked.end -= TRIAL_COLS as isize;
         }
+        let is_whole = turns.end > shape.first() && self.keeps_top && !self.keeps_left;
+        let opens = Opening::suits::<S>() && self.tries_floorless && self.is_above_floor;
+        // SAFETY: the window is plain, so by the caller's promise the cells are such.
+        let mut opening =
+            if opens && is_whole { unsafe { Opening::new(self, edge) } } else { None };
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
-            let mut last = turns.start;
+            let (mut last, opening) = (turns.start, opening.take());
             if let Some(aim) = &aim {
                 if first < aimed {
                     aimed = shape.stretch(first, STRETCH_COLS);
@@ -229,12 +234,12 @@ impl<'a, S: Simd> Strip<'a, S> {
             unsafe {
                 if has_copy && is_filled && self.tries_floorless && !self.lanes.is_near_floor(simd)
                 {
-                    if first >= unmasked.end {
+                    if first >= unmasked.end && opening.is_none() {
                         last = last.max(unmasked.end);
                     } else if first >= unmasked.start {
                         let end = last.max(unmasked.start).max(shape.stretch(first, STRETCH_COLS));
                         let end = end + odd(end..first + 4);
-                        if self.try_floorless(simd, edge, first, end) {
+                        if self.try_floorless(simd, edge, first, end, opening) {
                             first = end - 4;
                             continue;
                         }
@@ -258,8 +263,9 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// back and returns false.
     ///
     /// # Safety
-    /// As for `take_in_place`. The window is plain, the turns are unmasked, and the strip fills all lanes or `has_top_copy`.
-    /// It is not flat, unless it `LEADS`. If the copy `has_pairs`, the number of turns is even.
+    /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `has_top_copy`. It is not flat, unless it
+    /// `LEADS`. If the copy `has_pairs`, the number of turns is even. They are unmasked, or else are the first ones and have
+    /// an `opening`. A strip then lies below, as the first turn may load three cells beyond the bottom row.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,
@@ -267,15 +273,19 @@ impl<'a, S: Simd> Strip<'a, S> {
         edge: &mut Edge<S::Lane>,
         first: isize,
         last: isize,
+        opening: Option<Opening>,
     ) -> bool {
         run!(simd, {
             let Self { shape, window, lanes, .. } = *self;
             let can_lag_far = Shape::can_lag_far::<S, Floorless>(2);
             let waiting = self.waiting.as_deref().filter(|_| can_lag_far).copied();
-            let is_top = self.has_top_copy();
+            let (is_top, opening) =
+                (self.has_top_copy(), opening.filter(|_| Opening::suits::<S>()));
             let mut attempt = inlined!(|edge: &mut Edge<S::Lane>| {
-                let call =
-                    &mut Call { simd, strip: self, edge, first, last, trace: Trace::NOWHERE };
+                if let Some(opening) = opening {
+                    opening.begin(simd, &mut self.lanes);
+                }
+                let call = &mut Call::new(simd, self, edge, first, last);
                 // SAFETY: as promised by the caller.
                 unsafe {
                     if is_top && shape.depth == 4 {
@@ -291,6 +301,7 @@ impl<'a, S: Simd> Strip<'a, S> {
                     }
                 }
                 !self.lanes.is_alarm(simd, window, shape)
+                    && opening.is_none_or(|opening| opening.has_held(edge))
             });
             let (read, mut room) =
                 (last.max(0) as usize..(first + 4) as usize, Room::<{ 4 * STRETCH_COLS }>::new());

@@ -1,0 +1,56 @@
+//! The floorless step in the first ramp of a strip whose right edge is dead. That *opens* the strip.
+//!
+//! A masked turn takes up to twice as long as a floorless one. So here the lanes start from `IDLE`, and run with no mask. What
+//! each has in its rows when it reaches the strip is then a false right edge.
+//!
+//! That edge can only lower debts, and only by way of the last column. If it lowers one there, it lowers all above it, as the
+//! step has no floor and nothing wraps without an alarm. So it has changed nothing if the top one is right, and that one is
+//! a plain sum. If it is not right, the stretch is taken back.
+
+use super::Strip;
+use crate::kernel::simd::vector::{Lane, Simd};
+use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::LONGEST_RAMP};
+use crate::plan::STRETCH_COLS;
+
+/// A lane that starts from here seldom gets as far as an alarm, or below `HIGHEST`.
+const IDLE: i64 = 6 << 28;
+/// A strip with a higher debt at its top right does not open. Those of the gain are near 2^30.
+const HIGHEST: i64 = 5 << 28;
+
+// So every lane reaches the strip in its first stretch.
+const _: () = assert!(STRETCH_COLS > LONGEST_RAMP + 4);
+
+/// The debt that the top right cell of the strip must get.
+#[derive(Clone, Copy)]
+pub struct Opening(i64);
+
+impl Opening {
+    /// Only eight lanes have been timed with it.
+    #[inline(always)]
+    pub const fn suits<S: Simd>() -> bool {
+        S::LANES == 8 && S::Lane::BITS == 32
+    }
+
+    /// For a `strip` above this `edge`, unless that debt is too high.
+    ///
+    /// # Safety
+    /// The strip's source is `in_place`, on cells that run forwards.
+    #[inline(always)]
+    pub unsafe fn new<S: Simd>(strip: &Strip<S>, edge: &mut Edge<S::Lane>) -> Option<Self> {
+        // SAFETY: as promised by the caller.
+        let debt =
+            (*edge.lanes().last()?).into() - unsafe { strip.source.last_column(strip.shape) };
+        (debt <= HIGHEST).then_some(Self(debt))
+    }
+
+    #[inline(always)]
+    pub fn begin<S: Simd>(self, simd: S, lanes: &mut Lanes<S>) {
+        lanes.debts = [simd.constant(IDLE); 4];
+    }
+
+    /// Whether the lanes have done no harm, if they have left this `edge` and raised no alarm.
+    #[inline(always)]
+    pub fn has_held<L: Lane>(self, edge: &mut Edge<L>) -> bool {
+        edge.lanes().last().is_some_and(|&debt| self.0 == debt.into())
+    }
+}
