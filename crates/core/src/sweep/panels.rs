@@ -26,7 +26,7 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let alone = &mut |room: Scratch| {
-        Panel::new(window, cols, exit, room)?.solve(job, map, true, next, &mut [])
+        Panel::new(window, 0..cols, exit, room)?.solve(job, map, true, next, &mut [])
     };
     let (passes, lent_cols) = (Passes { job, map, window, exit, next }, room_cols(scratch.len()));
     let first = if crew == 1 && cols <= lent_cols {
@@ -106,7 +106,7 @@ impl Passes<'_> {
         for (slot, (own, room)) in panels.iter_mut().zip(parts) {
             if !own.is_empty() {
                 let below = if own.end == map.cols() { self.exit } else { Debt::DEAD };
-                *slot = Some((Panel::new(window, own.len(), below, room)?, own));
+                *slot = Some((Panel::new(window, own.clone(), below, room)?, own));
             }
         }
         for end in (1..=map.rows()).rev().step_by(PIECE_ROWS) {

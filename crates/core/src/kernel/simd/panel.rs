@@ -9,6 +9,7 @@ use crate::kernel::tile::{Job, Next};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, slots_in};
 use crate::{area::Area, map::Map, plan};
+use core::ops::Range;
 
 /// The values of scratch for the edge of so many columns. Each holds two lanes, and there are two margins.
 pub const fn room_len(cols: usize) -> usize {
@@ -29,25 +30,27 @@ pub fn window(exit: Debt) -> Option<Window<i32>> {
 pub struct Panel<'a> {
     window: &'a Window<i32>,
     edge: Edge<'a, i32>,
+    keeps_left: bool,
 }
 
 impl<'a> Panel<'a> {
-    /// It has the debt `below` under its last column, and all others there are dead.
+    /// For these `cols` of a map. It has the debt `below` under the last, and all others there are dead.
     #[inline(never)]
     pub fn new(
         window: &'a Window<i32>,
-        cols: usize,
+        cols: Range<usize>,
         below: Debt,
         room: Scratch<'a>,
     ) -> Option<Self> {
-        (cols >= 4).then_some(())?;
-        let mut edge = Edge::filled(window.dead(), cols, slots_in(room))?;
+        (cols.len() >= 4).then_some(())?;
+        let mut edge = Edge::filled(window.dead(), cols.len(), slots_in(room))?;
         *edge.lanes().last_mut()? = window.lane(below);
-        Some(Self { window, edge })
+        Some(Self { window, edge, keeps_left: cols.start > 0 })
     }
 
     /// Gives the lane of the first cell of the next `piece`, unless the window is not enough. Unless it `is_top`, the piece is
-    /// whole strips. `side` is empty if the right edge is dead, and else is that edge and becomes the left one.
+    /// whole strips. `side` is empty if the right edge is dead, and else is that edge. It becomes the left one, or at the
+    /// map's own left edge, is spoilt below its top.
     #[inline(never)]
     pub fn solve(
         &mut self,
@@ -80,8 +83,15 @@ impl Task for Piece<'_, '_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<i32> {
         (S::Lane::BITS == 32).then_some(())?;
-        let Self { panel: Panel { window, edge }, area, next, side, keeps_top, is_flat } = self;
-        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top }
+        let Self {
+            panel: &mut Panel { window, ref mut edge, keeps_left },
+            area,
+            next,
+            side,
+            keeps_top,
+            is_flat,
+        } = self;
+        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top, keeps_left }
             .solve_in_parts(is_flat)
     }
 }

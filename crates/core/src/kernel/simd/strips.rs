@@ -25,9 +25,9 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
     /// The bottom edge. It becomes the top one if `keeps_top`, and else is spoilt.
     pub edge: &'a mut Edge<'e, S::Lane>,
     pub keeps_top: bool,
-    /// The right edge, which becomes the left one. Empty if the right edge is dead and the left one is
-    /// not wanted.
+    /// The right edge, or nothing if that is dead. It becomes the left one if `keeps_left`, and else is spoilt below its top.
     pub side: &'a mut [S::Lane],
+    pub keeps_left: bool,
 }
 
 impl<S: Simd> Strips<'_, '_, '_, S> {
@@ -48,22 +48,23 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
     #[inline(never)]
     fn split(&mut self, top: usize) -> Option<S::Lane> {
         let (rows, cols) = (self.area.map().rows(), self.area.map().cols());
-        let Self { simd, window, next, keeps_top, .. } = *self;
+        let Self { simd, window, next, keeps_top, keeps_left, .. } = *self;
         let (area, edge, side) = (&mut *self.area, &mut *self.edge, &mut *self.side);
         let (side, lower) = side.split_at_mut(top.min(side.len()));
         if top < rows {
             let area = &mut area.cut(top..rows, 0..cols);
-            Strips { simd, window, area, next, edge, keeps_top: true, side: lower }.solve()?;
+            Strips { simd, window, area, next, edge, keeps_top: true, side: lower, keeps_left }
+                .solve()?;
         }
         // The lower part of a tile has asked for the next one. That of a panel has asked for its own rows.
         let next = next.filter(|_| top == rows || cols > plan::TILE_COLS);
         let area = &mut area.cut(0..top, 0..cols);
-        Strips { simd: simd.few(), window, area, next, edge, keeps_top, side }.solve()
+        Strips { simd: simd.few(), window, area, next, edge, keeps_top, side, keeps_left }.solve()
     }
 
     #[inline(always)]
     fn in_turn(&mut self) -> Option<S::Lane> {
-        let Self { simd, window, next, keeps_top, .. } = *self;
+        let Self { simd, window, next, keeps_top, keeps_left, .. } = *self;
         let (area, edge, side) = (&mut *self.area, &mut *self.edge, &mut *self.side);
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
@@ -78,8 +79,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
         let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
         let mut waiting = MaybeUninit::uninit();
-        let mut strip =
-            Strip::new(simd, window, feed.in_place == InPlace::Mirrored, !side.is_empty());
+        let mut strip = Strip::new(simd, window, feed.in_place == InPlace::Mirrored, keeps_left);
         if lags_far {
             strip.waiting = Some(waiting.write([[simd.constant(0); 4]; 4]));
         }
@@ -109,7 +109,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 InPlace::All | InPlace::Mirrored => turns.clone(),
                 InPlace::None => 0..0,
                 InPlace::OtherCells if !is_full || depth != 2 => 0..0,
-                _ => shape.unmasked(!side.is_empty() || !feed.has_ramps),
+                _ => shape.unmasked(keeps_left || !feed.has_ramps),
             };
             if let Some(then) = then {
                 strip.near = Near::new(&map, end, shape, then.map, feed.lead);

@@ -51,8 +51,9 @@ impl Task for Between<'_, '_, '_> {
             // SAFETY: only lanes are written.
             to_lanes(few, window, bottom, unsafe { edge.slots() });
             let side = to_lanes(few, window, right, &mut side[..right.len()]);
-            let (edge, keeps_top) = (&mut edge, !bottom.is_empty());
-            Strips { simd, window, area, next, edge, side, keeps_top }.solve_in_parts(false)?;
+            let (edge, keeps_top, keeps_left) = (&mut edge, !bottom.is_empty(), !side.is_empty());
+            Strips { simd, window, area, next, edge, side, keeps_top, keeps_left }
+                .solve_in_parts(false)?;
             to_debts(few, window, edge.lanes(), bottom);
             to_debts(few, window, side, right);
             Some(())
@@ -146,6 +147,7 @@ impl Task for Alone<'_, '_> {
                     edge: &mut edge,
                     side: &mut [],
                     keeps_top: false,
+                    keeps_left: false,
                 };
                 Some(window.debt(strips.solve_in_parts(false)?))
             })

@@ -215,11 +215,12 @@ impl<'a, S: Simd> Strip<'a, S> {
         if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead()) {
             unmasked.end -= TRIAL_COLS as isize;
         }
-        let is_whole = turns.end > shape.first() && self.keeps_top && !self.keeps_left;
+        // The check of an opening needs the top edge, and a stretch in which every lane reaches the strip.
+        let is_whole = turns.end > shape.first() && self.keeps_top && !unmasked.is_empty();
         let opens = Opening::suits::<S>() && self.tries_floorless && self.is_above_floor;
         // SAFETY: the window is plain, so by the caller's promise the cells are such.
         let mut opening =
-            if opens && is_whole { unsafe { Opening::new(self, edge) } } else { None };
+            if opens && is_whole { unsafe { Opening::new(simd, self, edge) } } else { None };
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
             let (mut last, opening) = (turns.start, opening.take());

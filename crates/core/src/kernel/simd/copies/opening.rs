@@ -17,7 +17,7 @@ const IDLE: i64 = 6 << 28;
 /// A strip with a higher debt at its top right does not open. Those of the gain are near 2^30.
 const HIGHEST: i64 = 5 << 28;
 
-// So every lane reaches the strip in its first stretch.
+// So the length of a stretch keeps no lane from reaching the strip in the first one.
 const _: () = assert!(STRETCH_COLS > LONGEST_RAMP + 4);
 
 /// The debt that the top right cell of the strip must get.
@@ -31,12 +31,19 @@ impl Opening {
         S::LANES == 8 && S::Lane::BITS == 32
     }
 
-    /// For a `strip` above this `edge`, unless that debt is too high.
+    /// For a `strip` above this `edge`, unless its right edge is alive or that debt is too high.
     ///
     /// # Safety
     /// The strip's source is `in_place`, on cells that run forwards.
     #[inline(always)]
-    pub unsafe fn new<S: Simd>(strip: &Strip<S>, edge: &mut Edge<S::Lane>) -> Option<Self> {
+    pub unsafe fn new<S: Simd>(
+        simd: S,
+        strip: &Strip<S>,
+        edge: &mut Edge<S::Lane>,
+    ) -> Option<Self> {
+        let ([a, b, c, d], dead) = (strip.lanes.debts, simd.splat(strip.window.dead()));
+        let right = simd.min(simd.min(a, b), simd.min(c, d));
+        (simd.bits(simd.equal(right, dead)) == (1 << S::LANES) - 1).then_some(())?;
         // SAFETY: as promised by the caller.
         let debt =
             (*edge.lanes().last()?).into() - unsafe { strip.source.last_column(strip.shape) };
