@@ -2,11 +2,11 @@
 
 use super::*;
 
-/// Between them, the widths have each length of the first turn and each lag, in one stretch and in several.
+/// Between them, the widths have each length of the first turn and each lag, in one stretch or panel and in several.
 #[test]
 fn strips_that_open_give_the_right_results_and_stay_in_the_lanes() {
     let rng = &mut Rng::with_seed(90);
-    for cols in (900..904).chain(1022..=1028).chain([1040, 1041, 1071, 2049, 2051]) {
+    for cols in (900..904).chain(1022..=1028).chain([1040, 1041, 1071, 2049, 2051, 4097, 7170]) {
         let rows = rng.usize(97..130);
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-125..=-1)).collect();
         let map = &Map::new(&cells, rows, cols).unwrap();
@@ -23,7 +23,7 @@ fn strips_that_open_give_the_right_results_and_stay_in_the_lanes() {
 #[test]
 fn a_false_right_edge_that_lowers_a_debt_is_noticed() {
     let (rows, exit, trap) = (96, 300_000_000, 1_500_000_000);
-    for cols in [900, 901, 902, 903, 1024] {
+    for cols in [900, 901, 902, 903, 1024, 1501] {
         for row in 1..rows - 1 {
             let mut cells = vec![-1; rows * cols];
             for (row, cell) in [(rows - 1, -exit), (row, -trap), (row - 1, trap)] {
