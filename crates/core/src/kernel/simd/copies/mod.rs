@@ -215,12 +215,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead()) {
             unmasked.end -= TRIAL_COLS as isize;
         }
-        // The check of an opening needs the top edge, and a stretch in which every lane reaches the strip.
-        let is_whole = turns.end > shape.first() && self.keeps_top && !unmasked.is_empty();
-        let opens = Opening::suits::<S>() && self.tries_floorless && self.is_above_floor;
-        // SAFETY: the window is plain, so by the caller's promise the cells are such.
-        let mut opening =
-            if opens && is_whole { unsafe { Opening::new(simd, self, edge) } } else { None };
+        // SAFETY: as promised by the caller. If the window is plain, the `col_stride` is 4 here.
+        let mut opening = unsafe { Opening::new(simd, self, edge, turns.end) };
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
             let (mut last, opening) = (turns.start, opening.take());

@@ -31,22 +31,28 @@ impl Opening {
         S::LANES == 8 && S::Lane::BITS == 32
     }
 
-    /// For a `strip` above this `edge`, unless its right edge is alive or that debt is too high.
+    /// For a `strip` above this `edge`, if it can open and is likely to gain by it. Its turns in place have this `end`.
     ///
     /// # Safety
-    /// The strip's source is `in_place`, on cells that run forwards.
+    /// If the strip `tries_floorless`, its source is `in_place`, on cells that run forwards.
     #[inline(always)]
     pub unsafe fn new<S: Simd>(
         simd: S,
         strip: &Strip<S>,
         edge: &mut Edge<S::Lane>,
+        end: isize,
     ) -> Option<Self> {
+        let shape = strip.shape;
+        (Self::suits::<S>() && strip.tries_floorless && strip.is_above_floor).then_some(())?;
+        // The check needs the top edge, and a stretch in which every lane reaches the strip.
+        let is_whole = end > shape.first() && !shape.unmasked(strip.keeps_left).is_empty();
+        (is_whole && strip.keeps_top).then_some(())?;
         let ([a, b, c, d], dead) = (strip.lanes.debts, simd.splat(strip.window.dead()));
         let right = simd.min(simd.min(a, b), simd.min(c, d));
         (simd.bits(simd.equal(right, dead)) == (1 << S::LANES) - 1).then_some(())?;
         // SAFETY: as promised by the caller.
-        let debt =
-            (*edge.lanes().last()?).into() - unsafe { strip.source.last_column(strip.shape) };
+        let sum = unsafe { strip.source.last_column(shape) };
+        let debt = (*edge.lanes().last()?).into() - sum;
         (debt <= HIGHEST).then_some(Self(debt))
     }
 
