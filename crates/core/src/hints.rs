@@ -84,6 +84,12 @@ pub fn hidden(number: usize) -> usize {
     opaque(core::ptr::without_provenance::<u8>(number)).addr()
 }
 
+/// `hidden`, where a register holds 64 bits.
+#[inline(always)]
+pub fn hidden_value(value: i64) -> i64 {
+    if usize::BITS == 64 { hidden(value as usize) as i64 } else { value }
+}
+
 /// Aligns its caller's frame for vectors of 32 bytes, if `V` is one. The compiler does that for variables, but not for what it
 /// spills. At one in 64 positions of the stack, a spill then straddles two pages, and a Zen 3 takes a half longer over a strip.
 /// It costs a register, so it is not done for wider vectors, whose 32 registers spare their loops the spills.

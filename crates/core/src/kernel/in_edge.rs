@@ -1,7 +1,7 @@
 //! The scalar kernel for bands, of needs or of HP. It works on the caller's edge as it is, and so has nothing to convert.
 
-use super::step::Seen;
-use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step, WALL};
+use super::{lone_step::LoneStep, step::Seen};
+use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, WALL};
 use crate::cell::{Cell, with_cell_type};
 use crate::hints::{opaque, unrolled};
 use crate::layout::{Layout, MAX_SIDES};
@@ -41,7 +41,7 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
 /// # Safety
 /// The cells are `T`, and `edge` has a value for each column.
 #[inline(never)]
-unsafe fn rows<T: Cell, S: Step, const WALLS: bool>(
+unsafe fn rows<T: Cell, S: LoneStep, const WALLS: bool>(
     band: &Map,
     edge: &mut [i64],
     step: S,
@@ -69,14 +69,14 @@ unsafe fn rows<T: Cell, S: Step, const WALLS: bool>(
 /// # Safety
 /// `cells` has `N` rows of readable `T`, in the order in which they are solved, and each is as long as `edge`.
 #[inline(always)]
-unsafe fn pass<T: Cell, S: Step, const N: usize>(
+unsafe fn pass<T: Cell, S: LoneStep, const N: usize>(
     mut cells: Layout,
     edge: &mut [i64],
     step: S,
     wall: Option<i64>,
     seen: &mut Seen,
 ) {
-    let (mut states, mut slots) = ([S::state::<false>(S::DEAD); N], edge.iter_mut());
+    let (mut states, mut draft, mut slots) = ([S::state::<false>(S::DEAD); N], S::DEAD, edge.iter_mut());
     while let Some(slot) = if S::IS_REACH { slots.next() } else { slots.next_back() } {
         let (mut state, mut value) = (S::state::<false>(step.admit(*slot)), 0);
         unrolled!(N, |row: usize| {
@@ -86,8 +86,12 @@ unsafe fn pass<T: Cell, S: Step, const N: usize>(
             // A cell beyond 32 bits fails the call, but must not overflow the step before then.
             seen.note::<T>(select_unpredictable(is_wall, wall.unwrap_or(0) & i64::MAX, cell));
             let cell = select_unpredictable(is_wall, WALL, (cell as i32).into());
-            (state, value) = step.enter::<false>(S::better(states[row], state), cell);
-            states[row] = state;
+            if N == 1 {
+                (draft, value) = step.enter_alone(draft, *slot, cell);
+            } else {
+                (state, value) = step.enter::<false>(S::better(states[row], state), cell);
+                states[row] = state;
+            }
         });
         (*slot, cells.origin) = (value, opaque(cells.at(0, 1)));
     }
