@@ -1,7 +1,7 @@
 //! The scalar kernel for bands, of needs or of HP. It works on the caller's edge as it is, and so has nothing to convert.
 
-use super::{lone_step::LoneStep, step::Seen};
 use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, WALL};
+use super::{lone_step::LoneStep, step::Seen};
 use crate::cell::{Cell, with_cell_type};
 use crate::hints::{opaque, unrolled};
 use crate::layout::{Layout, MAX_SIDES};
@@ -76,7 +76,8 @@ unsafe fn pass<T: Cell, S: LoneStep, const N: usize>(
     wall: Option<i64>,
     seen: &mut Seen,
 ) {
-    let (mut states, mut draft, mut slots) = ([S::state::<false>(S::DEAD); N], S::DEAD, edge.iter_mut());
+    let (mut states, mut draft, mut slots) =
+        ([S::state::<false>(S::DEAD); N], S::DEAD, edge.iter_mut());
     while let Some(slot) = if S::IS_REACH { slots.next() } else { slots.next_back() } {
         let (mut state, mut value) = (S::state::<false>(step.admit(*slot)), 0);
         unrolled!(N, |row: usize| {

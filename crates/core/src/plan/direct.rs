@@ -19,7 +19,8 @@ pub enum Direct {
 pub fn direct(rows: usize, cols: usize) -> Direct {
     let widest = widest()[rows.min(HEIGHTS - 1)];
     if rows >= FEWEST_LANE_ROWS && cols > widest.into() {
-        if rows <= SINGLE_ROWS && cols < TILE_COLS { Direct::Single } else { Direct::Packed }
+        // From this width on, `is_long_single` judges.
+        if rows <= SINGLE_ROWS && cols < TILE_COLS - 1 { Direct::Single } else { Direct::Packed }
     } else if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
         Direct::Packed
     } else if rows <= narrow::ROWS && cols > narrow::ROWS {
@@ -69,7 +70,7 @@ pub fn passes_over_single(rows: usize, cols: usize) -> bool {
         && is_known_newest_amd()
 }
 
-/// Whether rows of a page or more, which `direct` does not stop to judge, go to `Single` after all.
+/// Whether rows of about a page or more, which `direct` does not stop to judge, go to `Single` after all.
 #[inline(always)]
 pub fn is_long_single(rows: usize, cols: usize) -> bool {
     // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.

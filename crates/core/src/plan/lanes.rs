@@ -38,8 +38,8 @@ pub const FLOORED_COLS: usize = 256;
 /// In a low bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
 /// the time of a low map. They must be whole turns, so a multiple of 4.
 pub const TRIAL_COLS: usize = 96;
-/// The widest panel whose edge is on the stack.
-pub const PANEL_COLS: usize = 3072;
+/// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
+pub const PANEL_COLS: usize = 3076;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
 pub const LOW_PANEL_COLS: usize = 2688;
 /// Panels take only maps of fewer columns.

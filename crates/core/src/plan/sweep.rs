@@ -2,6 +2,7 @@
 
 use super::{TILE_COLS, TILE_ROWS, is_column_major, is_plain_and_adjacent, transposes_sweep};
 use crate::{area::Area, kernel::simd::vector::MAX_LANES, kernel::tile::Job, map::Map};
+use core::ops::Range;
 
 /// The most rows of a pass, whose side is on the stack. Lanes take a column-major tile transposed, so
 /// this is their row length there.
@@ -14,7 +15,8 @@ pub const MAX_THREADS: usize = 64;
 /// its neighbour leaves in the cache. So it is just the highest strip.
 pub const PIECE_ROWS: usize = 4 * MAX_LANES;
 
-/// The cells of a load. Panels are a multiple of this wide.
+/// The cells of a load and of a turn. All panels but the rightmost are a multiple of this wide. So their loads are aligned
+/// if the map's are, and their strips can hold.
 const PANEL_UNIT: usize = 4;
 
 /// The cells that repay the start of a thread.
@@ -52,10 +54,11 @@ impl Tiling {
     #[inline]
     pub fn of_panels(cols: usize, crew: usize, rooms: [usize; 2]) -> Self {
         let passes = cols.div_ceil(widest_pass(rooms)).next_multiple_of(crew);
-        // Then the loads are aligned in every panel if they are in the map. Among more passes, the last could get too few
-        // columns.
-        let unit = if passes <= 256 { PANEL_UNIT } else { 1 };
-        Self { height: cols.div_ceil(passes).next_multiple_of(unit), width: PIECE_ROWS / 2, crew }
+        Self {
+            height: cols.div_ceil(passes).next_multiple_of(PANEL_UNIT),
+            width: PIECE_ROWS / 2,
+            crew,
+        }
     }
 }
 
@@ -93,13 +96,19 @@ pub fn widest_pass([lent_cols, stack_cols]: [usize; 2]) -> usize {
     useful(lent_cols) + stack_cols
 }
 
-/// How many of the `cols` of such a pass go to the panel whose edge is in scratch. The other has the rest, if any.
+/// The columns of the pass that the tiling puts at these `cols` of a map of this `width`. The tiling cuts from the right.
 #[inline(always)]
-pub fn right_panel_cols(cols: usize, [lent_cols, stack_cols]: [usize; 2]) -> usize {
+pub fn pass_cols(cols: Range<usize>, width: usize) -> Range<usize> {
+    cols.start.next_multiple_of(PANEL_UNIT)..cols.end.next_multiple_of(PANEL_UNIT).min(width)
+}
+
+/// How many of the `cols` of such a pass go to the panel whose edge is on the stack. The other has the rest, if any.
+#[inline(always)]
+pub fn left_panel_cols(cols: usize, [lent_cols, stack_cols]: [usize; 2]) -> usize {
     match useful(lent_cols) {
-        most if cols <= most => cols,
-        _ if cols <= stack_cols => 0,
-        most => (cols / 2).max(cols - stack_cols).next_multiple_of(PANEL_UNIT).min(most),
+        most if cols <= most => 0,
+        _ if cols <= stack_cols => cols,
+        most => (cols / 2).max(cols - most).next_multiple_of(PANEL_UNIT).min(stack_cols),
     }
 }
 

@@ -79,10 +79,11 @@ impl Passes<'_> {
         Debt::slice(fill(room, i64::from(self.window.dead()) * (1 << 32 | 1)))
     }
 
-    /// Solves these `cols` at the map's whole height, and gives the lane of their first cell. The room that is `lent` is
-    /// for the edge of the right panel.
-    #[inline(always)]
+    /// Solves the `plan::pass_cols` of these `cols` at the map's whole height, and gives the lane of their first cell. The room
+    /// that is `lent` is for the edge of the right panel.
+    #[inline(never)]
     fn take(&self, cols: Range<usize>, lent: Scratch, lend: Lend) -> Option<i32> {
+        let cols = plan::pass_cols(cols, self.map.cols());
         let work = &mut |stack: Scratch| self.take_with(cols.clone(), [lent, stack], lend);
         match self.stack_cols() {
             PANEL_COLS => on_stack::<{ room_len(PANEL_COLS) }>(work),
@@ -99,8 +100,8 @@ impl Passes<'_> {
         lend: Lend,
     ) -> Option<i32> {
         let (&Self { job, map, window, .. }, mut first) = (self, None);
-        let split =
-            cols.end - plan::right_panel_cols(cols.len(), [lent.len(), stack.len()].map(room_cols));
+        let split = cols.start
+            + plan::left_panel_cols(cols.len(), [lent.len(), stack.len()].map(room_cols));
         let mut panels = [None, None];
         let parts = [(split..cols.end, lent), (cols.start..split, stack)];
         for (slot, (own, room)) in panels.iter_mut().zip(parts) {

@@ -199,7 +199,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 
     /// Takes the turns from `first` down to `last`, and calls `before` ahead of each. The lanes start
     /// with the right edge, and end with the left one if it `keeps_left`. A step that must have filled lanes has no copy
-    /// with masks, which halves its code and makes it a twentieth faster. It is right only in `Shape::unmasked`, or as `opening.rs` uses it.
+    /// with masks, which halves its code and makes it a twentieth faster. It is right only in `Shape::unmasked`, or as `holding.rs` and `opening.rs` use it.
     ///
     /// # Safety
     /// These are turns of the strip, and the source serves them. Its depth is `D`, and its lag is `W`, or

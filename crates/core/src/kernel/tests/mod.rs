@@ -3,6 +3,7 @@
 
 mod bands;
 mod drift;
+mod holding;
 mod in_place;
 mod opening;
 mod packed;

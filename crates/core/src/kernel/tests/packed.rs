@@ -49,10 +49,10 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
 fn panels_solve_ordinary_maps_by_themselves() {
     let rng = &mut Rng::with_seed(45);
     for (rows, cols, threads, scratch) in [
-        (70, 3072, 1, 70),
+        (70, 3076, 1, 70),
         (33, 5001, 1, 2600),
         (70, 5121, 1, 2700),
-        (5, 3073, 1, 5),
+        (5, 3077, 1, 5),
         (257, 6500, 1, 257),
         (131, 9000, 1, 1200),
         (64, 7423, 1, 700),

@@ -1,6 +1,6 @@
 //! What every copy of the kernel does around its turns.
 
-use super::Strip;
+use super::{Strip, holding::Hold};
 use crate::hints::{align_frame, inlined, unrolled};
 use crate::kernel::simd::step::{ALL, Step};
 use crate::kernel::simd::strip::{Ends, Trace, Turns};
@@ -80,7 +80,8 @@ impl<S: Simd> Strip<'_, S> {
         let source = if is_fast { &even } else { &self.source };
         // Only these copies can have a longer lag than the `far_lag` of their depth.
         let waits = if asks && D == 2 { self.shape.lag / 4 - 1 } else { D };
-        let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
+        let (shape, keeps_left) = (self.shape, self.keeps_left);
+        let mut before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
             if !is_quiet {
                 let rows = if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
                 match asks && !self.near.is_idle() {
@@ -96,7 +97,25 @@ impl<S: Simd> Strip<'_, S> {
                 unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) = (waiting[j], lanes.tops[j]));
             }
         });
-        // SAFETY: as promised by the caller. A step that fills all lanes needs no offsets.
-        unsafe { turns.take(source, first, last, self.keeps_left, before) }
+        if const { !Self::holds::<K>(D) } {
+            // SAFETY: as promised by the caller. A step that fills all lanes needs no offsets.
+            return unsafe { turns.take(source, first, last, keeps_left, before) };
+        }
+        let (mut hold, mut first) = (Hold::new(simd, turns.lanes, shape, keeps_left), first);
+        while first >= last {
+            let end = hold.run_from(first).max(last);
+            // SAFETY: likewise, and these are some of those turns.
+            unsafe {
+                turns.take(
+                    source,
+                    first,
+                    end,
+                    keeps_left,
+                    inlined!(|lanes: &mut Lanes<S>, col: isize| before(lanes, col)),
+                )
+            };
+            hold.restore(simd, &mut turns.lanes, end);
+            first = end - 4;
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! A strip under way, and which copy of the kernel takes its turns.
 
 mod call;
+mod holding;
 mod leading;
 mod opening;
 
@@ -172,7 +173,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     }
 
     /// Takes these `turns` of a strip, a stretch at a time, with the floorless step where that is likely to do and
-    /// there is no mask. Before each stretch, it lets `aim` choose what to prefetch during those turns.
+    /// no mask is needed. Before each stretch, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
     /// As for `take`, and the source serves the turns in place. In a plain window, unless the `col_stride` is 4, the strip
@@ -209,14 +210,20 @@ impl<'a, S: Simd> Strip<'a, S> {
         } else {
             0
         });
-        let mut unmasked = shape.unmasked(self.keeps_left);
+        let holds = Self::holds::<Floorless>(depth);
+        let mut unmasked = shape.unmasked(self.keeps_left && !holds);
         unmasked.end -= odd(unmasked.clone());
-        // With nothing below, its debts start from the exit's. A low strip has had no time to show whether they leave the floor.
-        if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead()) {
+        let mut opening = None;
+        if holds && self.holds_first_ramp(turns.end) {
+            unmasked.end = turns.end;
+        } else if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead())
+        {
+            // With nothing below, its debts start from the exit's. A low strip has had no time to show whether they leave the floor.
             unmasked.end -= TRIAL_COLS as isize;
+        } else {
+            // SAFETY: as promised by the caller. If the window is plain, the `col_stride` is 4 here.
+            opening = unsafe { Opening::new(simd, self, edge, turns.end) };
         }
-        // SAFETY: as promised by the caller. If the window is plain, the `col_stride` is 4 here.
-        let mut opening = unsafe { Opening::new(simd, self, edge, turns.end) };
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
             let (mut last, opening) = (turns.start, opening.take());
@@ -261,8 +268,8 @@ impl<'a, S: Simd> Strip<'a, S> {
     ///
     /// # Safety
     /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `has_top_copy`. It is not flat, unless it
-    /// `LEADS`. If the copy `has_pairs`, the number of turns is even. They are unmasked, or else are the first ones and have
-    /// an `opening`. A strip then lies below, as the first turn may load three cells beyond the bottom row.
+    /// `LEADS`. If the copy `has_pairs`, the number of turns is even. They are unmasked, or the copy `holds` in them, or else they are
+    /// the first ones and have an `opening`. A strip then lies below, as the first turn may load three cells beyond the bottom row.
     #[inline(always)]
     unsafe fn try_floorless(
         &mut self,
