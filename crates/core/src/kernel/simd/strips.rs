@@ -103,7 +103,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             let (rows, is_like_last) = (end - shape.rows..end, shape == strip.shape);
             let side = side.get_mut(rows.clone()).unwrap_or(&mut []);
             strip.restart(simd, shape, side);
-            strip.keeps_top = keeps_top || rows.start > 0;
+            // A full top strip keeps its edge so that it can open. That repays only a long ramp.
+            strip.keeps_top = keeps_top || rows.start > 0 || lags_far && is_like_last;
             let (turns, is_full) = (shape.turns(), shape.rows == depth * S::LANES);
             let in_place = match feed.in_place {
                 InPlace::All | InPlace::Mirrored => turns.clone(),

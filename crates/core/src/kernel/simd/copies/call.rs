@@ -104,16 +104,9 @@ impl<S: Simd> Strip<'_, S> {
         let (mut hold, mut first) = (Hold::new(simd, turns.lanes, shape, keeps_left), first);
         while first >= last {
             let end = hold.run_from(first).max(last);
+            let before = inlined!(|lanes: &mut Lanes<S>, col: isize| before(lanes, col));
             // SAFETY: likewise, and these are some of those turns.
-            unsafe {
-                turns.take(
-                    source,
-                    first,
-                    end,
-                    keeps_left,
-                    inlined!(|lanes: &mut Lanes<S>, col: isize| before(lanes, col)),
-                )
-            };
+            unsafe { turns.take(source, first, end, keeps_left, before) };
             hold.restore(simd, &mut turns.lanes, end);
             first = end - 4;
         }
