@@ -56,7 +56,8 @@ fn panels_cover_the_map_fit_their_rooms_and_begin_at_whole_turns() {
         for right in (1..=cols).rev().step_by(height) {
             let own = plan::pass_cols(right.saturating_sub(height)..right, cols);
             let left = plan::left_panel_cols(own.len(), rooms);
-            assert!(own.end == end && own.start % 4 == 0 && (left % 4 == 0 || left == own.len()));
+            assert!(own.end == end && own.start.is_multiple_of(4));
+            assert!(left.is_multiple_of(4) || left == own.len());
             for (width, room) in [own.len() - left, left].into_iter().zip(rooms) {
                 assert!(width == 0 || (4..=room).contains(&width), "{cols} {crew} {rooms:?}");
             }
