@@ -41,7 +41,7 @@ pub const TRIAL_COLS: usize = 96;
 /// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
 pub const PANEL_COLS: usize = 3076;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
-pub const LOW_PANEL_COLS: usize = 2688;
+pub const LOW_PANEL_COLS: usize = 2672;
 /// Panels take only maps of fewer columns.
 pub(super) const PANELLED_COLS: usize = 1 << 22;
 /// The widest map for `Packed`, whose edge then fills a page.
