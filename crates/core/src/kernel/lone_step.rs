@@ -3,9 +3,9 @@
 //! The row hands on a *draft*, which is a value not yet tested for death. The next cell takes it only if it beats a bar that
 //! its other neighbour sets, and no dead draft does. So that test is no part of the chain of dependent steps.
 
-use super::value_step::{CappedHp, CappedNeeds, Hp, NO_HP, Needs, Step};
-use crate::hints::{greater, hidden_value, lesser};
-use crate::rules::{NO_WAY, need_before};
+use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step};
+use crate::hints::{greater, hidden_value};
+use crate::rules::need_before;
 use core::hint::select_unpredictable;
 
 pub trait LoneStep: Step {
@@ -29,21 +29,16 @@ impl LoneStep for CappedNeeds {
         let bar = select_unpredictable(edge as u64 >= self.0, self.0, edge as u64);
         let next = select_unpredictable((last as u64) < bar, last, self.admit(edge));
         let draft = need_before(next, cell);
-        (draft, select_unpredictable(draft as u64 >= self.0, NO_WAY, draft))
+        (draft, self.admit(draft))
     }
-}
-
-/// What a step from this value on an edge starts with.
-#[inline(always)]
-fn start(hp: i64) -> i64 {
-    select_unpredictable(hp == 0, NO_HP, hp)
 }
 
 impl LoneStep for Hp {
     /// Likewise from both. A dead draft is never chosen, so its sum may wrap.
     #[inline(always)]
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64) {
-        let [along, across] = [last.wrapping_add(cell), hidden_value(start(edge) + cell)];
+        let [along, across] =
+            [last.wrapping_add(cell), hidden_value(Self::state::<true>(edge) + cell)];
         let draft = select_unpredictable(last > edge, along, across);
         (draft, greater(draft, 0))
     }
@@ -52,8 +47,8 @@ impl LoneStep for Hp {
 impl LoneStep for CappedHp {
     #[inline(always)]
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64) {
-        let edge = lesser(edge, self.0);
-        let sum = select_unpredictable(last > edge, last, start(edge)) + cell;
+        let edge = self.admit(edge);
+        let sum = select_unpredictable(last > edge, last, Self::state::<true>(edge)) + cell;
         let draft = select_unpredictable(sum > self.0, self.0, sum);
         (draft, greater(draft, 0))
     }

@@ -14,7 +14,7 @@ pub const WALL: i64 = i64::MIN + (1 << 31);
 const BEYOND: i64 = NO_WAY - i32::MAX as i64;
 
 /// The state of a cell with no HP. No potion brings it to 0, and a wall does not make it wrap.
-pub const NO_HP: i64 = i32::MIN as i64;
+const NO_HP: i64 = i32::MIN as i64;
 
 /// With 1, the sign of a sum tells whether he lives. A lone line branches on that, and would only gain an instruction.
 #[inline(always)]

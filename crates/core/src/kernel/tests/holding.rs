@@ -9,11 +9,11 @@ const WIDTHS: [usize; 6] = [4095, 4096, 4097, 4098, 4100, 4101];
 
 fn check(cells: &[i32], cols: usize, case: usize) {
     let map = &Map::new(cells, cells.len() / cols, cols).unwrap();
-    let need = solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap();
+    let exact = exact_debt(map);
     for backend in simd_backends() {
         let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 64]);
         let debt = panels::debt(job, 1, map, Debt::ZERO, side);
-        assert_eq!(debt, Some(Debt::of(need - 1)), "case {case} on {backend:?}");
+        assert_eq!(debt, exact, "case {case} on {backend:?}");
     }
 }
 

@@ -172,6 +172,12 @@ fn the_kernel_for_bare_metal_equals_the_scalar_kernel() {
     }
 }
 
+fn exact_debt(map: &Map) -> Option<Debt> {
+    Some(Debt::of(
+        solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
+    ))
+}
+
 /// The top edge of a band with an exit under its last cell.
 fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
     let mut edge = vec![NO_WAY; map.cols()];

@@ -5,12 +5,6 @@ use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
 use crate::kernel::{simd::tile::Alone, tile::Job};
 use crate::sweep::panels;
 
-fn exact_debt(map: &Map) -> Option<Debt> {
-    Some(Debt::of(
-        solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
-    ))
-}
-
 /// A public call would hide a needless alarm by solving the map again.
 #[test]
 fn packed_lanes_solve_ordinary_maps_by_themselves() {
