@@ -99,6 +99,13 @@ impl Debt {
         // SAFETY: a `Debt` is an `i64`, and any bits are valid for both.
         unsafe { &mut *(core::ptr::from_mut(values) as *mut [Self]) }
     }
+
+    /// The other way.
+    #[inline(always)]
+    pub fn values(debts: &mut [Self]) -> &mut [i64] {
+        // SAFETY: likewise.
+        unsafe { &mut *(core::ptr::from_mut(debts) as *mut [i64]) }
+    }
 }
 
 /// What the debt of a whole map's first cell is wanted for.

@@ -24,6 +24,7 @@ mod prefetch;
 mod record;
 pub mod route;
 mod shape;
+mod shift;
 mod small;
 pub mod source;
 mod stage;

@@ -5,7 +5,6 @@ use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use super::{shape::Shape, small, step::Plain, strips::Strips};
 
-use crate::hints::inlined;
 use crate::plan::{self, TILE_COLS, TILE_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::{
@@ -13,7 +12,7 @@ use crate::{
     area::Area,
     kernel::tile::{Edges, Next},
     map::Map,
-    workspace::init,
+    workspace::writable,
 };
 use core::mem::MaybeUninit;
 
@@ -50,7 +49,7 @@ impl Task for Between<'_, '_, '_> {
             let few = simd.few();
             // SAFETY: only lanes are written.
             to_lanes(few, window, bottom, unsafe { edge.slots() });
-            let side = to_lanes(few, window, right, &mut side[..right.len()]);
+            let side = to_lanes(few, window, right, side);
             let (edge, keeps_top, keeps_left) = (&mut edge, !bottom.is_empty(), !side.is_empty());
             Strips { simd, window, area, next, edge, side, keeps_top, keeps_left }
                 .solve_in_parts(false)?;
@@ -84,22 +83,18 @@ fn dead_edge<'a, S: Simd>(
 fn to_lanes<'a, S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
-    debts: &[Debt],
+    debts: &mut [Debt],
     slots: &'a mut [MaybeUninit<S::Lane>],
 ) -> &'a mut [S::Lane] {
-    run!(simd, {
-        let window = *window;
-        init(slots, debts.iter().map(inlined!(|&debt| window.lane(debt))))
-    })
+    run!(simd, window.to_lanes().of_all(simd.wide(), Debt::values(debts), slots))
 }
 
 #[inline(always)]
 fn to_debts<S: Simd>(simd: S, window: &Window<S::Lane>, lanes: &[S::Lane], debts: &mut [Debt]) {
     run!(simd, {
-        let window = *window;
-        for (debt, &lane) in debts.iter_mut().zip(lanes) {
-            *debt = window.debt(lane);
-        }
+        let lanes = &lanes[..debts.len()];
+        // SAFETY: only debts are written.
+        window.to_debts().of_all(simd.wide(), lanes, unsafe { writable(Debt::values(debts)) });
     })
 }
 

@@ -1,6 +1,7 @@
 //! The debts that lanes stand for, chosen anew for each tile. `strip.rs` derives why both kinds of
 //! window are exact.
 
+use super::shift::Shift;
 use super::vector::{Lane, Simd};
 use crate::rules::{Debt, Rules, Scale};
 use crate::{cell::Cell, hints::inlined, map::Map};
@@ -148,6 +149,19 @@ impl<L: Lane> Window<L> {
     pub fn debt(self, lane: L) -> Debt {
         let live = Debt(lane.into().wrapping_add(self.base.0.wrapping_sub(self.floor)));
         if lane > L::wrap(self.top) { Debt::DEAD } else { live }
+    }
+
+    /// `lane`, in the form that vectors take.
+    #[inline(always)]
+    pub fn to_lanes(self) -> Shift {
+        let high = Debt::HIGHEST.0.min(self.base.0 + (self.top - self.floor));
+        Shift { high, by: self.base.0.wrapping_sub(self.floor), dead: self.dead().into() }
+    }
+
+    /// Likewise `debt`.
+    #[inline(always)]
+    pub fn to_debts(self) -> Shift {
+        Shift { high: self.top, by: self.floor.wrapping_sub(self.base.0), dead: Debt::DEAD.0 }
     }
 
     /// What a table holds for a lane of 0, were that alive.
