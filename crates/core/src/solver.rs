@@ -2,7 +2,7 @@
 
 use crate::calls::{band, batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
-use crate::rules::{Debt, Goal, MOST_GAIN, NO_WAY, Rules, is_valid_on_edge};
+use crate::rules::{Debt, Goal, NO_WAY, Rules, is_valid_on_edge};
 use crate::workspace::{Scratch, Slot, first, writable};
 use crate::{arch::Backend, batch::Batch, cell::Cell, hints::seldom};
 use crate::{kernel::scalar, kernel::tile::Job, map::Map, options::Options};
@@ -139,8 +139,7 @@ impl<'w> Solver<'w> {
     pub fn max_gain(&mut self, map: &Map) -> Result<i64> {
         ensure(!self.job.rules.has_cap(), Error::InvalidArgument)?;
         let (job, workspace) = self.with_room(|| workspace_len(map.rows(), map.cols()))?;
-        let debt = solve::first(job, map, Goal::Gain, workspace)?;
-        Ok(MOST_GAIN - debt.amount().ok_or(Error::NoRoute)?)
+        solve::gain(job, map, workspace)
     }
 
     /// Writes the need of every cell, row after row, to the first `rows * cols` of `needs`. A cell

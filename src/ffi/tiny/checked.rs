@@ -1,6 +1,6 @@
 //! A tiny map that has passed the shorter checks, and the small frames in which it is solved.
 
-use super::{TALLEST, WIDEST, require};
+use super::{TALLEST, require};
 use crate::ffi::check::{Kind, Work, rules, status};
 use crate::ffi::types::*;
 use core::{hint::assert_unchecked, slice};
@@ -29,7 +29,7 @@ impl<T: Cell> Tiny<T> {
         // SAFETY: the request vouches for the memory, and the checks for the sides, the alignment and the room.
         let (cells, output) = unsafe {
             assert_unchecked((1..=TALLEST).contains(&rows));
-            assert_unchecked((1..=WIDEST).contains(&cols));
+            assert_unchecked((1..=TALLEST).contains(&cols));
             (
                 slice::from_raw_parts(cells, rows * cols),
                 slice::from_raw_parts_mut(output.cast(), output_len(kind, rows, cols)),

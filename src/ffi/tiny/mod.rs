@@ -9,7 +9,8 @@ use checked::{Tiny, output_len};
 use dungeon_core::{Cell, Options, THIN_COLS, apart, seldom};
 
 /// The rows and columns of the largest tiny map. Up to that width, the core has few kernels for each call on plain cells, so a
-/// copy of the work is short. On taller maps the full checks matter little, and lanes can be faster.
+/// copy of the work is short. On taller maps the full checks matter little, and lanes can be faster. One row may be as long as
+/// a column.
 const TALLEST: usize = 32;
 const WIDEST: usize = 8;
 
@@ -44,7 +45,7 @@ pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut 
 impl Request {
     /// `run`, with more copies of `work` for tiny maps of `i32` that have no options. The output is one value, or a table.
     ///
-    /// For a table or a route, a row is told apart before the checks, which saves a single cell a tenth. A route also has a
+    /// A row is told apart before the checks, so that its copy is only a loop. A route also has a
     /// copy for a column, as on a line the frame that other maps need would take a fifth of the time.
     ///
     /// # Safety
@@ -52,10 +53,10 @@ impl Request {
     #[inline(always)]
     pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
         let kind = self.kind;
-        // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns.
+        // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns, except in one row.
         unsafe {
             let status = match self.plain_shape() {
-                Some([1, cols]) if kind != Kind::Gain => self.plain([1, cols]).map(
+                Some([1, cols]) => self.plain([1, cols]).map(
                     #[inline(always)]
                     |row| row.run(Options::new(), kind, work),
                 ),
@@ -104,7 +105,7 @@ impl Request {
             let [rows, width] = self.shape()?;
             let shape = if apart(rows == 1) { [width, 1] } else { [rows, width] };
             self.check(shape, THIN_COLS)?;
-            let size = field!(self.map, cell_size);
+            let (size, width) = (field!(self.map, cell_size), Some(width));
             // As a jump table, this would take ten instructions.
             match (size > 2, size) {
                 (true, 4) => self.tiny::<i32>(shape, width)?.run_thin(self.options, work),
@@ -180,15 +181,17 @@ impl Request {
         unsafe { self.shape() }
     }
 
+    /// One row may be as long as a column, and its `row_stride` is of no account.
+    ///
     /// # Safety
     /// As for `run`. The map has this `shape`.
     #[inline(always)]
-    unsafe fn plain(self, shape: [usize; 2]) -> Option<Tiny<i32>> {
-        self.check(shape, WIDEST)?;
+    unsafe fn plain(self, shape @ [rows, cols]: [usize; 2]) -> Option<Tiny<i32>> {
+        self.check(if rows == 1 { [cols, 1] } else { shape }, WIDEST)?;
         // SAFETY: as promised by the caller, and the type is the map's.
         unsafe {
             require(field!(self.map, cell_size) == 4)?;
-            self.tiny(shape, shape[1])
+            self.tiny(shape, (rows != 1).then_some(cols))
         }
     }
 
@@ -202,14 +205,21 @@ impl Request {
     }
 
     /// # Safety
-    /// As for `run`. The map has this `width`, cells of this size, and as many as the `shape`, which has passed `check`.
+    /// As for `run`. The map has this `width`, or else one row. It has cells of this size, and as many as the `shape`,
+    /// which has passed `check`, perhaps transposed.
     #[inline(always)]
-    unsafe fn tiny<T: Cell>(self, [rows, cols]: [usize; 2], width: usize) -> Option<Tiny<T>> {
+    unsafe fn tiny<T: Cell>(
+        self,
+        [rows, cols]: [usize; 2],
+        width: Option<usize>,
+    ) -> Option<Tiny<T>> {
         let Self { map, kind, output, room, .. } = self;
         // SAFETY: as promised by the caller.
         let cells = unsafe {
             require(field!(map, col_stride) as usize == size_of::<T>())?;
-            require(field!(map, row_stride) as usize == width * size_of::<T>())?;
+            if let Some(width) = width {
+                require(field!(map, row_stride) as usize == width * size_of::<T>())?;
+            }
             field!(map, cells).cast::<T>()
         };
         require(!cells.is_null())?;

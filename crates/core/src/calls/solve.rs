@@ -7,9 +7,9 @@ use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{in_table, lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
-use crate::rules::{Debt, Goal, Rules};
+use crate::rules::{Debt, Goal, MOST_GAIN, Rules};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
-use crate::{area::Area, cell::Cell, map::Map, sweep::panels, sweep::sweep};
+use crate::{area::Area, cell::Cell, hints::apart, map::Map, sweep::panels, sweep::sweep};
 use core::mem::MaybeUninit;
 
 /// The debt of the top-left cell.
@@ -43,6 +43,18 @@ fn first_with<const IS_SHARED: bool>(
         };
     }
     by_any_means(&{ *job }, &mut Area::new(*map), goal, workspace)
+}
+
+/// The largest sum of cells over all routes.
+#[inline(always)]
+pub fn gain(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<i64> {
+    if !LEAN
+        && apart(map.rows() == 1)
+        && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
+    {
+        return Ok(narrow::gain_of_row(cells));
+    }
+    Ok(MOST_GAIN - first(job, map, Goal::Gain, workspace)?.amount().ok_or(Error::NoRoute)?)
 }
 
 /// `first`, in one copy for the callers that can spare the time.

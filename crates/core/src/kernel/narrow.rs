@@ -135,6 +135,12 @@ pub fn table_of_row(cells: &[i32], table: Scratch) {
     }
 }
 
+/// Likewise the gain of one row, which has only one route.
+#[inline(always)]
+pub fn gain_of_row(cells: &[i32]) -> i64 {
+    cells.iter().rev().inspect(|_| branch()).map(|&cell| i64::from(cell)).sum()
+}
+
 /// From the bottom up, with no division to count them.
 #[inline(always)]
 fn rows<T, const N: usize>(mut cells: &[T]) -> impl Iterator<Item = &[T; N]> {

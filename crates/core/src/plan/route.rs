@@ -20,10 +20,11 @@ pub fn leaf_rows(cols: usize) -> usize {
     if cols > LEAF_SIDE { 0 } else { LEAF_CELLS / cols }
 }
 
-/// Whether a route of packed `i32` cells under the plain rules is read from a table that `narrow.rs` fills.
+/// Whether a route of packed `i32` cells under the plain rules is a short line, or is read from a table that `narrow.rs` fills.
 #[inline(always)]
 pub fn routes_from_registers(map: &Map) -> bool {
-    map.cols() <= narrow::TABLE_COLS && map.rows() <= TABLE_ROUTE_ROWS
+    let widest = if map.rows() == 1 { TABLE_ROUTE_ROWS } else { narrow::TABLE_COLS };
+    map.cols() <= widest && map.rows() <= TABLE_ROUTE_ROWS
 }
 /// That table is on the stack.
 pub const TABLE_ROUTE_ROWS: usize = 32;
