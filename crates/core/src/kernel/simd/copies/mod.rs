@@ -221,8 +221,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             // With nothing below, its debts start from the exit's. A low strip has had no time to show whether they leave the floor.
             unmasked.end -= TRIAL_COLS as isize;
         } else {
-            // SAFETY: as promised by the caller. If the window is plain, the `col_stride` is 4 here.
-            opening = unsafe { Opening::new(simd, self, edge, turns.end) };
+            opening = Opening::new(simd, self, edge, turns.end);
         }
         let (mut first, mut aimed) = (turns.end - 4, isize::MAX);
         while first >= turns.start {
@@ -303,9 +302,9 @@ impl<'a, S: Simd> Strip<'a, S> {
                     } else {
                         call.take::<Floorless, false, 2>()
                     }
+                    !self.lanes.is_alarm(simd, window, shape)
+                        && opening.is_none_or(|opening| opening.was_harmless(self, edge))
                 }
-                !self.lanes.is_alarm(simd, window, shape)
-                    && opening.is_none_or(|opening| opening.has_held(edge))
             });
             let (read, mut room) =
                 (last.max(0) as usize..(first + 4) as usize, Room::<{ 4 * STRETCH_COLS }>::new());

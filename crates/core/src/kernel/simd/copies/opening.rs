@@ -14,13 +14,13 @@ use crate::plan::STRETCH_COLS;
 
 /// A lane that starts from here seldom gets as far as an alarm, or below `HIGHEST`.
 const IDLE: i64 = 6 << 28;
-/// A strip with a higher debt at its top right does not open. Those of the gain are near 2^30.
+/// A strip with a higher debt below its last column does not open. Those of the gain are near 2^30.
 const HIGHEST: i64 = 5 << 28;
 
 // So the length of a stretch keeps no lane from reaching the strip in the first one.
 const _: () = assert!(STRETCH_COLS > LONGEST_RAMP + 4);
 
-/// The debt that the top right cell of the strip must get.
+/// The debt below the last column of the strip.
 #[derive(Clone, Copy)]
 pub struct Opening(i64);
 
@@ -32,11 +32,8 @@ impl Opening {
     }
 
     /// For a `strip` above this `edge`, if it can open and is likely to gain by it. Its turns in place have this `end`.
-    ///
-    /// # Safety
-    /// If the strip `tries_floorless`, its source is `in_place`, on cells that run forwards.
     #[inline(always)]
-    pub unsafe fn new<S: Simd>(
+    pub fn new<S: Simd>(
         simd: S,
         strip: &Strip<S>,
         edge: &mut Edge<S::Lane>,
@@ -50,9 +47,7 @@ impl Opening {
         let ([a, b, c, d], dead) = (strip.lanes.debts, simd.splat(strip.window.dead()));
         let right = simd.min(simd.min(a, b), simd.min(c, d));
         (simd.bits(simd.equal(right, dead)) == (1 << S::LANES) - 1).then_some(())?;
-        // SAFETY: as promised by the caller.
-        let sum = unsafe { strip.source.last_column(shape) };
-        let debt = (*edge.lanes().last()?).into() - sum;
+        let debt = (*edge.lanes().last()?).into();
         (debt <= HIGHEST).then_some(Self(debt))
     }
 
@@ -61,9 +56,15 @@ impl Opening {
         lanes.debts = [simd.constant(IDLE); 4];
     }
 
-    /// Whether the lanes have done no harm, if they have left this `edge` and raised no alarm.
+    /// Whether the lanes of the `strip` have done no harm, if they have left this `edge` and raised no alarm. Only now is the
+    /// column in the cache. To sum it before the turns would take a map from memory up to a fifth longer.
+    ///
+    /// # Safety
+    /// The strip's source is `in_place`, on cells that run forwards.
     #[inline(always)]
-    pub fn has_held<L: Lane>(self, edge: &mut Edge<L>) -> bool {
-        edge.lanes().last().is_some_and(|&debt| self.0 == debt.into())
+    pub unsafe fn was_harmless<S: Simd>(self, strip: &Strip<S>, edge: &mut Edge<S::Lane>) -> bool {
+        // SAFETY: as promised by the caller.
+        let sum = unsafe { strip.source.last_column(strip.shape) };
+        edge.lanes().last().is_some_and(|&debt| self.0 - sum == debt.into())
     }
 }
