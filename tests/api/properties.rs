@@ -89,6 +89,20 @@ fn every_tiny_packed_map_with_and_without_options() {
 }
 
 #[test]
+fn one_row_may_have_any_row_stride() {
+    let rng = &mut Rng::with_seed(95);
+    for cols in 1..=40 {
+        for row_stride in [0, 1, -7, 4 * cols, isize::MIN] {
+            let cell = |_| rng.choice([i32::MIN, i32::MAX, -9, 5]).unwrap();
+            let level = plain(1, &(0..cols).map(cell).collect::<Vec<_>>());
+            let mut grid = Grid::packed(&level);
+            grid.map.row_stride = row_stride;
+            grid.check(&level, &[Default::default()]);
+        }
+    }
+}
+
+#[test]
 fn no_extreme_cell_leads_through_a_wall() {
     let ends = [i32::MAX, i32::MIN + 1, i32::MIN];
     for (cols, cell_size) in (1..=8).flat_map(|cols| [(cols, 4), (cols, 8)]) {

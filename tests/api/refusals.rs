@@ -127,7 +127,7 @@ fn each_fault_is_refused_ahead_of_all_later_ones() {
 #[test]
 fn a_line_is_refused_as_other_maps_are() {
     let (ok, small) = (DUNGEON_OK, DUNGEON_ERR_BUFFER_TOO_SMALL);
-    for room @ [rows, cols] in [[1, 1], [1, 3], [3, 1]] {
+    for room @ [rows, cols] in [[1, 1], [1, 3], [1, 9], [3, 1]] {
         let with = |spoil: Spoil| {
             statuses(|a| {
                 *map(a) = dungeon_map { rows, cols, row_stride: 4 * cols as isize, ..*map(a) };

@@ -9,6 +9,7 @@ mod opening;
 mod packed;
 mod routes;
 mod shares;
+mod shift;
 mod staged;
 mod tables;
 
