@@ -151,10 +151,10 @@ impl<L: Lane> Window<L> {
         if lane > L::wrap(self.top) { Debt::DEAD } else { live }
     }
 
-    /// `lane`, in the form that vectors take.
+    /// `lane`, in the form that vectors take. No window reaches above the cap, so every dead debt is above its top.
     #[inline(always)]
     pub fn to_lanes(self) -> Shift {
-        let high = Debt::HIGHEST.0.min(self.base.0 + (self.top - self.floor));
+        let high = self.base.0 + (self.top - self.floor);
         Shift { high, by: self.base.0.wrapping_sub(self.floor), dead: self.dead().into() }
     }
 
