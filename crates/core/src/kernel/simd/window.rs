@@ -158,7 +158,7 @@ impl<L: Lane> Window<L> {
         Shift { high, by: self.base.0.wrapping_sub(self.floor), dead: self.dead().into() }
     }
 
-    /// Likewise `debt`.
+    /// Likewise `debt`. If `lane` and `debt` went by way of these two, the code for small maps and batches would grow by 700 bytes.
     #[inline(always)]
     pub fn to_debts(self) -> Shift {
         Shift { high: self.top, by: self.floor.wrapping_sub(self.base.0), dead: Debt::DEAD.0 }

@@ -1,20 +1,13 @@
 //! Strips whose lanes are held in their ramps, and the cuts between panels that allow it.
 
 use super::*;
-use crate::kernel::tile::Job;
-use crate::{plan, sweep::panels};
 
 /// Each has two panels, which meet near the middle. Between them they have each lag, and each length of the first turn.
 const WIDTHS: [usize; 6] = [4095, 4096, 4097, 4098, 4100, 4101];
 
 fn check(cells: &[i32], cols: usize, case: usize) {
     let map = &Map::new(cells, cells.len() / cols, cols).unwrap();
-    let exact = exact_debt(map);
-    for backend in simd_backends() {
-        let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 64]);
-        let debt = panels::debt(job, 1, map, Debt::ZERO, side);
-        assert_eq!(debt, exact, "case {case} on {backend:?}");
-    }
+    check_panels(map, 1, 64, exact_debt(map), &format!("case {case}"));
 }
 
 /// The potion takes a debt through the floor for one cell only, as traps follow it. If that is missed, the three lower the answer.

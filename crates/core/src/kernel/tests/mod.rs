@@ -13,13 +13,15 @@ mod shift;
 mod staged;
 mod tables;
 
-use super::{lean, scalar};
+use super::{lean, scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
-use crate::{arch::Width, area::Area, calls::route::bits, plan, workspace::writable};
+use crate::{
+    arch::Width, area::Area, calls::route::bits, plan, sweep::panels, workspace::writable,
+};
 use core::mem::MaybeUninit;
 use fastrand::Rng;
-use std::{vec, vec::Vec};
+use std::{format, vec, vec::Vec};
 
 /// Cells solved one at a time, and those of tiles that 32-bit and 64-bit lanes have tried.
 #[derive(Clone, Copy, Default)]
@@ -177,6 +179,16 @@ fn exact_debt(map: &Map) -> Option<Debt> {
     Some(Debt::of(
         solver(Options::new(), Backend::Scalar).min_hp_without_shortcut(map).unwrap() - 1,
     ))
+}
+
+/// On every back end, panels with so many threads and values of scratch must give the `expected` debt.
+#[track_caller]
+fn check_panels(map: &Map, threads: usize, scratch: usize, expected: Option<Debt>, case: &str) {
+    let scratch = &mut vec![MaybeUninit::uninit(); scratch];
+    for backend in simd_backends() {
+        let debt = panels::debt(&Job { backend, ..Job::PLAIN }, threads, map, Debt::ZERO, scratch);
+        assert_eq!(debt, expected, "{case} on {backend:?}");
+    }
 }
 
 /// The top edge of a band with an exit under its last cell.

@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
-use crate::kernel::{simd::tile::Alone, tile::Job};
-use crate::sweep::panels;
+use crate::kernel::simd::tile::Alone;
 
 /// A public call would hide a needless alarm by solving the map again.
 #[test]
@@ -60,17 +59,8 @@ fn panels_solve_ordinary_maps_by_themselves() {
     ] {
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
-        let (map, scratch) =
-            (&Map::new(&cells, rows, cols).unwrap(), &mut vec![MaybeUninit::uninit(); scratch]);
-        let exact = exact_debt(map);
-        for backend in simd_backends() {
-            let job = Job { backend, ..Job::PLAIN };
-            assert_eq!(
-                panels::debt(&job, threads, map, Debt::ZERO, scratch),
-                exact,
-                "{rows} x {cols} on {backend:?}"
-            );
-        }
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        check_panels(map, threads, scratch, exact_debt(map), &format!("{rows} x {cols}"));
     }
 }
 
@@ -82,15 +72,7 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
         let mut cells = vec![-1; rows * cols];
         cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
         let map = &Map::new(&cells, rows, cols).unwrap();
-        for backend in simd_backends() {
-            let (job, scratch) =
-                (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 1200]);
-            assert_eq!(
-                panels::debt(job, 1, map, Debt::ZERO, scratch),
-                None,
-                "{col} on {backend:?}"
-            );
-        }
+        check_panels(map, 1, 1200, None, &format!("{col}"));
     }
 }
 
@@ -168,11 +150,9 @@ fn a_top_strip_of_any_height_is_exact() {
         let map = &Map::new(&cells, rows, cols).unwrap();
         let padded = Map::strided(&cells, 0, [rows, 700], [cols as isize, 1]).unwrap();
         let staged = Map::new(&small, rows, cols).unwrap().cut(0..rows, 0..700);
-        let (exact, of_part) = (exact_debt(map), exact_debt(&padded));
+        check_panels(map, 1, 72, exact_debt(map), &format!("{rows} x {cols}"));
+        let of_part = exact_debt(&padded);
         for backend in simd_backends() {
-            let job = &Job { backend, ..Job::PLAIN };
-            let debt = panels::debt(job, 1, map, Debt::ZERO, &mut [MaybeUninit::uninit(); 72]);
-            assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
             for part in [padded, staged] {
                 let (rules, area) = (&Rules::PLAIN, &mut Area::new(part));
                 let debt = backend.run(Width::Many, Alone { rules, area, exit: Debt::ZERO });
@@ -200,13 +180,8 @@ fn sixteen_lanes_that_lead_are_exact_at_any_height_and_width() {
         let map = &Map::new(&cells, rows, cols).unwrap();
         assert_eq!(plan::prefers_flat(map, map.len()), !(4600..4608).contains(&cols), "{cols}");
         let exact = exact_debt(map);
-        for backend in simd_backends() {
-            for scratch in [1500, 4000] {
-                let (job, scratch) =
-                    (&Job { backend, ..Job::PLAIN }, &mut vec![MaybeUninit::uninit(); scratch]);
-                let debt = panels::debt(job, 1, map, Debt::ZERO, scratch);
-                assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
-            }
+        for scratch in [1500, 4000] {
+            check_panels(map, 1, scratch, exact, &format!("{rows} x {cols}"));
         }
     }
 }
@@ -230,11 +205,6 @@ fn a_stretch_that_meets_the_floor_is_taken_back() {
         (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, fence, fence);
         cells[rows * cols - 1] = -1 << 22;
         let map = &Map::new(&cells, rows, cols).unwrap();
-        let exact = exact_debt(map);
-        for backend in simd_backends() {
-            let (job, side) = (&Job { backend, ..Job::PLAIN }, &mut [MaybeUninit::uninit(); 130]);
-            let debt = panels::debt(job, 1, map, Debt::ZERO, side);
-            assert_eq!(debt, exact, "case {case} on {backend:?}");
-        }
+        check_panels(map, 1, 130, exact_debt(map), &format!("case {case}"));
     }
 }
