@@ -7,7 +7,8 @@ macro_rules! statuses {
         /// Why a call fails.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        // As wide as a register, which lets results travel in registers.
+        // As wide as a register, which lets results travel in registers. As no value is below 1, the compiler takes 0 for
+        // `Ok(())`. A result is then its own status, so a C function can end by jumping to the one that does the work.
         #[repr(isize)]
         pub enum Error {
             $(
@@ -16,7 +17,7 @@ macro_rules! statuses {
             )*
             /// A shape does not fit its slice, or a part does not fit its map. C has no slices, and
             /// so never sees this.
-            WrongShape = -1,
+            WrongShape,
         }
 
         impl Error {

@@ -49,10 +49,10 @@ fn first_with<const IS_SHARED: bool>(
 #[inline(always)]
 pub fn gain(job: &Job, map: &Map, workspace: Option<Scratch>) -> Result<i64> {
     if !LEAN
-        && apart(map.rows() == 1)
+        && (apart(map.rows() == 1) || apart(map.cols() == 1))
         && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
     {
-        return Ok(narrow::gain_of_row(cells));
+        return Ok(narrow::gain_of_line(cells));
     }
     Ok(MOST_GAIN - first(job, map, Goal::Gain, workspace)?.amount().ok_or(Error::NoRoute)?)
 }

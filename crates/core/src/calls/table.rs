@@ -15,8 +15,7 @@ pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
             narrow::table_of_row(cells, table);
             return Ok(());
         } else if apart(map.cols() <= narrow::TABLE_COLS) {
-            narrow::table(cells, map.cols(), table);
-            return Ok(());
+            return narrow::table(cells, map.cols(), table);
         } else if plan::is_scalar_table(map) {
             #[cfg(test)]
             crate::kernel::tests::count_scalar_cells(cells.len());

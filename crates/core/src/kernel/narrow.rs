@@ -106,11 +106,12 @@ fn debt_within<T: Cell, S: Step, const FEWEST: usize, const N: usize>(
     seen.check().map(|()| S::result(first))
 }
 
-/// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells.
+/// Fills `table`, which has a slot for each cell, for rows of at most `TABLE_COLS` cells. The copies give the result, so that a
+/// caller can end by jumping to one.
 #[inline(always)]
-pub fn table(cells: &[i32], cols: usize, table: Scratch) {
-    fn fill<const N: usize>(cells: &[i32], table: Scratch) {
-        let mut table = &mut table[..cells.len()];
+pub fn table(cells: &[i32], cols: usize, table: Scratch) -> Result {
+    fn fill<const N: usize>(cells: &[i32], table: Scratch) -> Result {
+        let mut table = table.get_mut(..cells.len()).ok_or(Error::BufferTooSmall)?;
         let rows = rows::<_, N>(cells).map_while(|row| {
             let slots;
             (table, slots) = core::mem::take(&mut table).split_last_chunk_mut::<N>()?;
@@ -120,8 +121,9 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) {
         });
         // Needs are ordered as debts are.
         lines::<N>(Debt(1), Debt(NO_WAY), rows);
+        Ok(())
     }
-    copy_for!(cols, fill: fn(&[i32], Scratch), TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table);
+    copy_for!(cols, fill: fn(&[i32], Scratch) -> Result, TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table)
 }
 
 /// The same for one row of any length. On a short one, the call of a copy would take a fifth of the time.
@@ -135,9 +137,9 @@ pub fn table_of_row(cells: &[i32], table: Scratch) {
     }
 }
 
-/// Likewise the gain of one row, which has only one route.
+/// Likewise the gain of one row or column, which has only one route.
 #[inline(always)]
-pub fn gain_of_row(cells: &[i32]) -> i64 {
+pub fn gain_of_line(cells: &[i32]) -> i64 {
     cells.iter().rev().inspect(|_| branch()).map(|&cell| i64::from(cell)).sum()
 }
 

@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::kernel::tile::{Job, Next};
 use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
-use crate::rules::{Debt, Goal, NO_WAY};
+use crate::rules::{Debt, Goal, NO_WAY, need_before};
 use crate::workspace::{
     Scratch, as_flags, assume_init, dead_edge, edge_from, exit_edge, fill, with_scratch,
 };
@@ -64,15 +64,16 @@ pub fn route(
             bits::route(job.rules, map, moves, scratch)
         })
     } else if plan::routes_from_registers(map)
-        && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
+        && let Some(cells) = map.as_slice::<i32>().filter(|_| job.rules.is_plain())
     {
         // Only a line has a move into each cell but the first.
-        Ok(match cells.split_last() {
+        match cells.split_last() {
+            Some((&only, [])) => Ok(need_before(1, i64::from(only))),
             Some((&last, rest)) if rest.len() == moves.len() => {
-                along(rest, last, only_move(map), moves)
+                Ok(along(rest, last, only_move(map), moves))
             }
             _ => by_table(cells, map.cols(), moves),
-        })
+        }
     } else if short == 1 {
         straight(&{ *job }, &{ *map }, moves, workspace)
     } else if plan::prefers_whole_leaf(map, job.rules) {
@@ -115,11 +116,11 @@ fn along(cells: &[i32], last: i32, letter: u8, moves: &mut [MaybeUninit<u8>]) ->
 
 /// Walks through the table of a small, narrow map. It has no branch for a move, which on new maps is a third faster.
 #[inline(never)]
-fn by_table(cells: &[i32], cols: usize, moves: &mut [MaybeUninit<u8>]) -> i64 {
+fn by_table(cells: &[i32], cols: usize, moves: &mut [MaybeUninit<u8>]) -> Result<i64> {
     let mut room = [MaybeUninit::uninit(); (plan::TABLE_ROUTE_ROWS + 1) * narrow::TABLE_COLS];
     let room = &mut room[..cells.len() + narrow::TABLE_COLS];
     let (table, under) = room.split_at_mut(cells.len());
-    narrow::table(cells, cols, table);
+    narrow::table(cells, cols, table)?;
     fill(under, NO_WAY);
     // SAFETY: both parts of the room have been filled.
     let (needs, mut index, mut last) = (unsafe { assume_init(room) }, 0, cols - 1);
@@ -130,7 +131,7 @@ fn by_table(cells: &[i32], cols: usize, moves: &mut [MaybeUninit<u8>]) -> i64 {
         (index, last) =
             select_unpredictable(is_down, (index + cols, last + cols), (index + 1, last));
     }
-    needs[0]
+    Ok(needs[0])
 }
 
 #[inline(never)]
