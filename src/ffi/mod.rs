@@ -115,7 +115,7 @@ pub unsafe extern "C" fn dungeon_route(
     moves_size: usize,
     min_hp: *mut i64,
 ) -> dungeon_status {
-    if moves.is_null() {
+    if tiny::require(!moves.is_null()).is_none() {
         return DUNGEON_ERR_NULL_POINTER;
     }
     let request = Request { map, options, kind: Kind::Need, output: min_hp, room: 1 };
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn dungeon_route(
             #[inline(always)]
             move |solver, map, out| {
                 let (moves, len) = (moves.cast::<MaybeUninit<u8>>(), map.rows() + map.cols() - 2);
-                check::ensure(len < moves_size, Error::BufferTooSmall)?;
+                tiny::require(len < moves_size).ok_or(Error::BufferTooSmall)?;
                 let moves = slice::from_raw_parts_mut(moves, len + 1);
                 out[0].write(solver.route(map, moves)?);
                 moves[len].write(0);

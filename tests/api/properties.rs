@@ -89,15 +89,32 @@ fn every_tiny_packed_map_with_and_without_options() {
 }
 
 #[test]
-fn one_row_may_have_any_row_stride() {
+fn a_side_of_one_cell_may_have_any_stride() {
     let rng = &mut Rng::with_seed(95);
-    for cols in 1..=40 {
-        for row_stride in [0, 1, -7, 4 * cols, isize::MIN] {
-            let cell = |_| rng.choice([i32::MIN, i32::MAX, -9, 5]).unwrap();
-            let level = plain(1, &(0..cols).map(cell).collect::<Vec<_>>());
-            let mut grid = Grid::packed(&level);
-            grid.map.row_stride = row_stride;
-            grid.check(&level, &[Default::default()]);
+    for len in (1..=40).chain([1000]) {
+        for stride in [0, 1, -7, 4 * len as isize, isize::MIN] {
+            for rows in [1, len] {
+                let cell = |_| rng.choice([i32::MIN, i32::MAX, -9, 0, 1, 5]).unwrap();
+                let level = plain(rows, &(0..len).map(cell).collect::<Vec<_>>());
+                let mut grid = Grid::packed(&level);
+                grid.map.row_stride = if rows == 1 { stride } else { 4 };
+                grid.map.col_stride = if rows == len { stride } else { 4 };
+                grid.check(&level, &[Default::default()]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_short_line_may_have_gaps_or_run_backwards() {
+    let rng = &mut Rng::with_seed(96);
+    for len in 1..=4 {
+        for stride in [2, -1, -3] {
+            let cells: Vec<_> = (0..len).map(|_| rng.i32(-100..50)).collect();
+            for (rows, strides) in [(1, [0, 1, stride]), (len, [0, stride, 1])] {
+                let level = plain(rows, &cells);
+                Grid::new(from_ref(&level), 4, strides).check(&level, &[Default::default()]);
+            }
         }
     }
 }

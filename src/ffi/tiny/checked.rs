@@ -50,13 +50,14 @@ impl<T: Cell> Tiny<T> {
         self,
         work: impl Work,
     ) -> dungeon_status {
+        /// The work's own arguments come third, where the C function of the route has them.
         #[inline(never)]
         unsafe fn plain<T: Cell, const FEWEST: usize, const MOST: usize>(
             cells: *const T,
             rows: usize,
+            work: impl Work,
             output: *mut i64,
             cols: usize,
-            work: impl Work,
         ) -> dungeon_status {
             // SAFETY: as promised by the caller.
             unsafe {
@@ -65,7 +66,7 @@ impl<T: Cell> Tiny<T> {
             }
         }
         // SAFETY: as promised by the caller.
-        unsafe { plain::<T, FEWEST, MOST>(self.cells, self.rows, self.output, self.cols, work) }
+        unsafe { plain::<T, FEWEST, MOST>(self.cells, self.rows, work, self.output, self.cols) }
     }
 
     /// The same with the request's `options`, unless those ask for more than rules and threads.

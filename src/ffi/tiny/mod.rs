@@ -6,7 +6,7 @@
 use super::check::{HAS_ROOM, Kind, Request, Work};
 use super::types::*;
 use checked::{Tiny, output_len};
-use dungeon_core::{Cell, Options, THIN_COLS, apart, seldom};
+use dungeon_core::{Cell, THIN_COLS, apart, seldom};
 
 /// The rows and columns of the largest tiny map. Up to that width, the core has few kernels for each call on plain cells, so a
 /// copy of the work is short. On taller maps the full checks matter little, and lanes can be faster. One row may be as long as
@@ -22,9 +22,11 @@ macro_rules! field {
 }
 
 mod checked;
+mod plain;
 
+/// Gives `condition` a jump of its own, to code that lies out of the way.
 #[inline(always)]
-fn require(condition: bool) -> Option<()> {
+pub fn require(condition: bool) -> Option<()> {
     if !apart(condition) {
         seldom();
         return None;
@@ -43,39 +45,6 @@ pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut 
 }
 
 impl Request {
-    /// `run`, with more copies of `work` for tiny maps of `i32` that have no options. The output is one value, or a table.
-    ///
-    /// A row is told apart before the checks, so that its copy is only a loop. A route also has a
-    /// copy for a column, as on a line the frame that other maps need would take a fifth of the time.
-    ///
-    /// # Safety
-    /// As for `run`.
-    #[inline(always)]
-    pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
-        let kind = self.kind;
-        // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns, except in one row.
-        unsafe {
-            let status = match self.plain_shape() {
-                Some([1, cols]) => self.plain([1, cols]).map(
-                    #[inline(always)]
-                    |row| row.run(Options::new(), kind, work),
-                ),
-                Some([rows, cols]) => self.plain([rows, cols]).map(
-                    #[inline(always)]
-                    |tiny| match kind == Kind::Need && cols != 1 {
-                        true => tiny.run_apart::<2, WIDEST>(work),
-                        false => tiny.run(Options::new(), kind, work),
-                    },
-                ),
-                None => None,
-            };
-            match status {
-                Some(status) => status,
-                None => self.run_apart::<false>(work),
-            }
-        }
-    }
-
     /// `run` for the least HP, with work of its own for tiny maps of at most `THIN_COLS` columns, of any type and with any
     /// rules. That work gets a row as a column.
     ///
@@ -169,32 +138,6 @@ impl Request {
         Some(unsafe { [field!(self.map, rows), field!(self.map, cols)] })
     }
 
-    /// The same, if there are no options.
-    ///
-    /// # Safety
-    /// As for `run`.
-    #[inline(always)]
-    unsafe fn plain_shape(self) -> Option<[usize; 2]> {
-        HAS_ROOM.then_some(())?;
-        require(self.options.is_null())?;
-        // SAFETY: as promised by the caller.
-        unsafe { self.shape() }
-    }
-
-    /// One row may be as long as a column, and its `row_stride` is of no account.
-    ///
-    /// # Safety
-    /// As for `run`. The map has this `shape`.
-    #[inline(always)]
-    unsafe fn plain(self, shape @ [rows, cols]: [usize; 2]) -> Option<Tiny<i32>> {
-        self.check(if rows == 1 { [cols, 1] } else { shape }, WIDEST)?;
-        // SAFETY: as promised by the caller, and the type is the map's.
-        unsafe {
-            require(field!(self.map, cell_size) == 4)?;
-            self.tiny(shape, (rows != 1).then_some(cols))
-        }
-    }
-
     /// That the shape is tiny, with at most `widest` columns, and the output aligned and not null.
     #[inline(always)]
     fn check(self, [rows, cols]: [usize; 2], widest: usize) -> Option<()> {
@@ -216,7 +159,8 @@ impl Request {
         let Self { map, kind, output, room, .. } = self;
         // SAFETY: as promised by the caller.
         let cells = unsafe {
-            require(field!(map, col_stride) as usize == size_of::<T>())?;
+            let is_one_cell = width.is_none() && cols == 1;
+            require(is_one_cell || field!(map, col_stride) as usize == size_of::<T>())?;
             if let Some(width) = width {
                 require(field!(map, row_stride) as usize == width * size_of::<T>())?;
             }
