@@ -140,6 +140,14 @@ pub fn table_of_row(cells: &[i32], table: Scratch) {
 /// Likewise the gain of one row or column, which has only one route.
 #[inline(always)]
 pub fn gain_of_line(cells: &[i32]) -> i64 {
+    /// The compiler takes this sum in vectors, which a short line would not repay.
+    #[inline(never)]
+    fn of_long_line(cells: &[i32]) -> i64 {
+        cells.iter().map(|&cell| i64::from(cell)).sum()
+    }
+    if cells.len() > 32 {
+        return of_long_line(cells);
+    }
     cells.iter().rev().inspect(|_| branch()).map(|&cell| i64::from(cell)).sum()
 }
 
