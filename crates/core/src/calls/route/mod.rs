@@ -17,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::kernel::tile::{Job, Next};
 use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
-use crate::rules::{Debt, Goal, NO_WAY, need_before};
+use crate::rules::{Debt, Goal, NO_WAY};
 use crate::workspace::{
     Scratch, as_flags, assume_init, dead_edge, edge_from, exit_edge, fill, with_scratch,
 };
@@ -64,11 +64,10 @@ pub fn route(
             bits::route(job.rules, map, moves, scratch)
         })
     } else if plan::routes_from_registers(map)
-        && let Some(cells) = map.as_slice::<i32>().filter(|_| job.rules.is_plain())
+        && let Some(cells) = map.as_slice().filter(|_| job.rules.is_plain())
     {
         // Only a line has a move into each cell but the first.
         match cells.split_last() {
-            Some((&only, [])) => Ok(need_before(1, i64::from(only))),
             Some((&last, rest)) if rest.len() == moves.len() => {
                 Ok(along(rest, last, only_move(map), moves))
             }
