@@ -5,7 +5,7 @@ use crate::oracle::{Level, NO_WAY};
 use crate::properties::plain;
 use dungeon::*;
 use fastrand::Rng;
-use std::slice::from_ref;
+use std::{ptr::null, slice::from_ref};
 
 /// Checks both tables on every back end.
 fn check_tables(grid: &Grid, level: &Level, start_hp: i64) {
@@ -22,6 +22,28 @@ fn add_inner_walls(rng: &mut Rng, level: &mut Level) {
     for row in 1..level.rows - 1 {
         for col in (1..level.cols - 1).filter(|_| rng.u8(..25) == 0) {
             level.cells[row * level.cols + col] = None;
+        }
+    }
+}
+
+/// The short checks treat a buffer of just the right length apart from a longer one.
+#[test]
+fn a_tiny_table_fills_only_its_own_part_of_any_buffer() {
+    let rng = &mut Rng::with_seed(62);
+    for (rows, cols) in (1..=33).flat_map(|long| (1..=9).flat_map(move |n| [(long, n), (n, long)]))
+    {
+        let len = rows * cols;
+        let level = plain(rows, &(0..len).map(|_| rng.i32(-99..=30)).collect::<Vec<_>>());
+        let (grid, untouched) = (Grid::packed(&level), vec![-7; len + 9]);
+        let filled = [&level.table(), &untouched[len..]].concat();
+        for room in [0, len - 1, len, len + 1, len + 9, usize::MAX] {
+            let mut buffer = untouched.clone();
+            let status = unsafe { dungeon_table(&grid.map, null(), buffer.as_mut_ptr(), room) };
+            let wanted = match room < len {
+                true => (DUNGEON_ERR_BUFFER_TOO_SMALL, &untouched),
+                false => (DUNGEON_OK, &filled),
+            };
+            assert_eq!((status, &buffer), wanted, "{rows} x {cols} with room for {room}");
         }
     }
 }

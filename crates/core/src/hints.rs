@@ -84,6 +84,18 @@ pub fn hidden(number: usize) -> usize {
     opaque(core::ptr::without_provenance::<u8>(number)).addr()
 }
 
+/// `hidden`, but it is not moved. Past a test that finds `number` equal to another, the compiler could take that other instead.
+#[inline(always)]
+#[allow(unused_mut)]
+pub fn pinned(mut number: usize) -> usize {
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(reg) number, options(nomem, nostack, preserves_flags))
+    };
+    number
+}
+
 /// `hidden`, where a register holds 64 bits.
 #[inline(always)]
 pub fn hidden_value(value: i64) -> i64 {

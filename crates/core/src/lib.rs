@@ -58,4 +58,7 @@ pub use solver::{Solver, is_edge_value, is_hp_value, min_hp, route_workspace_len
 pub use workspace::Slot;
 // For the C library alone.
 #[doc(hidden)]
-pub use {hints::apart, hints::seldom, kernel::narrow::FEW_COLS, kernel::narrow::THIN_COLS};
+pub use {
+    hints::{apart, pinned, seldom},
+    kernel::narrow::{FEW_COLS, THIN_COLS, table as table_of_rows, table_of_row},
+};

@@ -1,17 +1,12 @@
 //! A tiny map that has passed the shorter checks, and the small frames in which it is solved.
 
 use super::{TALLEST, require};
-use crate::ffi::check::{Kind, Work, rules, status};
+use crate::ffi::check::{Work, rules, status};
 use crate::ffi::types::*;
 use core::{hint::assert_unchecked, slice};
 use dungeon_core::{Cell, FEW_COLS, Map, Options, Solver, THIN_COLS, apart};
 
-#[inline(always)]
-pub fn output_len(kind: Kind, rows: usize, cols: usize) -> usize {
-    if kind == Kind::Table { rows * cols } else { 1 }
-}
-
-/// A tiny, packed map and an output, in which no fault has been found.
+/// A tiny, packed map and an output, in which no fault has been found. The length of a table is still to be checked.
 #[derive(Clone, Copy)]
 pub struct Tiny<T> {
     pub cells: *const T,
@@ -22,18 +17,15 @@ pub struct Tiny<T> {
 
 impl<T: Cell> Tiny<T> {
     /// # Safety
-    /// `Request::tiny` has given it, for a request of this `kind`.
+    /// `Request::tiny` has given it, for a request of one value.
     #[inline(always)]
-    pub unsafe fn run(self, options: Options, kind: Kind, work: impl Work) -> dungeon_status {
+    pub unsafe fn run(self, options: Options, work: impl Work) -> dungeon_status {
         let Self { cells, rows, cols, output } = self;
-        // SAFETY: the request vouches for the memory, and the checks for the sides, the alignment and the room.
+        // SAFETY: the request vouches for the memory, and the checks for the sides and the alignment.
         let (cells, output) = unsafe {
             assert_unchecked((1..=TALLEST).contains(&rows));
             assert_unchecked((1..=TALLEST).contains(&cols));
-            (
-                slice::from_raw_parts(cells, rows * cols),
-                slice::from_raw_parts_mut(output.cast(), output_len(kind, rows, cols)),
-            )
+            (slice::from_raw_parts(cells, rows * cols), slice::from_raw_parts_mut(output.cast(), 1))
         };
         status(match (Map::new(cells, rows, cols), Solver::new(options)) {
             (Ok(map), Ok(mut solver)) => work(&mut solver, &map, output),
@@ -41,7 +33,7 @@ impl<T: Cell> Tiny<T> {
         })
     }
 
-    /// `run` for one value and no rules, in a frame of its own. The caller can jump there, and then needs none.
+    /// `run` with no rules, in a frame of its own. The caller can jump there, and then needs none.
     ///
     /// # Safety
     /// As for `run`, and the columns are within `FEWEST..=MOST`.
@@ -62,7 +54,7 @@ impl<T: Cell> Tiny<T> {
             // SAFETY: as promised by the caller.
             unsafe {
                 assert_unchecked((FEWEST..=MOST).contains(&cols));
-                Tiny { cells, rows, cols, output }.run(Options::new(), Kind::Need, work)
+                Tiny { cells, rows, cols, output }.run(Options::new(), work)
             }
         }
         // SAFETY: as promised by the caller.
@@ -97,7 +89,7 @@ impl<T: Cell> Tiny<T> {
                     Ok(_) if apart(flags == 0) && max_hp == 0 => {
                         tiny.run_apart::<FEWEST, MOST>(work)
                     }
-                    Ok(rules) => tiny.run(rules, Kind::Need, work),
+                    Ok(rules) => tiny.run(rules, work),
                     Err(fault) => status(Err(fault)),
                 }
             }

@@ -5,7 +5,7 @@
 
 use super::check::{HAS_ROOM, Kind, Request, Work};
 use super::types::*;
-use checked::{Tiny, output_len};
+use checked::Tiny;
 use dungeon_core::{Cell, THIN_COLS, apart, seldom};
 
 /// The rows and columns of the largest tiny map. Up to that width, the core has few kernels for each call on plain cells, so a
@@ -23,6 +23,7 @@ macro_rules! field {
 
 mod checked;
 mod plain;
+mod table;
 
 /// Gives `condition` a jump of its own, to code that lies out of the way.
 #[inline(always)]
@@ -156,7 +157,7 @@ impl Request {
         [rows, cols]: [usize; 2],
         width: Option<usize>,
     ) -> Option<Tiny<T>> {
-        let Self { map, kind, output, room, .. } = self;
+        let Self { map, output, .. } = self;
         // SAFETY: as promised by the caller.
         let cells = unsafe {
             let is_one_cell = width.is_none() && cols == 1;
@@ -168,7 +169,6 @@ impl Request {
         };
         require(!cells.is_null())?;
         require(cells.is_aligned())?;
-        require(output_len(kind, rows, cols) <= room)?;
         Some(Tiny { cells, rows, cols, output })
     }
 }

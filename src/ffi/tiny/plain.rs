@@ -10,10 +10,10 @@ use core::{hint::assert_unchecked, ptr::null};
 use dungeon_core::{Options, apart};
 
 impl Request {
-    /// `run`, with more copies of `work` for such maps. The output is one value, or a table.
+    /// `run`, with more copies of `work` for such maps if the output is one value. Their table is filled without `work`.
     ///
     /// # Safety
-    /// As for `run`.
+    /// As for `run`, and the request is for one value or for a table of needs.
     #[inline(always)]
     pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
         let Self { map, options, kind, output, room } = self;
@@ -45,11 +45,15 @@ impl Request {
         // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns, except in one row.
         unsafe {
             match self.plain([rows, cols]) {
+                Some(tiny) if self.kind == Kind::Table => match tiny.fill_table(self.room) {
+                    Some(status) => status,
+                    None => self.run_apart::<false>(work),
+                },
                 Some(tiny) if self.kind == Kind::Need && rows != 1 => match cols {
-                    1 => Tiny { cols: 1, ..tiny }.run(Options::new(), Kind::Need, work),
+                    1 => Tiny { cols: 1, ..tiny }.run(Options::new(), work),
                     _ => tiny.run_apart::<2, WIDEST>(work),
                 },
-                Some(tiny) => tiny.run(Options::new(), self.kind, work),
+                Some(tiny) => tiny.run(Options::new(), work),
                 None => self.run_apart::<false>(work),
             }
         }
