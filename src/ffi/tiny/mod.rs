@@ -35,6 +35,13 @@ pub fn require(condition: bool) -> Option<()> {
     Some(())
 }
 
+/// That the shape is tiny, with at most `widest` columns.
+#[inline(always)]
+fn check_shape([rows, cols]: [usize; 2], widest: usize) -> Option<()> {
+    require((1..=widest.min(WIDEST)).contains(&cols))?;
+    require((1..=TALLEST).contains(&rows))
+}
+
 /// Whether `check::packed` would find no fault, as both sides are short and the pointers are good.
 #[inline(always)]
 pub fn is_short_and_good(cells: *const i32, rows: usize, cols: usize, out: *mut i32) -> bool {
@@ -70,11 +77,14 @@ impl Request {
     /// As for `run`.
     #[inline(always)]
     unsafe fn run_thin(self, work: impl Work + Copy) -> Option<dungeon_status> {
+        HAS_ROOM.then_some(())?;
+        require(!self.map.is_null())?;
         // SAFETY: as promised by the caller. The width and the type are the map's, and the shape has as many cells.
         unsafe {
-            let [rows, width] = self.shape()?;
+            let (rows, width) = (field!(self.map, rows), field!(self.map, cols));
             let shape = if apart(rows == 1) { [width, 1] } else { [rows, width] };
-            self.check(shape, THIN_COLS)?;
+            check_shape(shape, THIN_COLS)?;
+            self.check_output()?;
             let (size, width) = (field!(self.map, cell_size), Some(width));
             // As a jump table, this would take ten instructions.
             match (size > 2, size) {
@@ -127,30 +137,15 @@ impl Request {
         }
     }
 
-    /// The rows and columns, if there is a map.
-    ///
-    /// # Safety
-    /// As for `run`.
     #[inline(always)]
-    unsafe fn shape(self) -> Option<[usize; 2]> {
-        HAS_ROOM.then_some(())?;
-        require(!self.map.is_null())?;
-        // SAFETY: as promised by the caller.
-        Some(unsafe { [field!(self.map, rows), field!(self.map, cols)] })
-    }
-
-    /// That the shape is tiny, with at most `widest` columns, and the output aligned and not null.
-    #[inline(always)]
-    fn check(self, [rows, cols]: [usize; 2], widest: usize) -> Option<()> {
-        require((1..=widest.min(WIDEST)).contains(&cols))?;
-        require((1..=TALLEST).contains(&rows))?;
+    fn check_output(self) -> Option<()> {
         require(!self.output.is_null())?;
         require(self.output.is_aligned())
     }
 
     /// # Safety
     /// As for `run`. The map has this `width`, or else one row. It has cells of this size, and as many as the `shape`,
-    /// which has passed `check`, perhaps transposed.
+    /// which has passed `check_shape`, perhaps transposed. The request has passed `check_output`.
     #[inline(always)]
     unsafe fn tiny<T: Cell>(
         self,

@@ -1,9 +1,9 @@
 //! The table, the route and the gain of a tiny map of `i32`, with no options.
 //!
-//! One cell, one row and several rows are told apart before the checks, and each has a function. None then pays for another's
-//! frame, and their jumps are short.
+//! One cell, one row and several rows each have a function for the checks of their sides and strides, and for the work. None
+//! then pays for another's frame, and their jumps are short.
 
-use super::{WIDEST, checked::Tiny, require};
+use super::{WIDEST, check_shape, checked::Tiny, require};
 use crate::ffi::check::{HAS_ROOM, Kind, Request, Work};
 use crate::ffi::types::*;
 use core::{hint::assert_unchecked, ptr::null};
@@ -16,13 +16,10 @@ impl Request {
     /// As for `run`, and the request is for one value or for a table of needs.
     #[inline(always)]
     pub unsafe fn run_plain_or_any(self, work: impl Work + Copy) -> dungeon_status {
-        let Self { map, options, kind, output, room } = self;
+        let Self { map, kind, output, room, .. } = self;
         // SAFETY: as promised by the caller, and each shape is the map's.
         unsafe {
-            if HAS_ROOM
-                && require(options.is_null()).is_some()
-                && let Some([rows, cols]) = self.shape()
-            {
+            if let Some([rows, cols]) = self.plain_shape() {
                 if !apart(rows == 1) {
                     several_cells::<false>(map, cols, work, output, room, kind)
                 } else if !apart(cols == 1) {
@@ -36,10 +33,28 @@ impl Request {
         }
     }
 
+    /// The rows and columns, if there are no options, the output is good and the cells are `i32`. They are read last, as a
+    /// load can stall if it follows the caller's store of them too closely.
+    ///
+    /// # Safety
+    /// As for `run`.
+    #[inline(always)]
+    unsafe fn plain_shape(self) -> Option<[usize; 2]> {
+        HAS_ROOM.then_some(())?;
+        require(self.options.is_null())?;
+        require(!self.map.is_null())?;
+        self.check_output()?;
+        // SAFETY: as promised by the caller, and the map is not null.
+        unsafe {
+            require(field!(self.map, cell_size) == 4)?;
+            Some([field!(self.map, rows), field!(self.map, cols)])
+        }
+    }
+
     /// A route has a copy for a column, as there the frame that other maps need would take a fifth of the time.
     ///
     /// # Safety
-    /// As for `run`. The map has this shape, and there are no options.
+    /// As for `run_plain_or_any`, and `plain_shape` has given this shape.
     #[inline(always)]
     unsafe fn run_plain(self, [rows, cols]: [usize; 2], work: impl Work + Copy) -> dungeon_status {
         // SAFETY: as promised by the caller. `plain` passes at most `WIDEST` columns, except in one row.
@@ -62,15 +77,12 @@ impl Request {
     /// One row may be as long as a column, and its `row_stride` is of no account.
     ///
     /// # Safety
-    /// As for `run`. The map has this `shape`.
+    /// As for `run_plain`.
     #[inline(always)]
     unsafe fn plain(self, shape @ [rows, cols]: [usize; 2]) -> Option<Tiny<i32>> {
-        self.check(if rows == 1 { [cols, 1] } else { shape }, WIDEST)?;
+        check_shape(if rows == 1 { [cols, 1] } else { shape }, WIDEST)?;
         // SAFETY: as promised by the caller, and the type is the map's.
-        unsafe {
-            require(field!(self.map, cell_size) == 4)?;
-            self.tiny(shape, (rows != 1).then_some(cols))
-        }
+        unsafe { self.tiny(shape, (rows != 1).then_some(cols)) }
     }
 }
 
@@ -78,7 +90,7 @@ impl Request {
 /// registers that C gave them, and the test of the shape can jump straight here.
 ///
 /// # Safety
-/// As for `Request::run`. The map is not null, and has these columns. It has one row exactly if `IS_ROW`, and is not one cell.
+/// As for `Request::run_plain`, with these columns. The map has one row exactly if `IS_ROW`, and is not one cell.
 #[inline(never)]
 unsafe fn several_cells<const IS_ROW: bool>(
     map: *const dungeon_map,
