@@ -60,5 +60,5 @@ pub use workspace::Slot;
 #[doc(hidden)]
 pub use {
     hints::{apart, pinned, seldom},
-    kernel::narrow::{FEW_COLS, THIN_COLS, table as table_of_rows, table_of_row},
+    kernel::narrow::{FEW_COLS, THIN_COLS, table_of_row_or_rows},
 };

@@ -3,7 +3,7 @@
 use super::{checked::Tiny, require};
 use crate::ffi::{check::status, types::*};
 use core::{hint::assert_unchecked, slice};
-use dungeon_core::{apart, pinned, seldom, table_of_row, table_of_rows};
+use dungeon_core::{apart, pinned, seldom, table_of_row_or_rows};
 
 impl Tiny<i32> {
     /// Fills the table, unless it has too little `room`.
@@ -22,11 +22,7 @@ impl Tiny<i32> {
             assert_unchecked(len > 0);
             (slice::from_raw_parts(cells, len), slice::from_raw_parts_mut(output.cast(), len))
         };
-        if rows == 1 {
-            table_of_row(cells, table);
-            return Some(DUNGEON_OK);
-        }
-        Some(status(table_of_rows(cells, cols, table)))
+        Some(status(table_of_row_or_rows(cells, [rows, cols], table)))
     }
 }
 

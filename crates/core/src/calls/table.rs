@@ -11,11 +11,8 @@ use crate::{arch::Width, area::Area, error::Result, hints::apart, map::Map, swee
 #[inline(always)]
 pub fn fill(job: &Job, map: &Map, exit: Debt, table: Scratch) -> Result {
     if let Some(cells) = map.as_slice().filter(|_| !LEAN && job.rules.is_plain()) {
-        if apart(map.rows() == 1) {
-            narrow::table_of_row(cells, table);
-            return Ok(());
-        } else if apart(map.cols() <= narrow::TABLE_COLS) {
-            return narrow::table(cells, map.cols(), table);
+        if apart(map.rows() == 1) || apart(map.cols() <= narrow::TABLE_COLS) {
+            return narrow::table_of_row_or_rows(cells, [map.rows(), map.cols()], table);
         } else if plan::is_scalar_table(map) {
             #[cfg(test)]
             crate::kernel::tests::count_scalar_cells(cells.len());

@@ -126,15 +126,19 @@ pub fn table(cells: &[i32], cols: usize, table: Scratch) -> Result {
     copy_for!(cols, fill: fn(&[i32], Scratch) -> Result, TABLE_COLS, 1 2 3 4 5 6 7 8)(cells, table)
 }
 
-/// The same for one row of any length. On a short one, the call of a copy would take a fifth of the time.
+/// The same, or for one row of any length. On a short one, the call of a copy would take a fifth of the time.
 #[inline(always)]
-pub fn table_of_row(cells: &[i32], table: Scratch) {
+pub fn table_of_row_or_rows(cells: &[i32], [rows, cols]: [usize; 2], table: Scratch) -> Result {
+    if rows != 1 {
+        return self::table(cells, cols, table);
+    }
     let mut need = 1;
     for (slot, &cell) in table.iter_mut().zip(cells).rev() {
         // This keeps the loop from being unrolled.
         branch();
         need = *slot.write(need_before(need, cell.into()));
     }
+    Ok(())
 }
 
 /// Likewise the gain of one row or column, which has only one route.
