@@ -7,7 +7,7 @@
 #include "check.h"
 #include "oracle.h"
 
-enum { MOST_LINES = 200, BLOCKS = 12, BLOCK_BYTES = 1 << 18 };
+enum { MOST_LINES = 200, LONG_LINE = 160, BLOCKS = 12, BLOCK_BYTES = 1 << 18 };
 
 static size_t page, blocks_used;
 static char *blocks, *lines;
@@ -37,7 +37,7 @@ enum layout { ROWS, COLUMNS, REVERSED, SPREAD, PACKED, LAYOUTS };
 
 static void try_shape(size_t count, size_t len, size_t cell_size, enum layout layout) {
   trial t = {.map = {NULL, count, len, 2 * (ptrdiff_t)page, (ptrdiff_t)cell_size, cell_size},
-             .count = count * 9 <= MOST_LINES ? 9 : 1,
+             .count = count * 9 <= MOST_LINES && len < LONG_LINE ? 9 : 1,
              .options = DUNGEON_OPTIONS_INIT};
   if (layout == SPREAD) t.map.col_stride *= 2;
   if (layout == PACKED) t.map.row_stride = (ptrdiff_t)(len * cell_size);
@@ -85,6 +85,14 @@ int main(int argc, char **argv) {
     try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), try_shape(28, 1024, 4, PACKED);
     try_shape(32, 1024, 8, PACKED), try_shape(25, 513, 8, PACKED);
   }
+  /* On a few long rows, half of the lanes trail by a gap, and the last turn may be short. */
+  for (size_t rows = 4; rows <= 16; rows++)
+    for (size_t more = 0; more < 4; more++)
+      for (at_end = 0; at_end < 2; at_end++)
+        if (pseudo_random(one_in) == 0) {
+          try_shape(rows, LONG_LINE + more, 4, PACKED), try_shape(rows, 1023 + more, 4, PACKED);
+          cases += 2;
+        }
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
 }

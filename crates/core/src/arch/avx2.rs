@@ -110,6 +110,7 @@ unsafe impl Simd for Avx2 {
             let carry = _mm256_blend_epi32::<0xF0>(_mm256_set1_epi32(first), _mm256_set1_epi32(spare));
             _mm256_alignr_epi8::<12>(a, opaque(carry))
         }
+        fn shift_in_quads(a: __m256i, carry: __m256i) -> __m256i { _mm256_alignr_epi8::<12>(a, carry) }
         // Loads are what limits the kernel, so this makes do with one.
         fn shift_in_four(a: [__m256i; 4], quad: &Quad<Self>) -> [__m256i; 4] {
             let high = opaque(_mm256_castsi128_si256(transmute::<[i32; 4], __m128i>(*quad)));

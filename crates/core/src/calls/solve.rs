@@ -3,7 +3,8 @@
 use super::shortcut;
 use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
-use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
+use crate::kernel::simd::packed::{Packed, Single, Staged};
+use crate::kernel::simd::relay::Relayed;
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{in_table, lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
@@ -123,23 +124,24 @@ fn by_plan(job: &Job, single: &Single) -> Option<Debt> {
         Direct::ByRows => Some(narrow::debt(cells, cols, goal)),
         Direct::ByColumns => Some(narrow::debt_by_columns(cells, rows, cols, goal)),
         _ if plan::passes_over_single(rows, cols) => None,
+        Direct::Single if cols >= plan::RELAYED_COLS => in_one_long_strip(backend, single),
         Direct::Single => backend.run(Width::Few, single),
         Direct::Packed if plan::suits_packed(backend, rows, cols) => {
             backend.run(Width::Few, &single.0)
         }
-        Direct::Packed => in_one_long_strip(backend, single),
+        Direct::Packed => None,
     }
 }
 
-/// For the maps that `Packed` does not suit. All are large, so this is kept out of the others' way.
+/// These maps can spare the time, so this is kept out of the others' way.
 #[cold]
 #[inline(never)]
 fn in_one_long_strip(backend: Backend, single: &Single) -> Option<Debt> {
     let Packed { rows, cols, .. } = single.0;
-    match plan::is_long_single(rows, cols) {
-        true if plan::feeds_single(rows, cols) => backend.run(Width::Few, Fed(&single.0)),
-        true => backend.run(Width::Few, single),
-        false => None,
+    match plan::relay(backend, rows, cols) {
+        _ if plan::overflows_from_memory(rows, cols) => None,
+        Some(relay) => backend.run(Width::Few, Relayed(&single.0, relay)),
+        None => backend.run(Width::Few, single),
     }
 }
 

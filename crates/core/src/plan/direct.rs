@@ -1,26 +1,25 @@
 //! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
 
-use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, TILE_COLS};
-use crate::arch::{is_early_amd, is_known_newest_amd};
+use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, feeds_single};
+use crate::arch::{Backend, Width, is_early_amd, is_known_newest_amd, is_zen_3};
 use crate::{hints::apart, kernel::narrow};
 
 pub enum Direct {
     /// `narrow.rs`, with a row or a column in registers.
     ByRows,
     ByColumns,
-    /// `packed::Single`
+    /// `packed::Single`, or for long rows `Relayed`.
     Single,
     /// `packed::Packed`, which may refuse.
     Packed,
 }
 
-/// The sides may be any numbers. Unless it says `Packed`, their product fits 32 bits.
+/// The sides may be any numbers. If it chooses `narrow.rs`, their product fits 32 bits.
 #[inline(always)]
 pub fn direct(rows: usize, cols: usize) -> Direct {
     let widest = widest()[rows.min(HEIGHTS - 1)];
     if rows >= FEWEST_LANE_ROWS && cols > widest.into() {
-        // From this width on, `is_long_single` judges.
-        if rows <= SINGLE_ROWS && cols < TILE_COLS - 1 { Direct::Single } else { Direct::Packed }
+        if rows <= SINGLE_ROWS { Direct::Single } else { Direct::Packed }
     } else if rows.wrapping_sub(1) | cols.wrapping_sub(1) >= 1 << 23 {
         Direct::Packed
     } else if rows <= narrow::ROWS && cols > narrow::ROWS {
@@ -70,12 +69,42 @@ pub fn passes_over_single(rows: usize, cols: usize) -> bool {
         && is_known_newest_amd()
 }
 
-/// Whether rows of about a page or more, which `direct` does not stop to judge, go to `Single` after all.
+/// Whether a map that would suit one strip should go to a panel, as all its rows share a set of the L1 cache. From memory, a
+/// panel's strips ask ahead in ways that leave room there. A Zen 3 is the faster in one strip even so.
 #[inline(always)]
-pub fn is_long_single(rows: usize, cols: usize) -> bool {
-    // At these widths all rows share a set of the L1 cache. A panel's lanes can trail far enough to spread them.
-    let overflows_set = rows > 11 && cols % 1024 <= 2 || rows > 13 && (cols + 1) % 1024 <= 4;
-    rows <= SINGLE_ROWS && !overflows_set
+pub fn overflows_from_memory(rows: usize, cols: usize) -> bool {
+    let overflows_set =
+        rows > 11 && cols % 1024 <= 2 || rows > 13 && cols.wrapping_add(1) % 1024 <= 4;
+    overflows_set && rows.saturating_mul(cols) > L3_CELLS && !is_zen_3()
+}
+
+/// From this width on, a relay repays its longer ramps. On long rows, it makes a Zen 3 a fifth to a quarter faster than `Single`.
+pub const RELAYED_COLS: usize = 160;
+/// The usual gap of a relay. A slot is read so long after it was written that the store has reached the cache.
+const GAP: usize = 16;
+/// The gap that parts the halves of a strip whose rows would overflow a set.
+pub const WIDE_GAP: usize = 64;
+
+/// How `Relayed` is to take a map.
+#[derive(Clone, Copy)]
+pub struct Relay {
+    /// In columns: a power of two, from 4 to `WIDE_GAP`.
+    pub gap: usize,
+    /// Whether to ask memory for the rows ahead of their loads, if there are more than eight.
+    pub asks: bool,
+}
+
+/// For a map of at least `RELAYED_COLS` that suits one strip, unless `Single` is the faster.
+#[inline(always)]
+pub fn relay(backend: Backend, rows: usize, cols: usize) -> Option<Relay> {
+    let asks = feeds_single(rows, cols);
+    let gap = match cols.wrapping_add(1) % 1024 {
+        // At widths 5 to 7 above a multiple of 1024, the rows' own drift would undo either gap.
+        6..=8 if rows > 10 && !asks => return None,
+        ..=8 if rows > 10 => WIDE_GAP,
+        _ => GAP,
+    };
+    (backend.lanes(Width::Few) == 8).then_some(Relay { gap, asks })
 }
 
 /// Whether `Single`, with as many rows as lanes, should give one to each, which halves the loads. On short rows, the shorter

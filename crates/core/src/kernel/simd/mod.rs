@@ -22,6 +22,7 @@ pub mod packed;
 pub mod panel;
 mod prefetch;
 mod record;
+pub mod relay;
 pub mod route;
 mod shape;
 mod shift;

@@ -1,6 +1,5 @@
 //! A whole map of packed `i32` cells under the plain rules, with the least set-up around its strips.
 
-use super::near::Near;
 use super::prefetch::{Prefetch, Stream};
 use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, stage};
@@ -25,11 +24,8 @@ pub struct Packed<'a> {
 }
 
 /// The same for rows that are few enough for one strip. They have no edge to keep, so they may be of
-/// any length.
+/// any length. On long ones, `Relayed` is mostly the faster.
 pub struct Single<'a>(pub Packed<'a>);
-
-/// `Single` in eight lanes, for rows that it should prefetch. Small maps cannot spare the time to ask whether they are.
-pub struct Fed<'a>(pub &'a Packed<'a>);
 
 /// The same for a map of any cells, which are first copied. As `i32` they must fit `STAGE_BYTES`.
 pub struct Staged<'a>(pub &'a Map<'a>, pub Goal);
@@ -61,22 +57,6 @@ impl Task for &Single<'_> {
                         rows < S::LANES || rows == S::LANES && plan::is_flat_single(strip.cols);
                     strip.low(&mut strip.low_source(rows, is_flat), rows, is_flat, None)
                 }
-            })
-        })
-    }
-}
-
-impl Task for Fed<'_> {
-    type Output = Debt;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        (S::Lane::BITS == 32 && S::LANES == 8 && self.0.rows > 8).then_some(())?;
-        run!(simd, {
-            let strip = Strip { asks_near: true, ..Strip::only(simd, *self.0)? };
-            // SAFETY: the strip is these cells, which fill half of the lanes.
-            Some(unsafe {
-                strip.last::<Plain<HALF>, 2>(&mut strip.source(self.0.rows, 2), self.0.rows, None)
             })
         })
     }
@@ -175,7 +155,7 @@ impl Task for Staged<'_> {
 
 /// The window, and the lane of the exit. For each goal they are constants.
 #[inline(always)]
-fn window<L: Lane>(goal: Goal) -> Option<(Window<L>, L)> {
+pub(super) fn window<L: Lane>(goal: Goal) -> Option<(Window<L>, L)> {
     let of = inlined!(|exit: Debt| {
         let window = Window::new(Rules::PLAIN, Spread::of_exit(exit), 1)?;
         Some((window, window.lane(exit)))
@@ -193,8 +173,6 @@ struct Strip<S: Simd> {
     cols: usize,
     /// How many bytes ahead to prefetch at the pace of the turns, or 0 for not at all.
     lead: usize,
-    /// Whether to ask for its own rows instead.
-    asks_near: bool,
 }
 
 impl<S: Simd> Strip<S> {
@@ -202,7 +180,7 @@ impl<S: Simd> Strip<S> {
     #[inline(always)]
     fn new(simd: S, cells: &[i32], cols: usize, goal: Goal) -> Option<Self> {
         let ((window, exit), end) = (window(goal)?, cells.as_ptr_range().end);
-        Some(Self { simd, window, exit, end, cols, lead: 0, asks_near: false })
+        Some(Self { simd, window, exit, end, cols, lead: 0 })
     }
 
     /// All rows of a map, if they are few enough.
@@ -258,17 +236,15 @@ impl<S: Simd> Strip<S> {
         let beside = if ends.below.is_none() { self.exit } else { window.dead() };
         source.end_at(self.end, self.cols);
         let mut ahead = Stream::new(self.end, self.lead);
-        let before = inlined!(|col: isize| if self.asks_near {
-            source.ask_rows::<D>(simd, &Near::only(plan::NEAR_LEAD), rows, col)
-        } else if self.lead > 0 {
+        let before = inlined!(|_| if self.lead > 0 {
             seldom();
             ahead.tick(simd, D * S::LANES * size_of::<[i32; 4]>())
         });
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
-        // Long rows gain nothing by a copy for the opening. The top one of several strips would gain a thirtieth,
+        // The top one of several strips would gain a thirtieth by a copy for the opening,
         // and lose as much where the longer code overflows a set of the cache of decoded instructions.
-        let skips_opening = self.asks_near || ends.below.is_some() && ends.above.is_none();
+        let skips_opening = ends.below.is_some() && ends.above.is_none();
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe {
             match skips_opening {

@@ -66,6 +66,13 @@ impl<S: Simd> Source<S> {
         self.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
     }
 
+    /// The same, but lanes that read by their offsets trail by a `gap` more. For a step that fills `HALF`, those are the upper half.
+    #[inline(always)]
+    pub fn packed_with_gap(&mut self, simd: S, shape: Shape, gap: usize) {
+        let along = inlined!(|lag| simd.sub(lag, simd.constant(-(gap as i64))));
+        self.point(simd, shape, shape.cols as isize, along);
+    }
+
     /// Then it serves every turn of the strip whose cells have this `end`.
     #[inline(always)]
     pub fn end_at(&mut self, end: *const i32, cols: usize) {

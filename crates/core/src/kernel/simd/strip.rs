@@ -39,7 +39,7 @@
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
 //! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
 //! trail by 12 or 20, as they hold their tops back for two or four turns. Sixteen then take
-//! one row each, and trail by 8.
+//! one row each, and trail by 8. A whole map of a few long rows has [a gap between the halves of its lanes](super::relay).
 //!
 //! # Which memory is read
 //!
@@ -98,7 +98,7 @@ use super::lanes::Lanes;
 use super::shape::Shape;
 use super::source::Source;
 use super::stage::Columns;
-use super::step::{ALL, Step, enter_drifting};
+use super::step::{ALL, HALF, Step, enter_drifting};
 use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
 use crate::hints::{hidden, inlined, opaque, seldom, unrolled};
@@ -114,7 +114,7 @@ const DEAD_AT: usize = MAX_LANES + 4;
 
 /// What a turn does about lanes that are off the strip.
 #[derive(Clone, Copy, PartialEq)]
-enum Ramp {
+pub enum Ramp {
     /// Nothing: they run on.
     Ignored,
     /// Their debts are held still.
@@ -164,6 +164,8 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     pub trace: Trace<S::Lane>,
     /// If the step takes notes, the word of the bottom row's first cell.
     pub downs: *mut [u8; 2],
+    /// If eight lanes have a relay, as in `relay.rs`, its slot for the next column. They then have no `ends`.
+    pub relay: Option<*mut S::V>,
     step: PhantomData<K>,
 }
 
@@ -172,7 +174,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 {
     /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
     /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
-    const BLOCK: usize = if D == 2 && K::FILLED == ALL && S::LANES < 16 { 2 } else { W };
+    const BLOCK: usize = if D == 2 && K::FILLED >= HALF && S::LANES < 16 { 2 } else { W };
     /// Whether a turn stores the top edge once, transposed, and not once for each column. Those stores are not aligned, so
     /// each of 64 bytes would write two cache lines.
     const STORES_QUAD: bool = S::LANES == 16 && W == 4 && !K::RULED;
@@ -193,6 +195,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             lanes,
             trace: Trace::NOWHERE,
             downs: core::ptr::null_mut(),
+            relay: None,
             step: PhantomData,
         }
     }
@@ -313,9 +316,10 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// Solves four columns in each lane, which in lane 0 are those from `col` on.
     ///
     /// # Safety
-    /// As for `take`. If lanes start, they are 32 bits wide, and the first is among them.
+    /// As for `take`. If lanes start, they are 32 bits wide, and the first is among them. A `relay` has four more slots, which are
+    /// initialised.
     #[inline(always)]
-    unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
+    pub unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
         let Self { simd, shape, .. } = *self;
         let loaded = if ramp == Ramp::Masked { col.min(shape.end()) } else { col };
         let (origin, is_opening) = (source.at::<K>(loaded), matches!(ramp, Ramp::Opening(_)));
@@ -409,9 +413,9 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// What lies on the strip of the turn `col`, which is up to three columns left of the last.
     ///
     /// # Safety
-    /// As for `take_all`.
+    /// As for `take_all`, and a `relay` is as for `turn`.
     #[inline(always)]
-    unsafe fn short_turn(&mut self, source: &Source<S>, col: isize) {
+    pub unsafe fn short_turn(&mut self, source: &Source<S>, col: isize) {
         let (simd, last) = (self.simd, self.shape.last());
         let (origin, mut rows) = (source.at::<K>(last), [[self.lanes.least; 4]; D]);
         let mut cells = rows;
@@ -429,8 +433,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                             rows[k][(at - col) as usize % 4] = debt;
                         }
                     });
-                    let [top, next, ..] = self.lanes.tops;
-                    (self.lanes.tops[0], self.lanes.tops[1]) = (next, top);
+                    let [a, b, c, d] = self.lanes.tops;
+                    self.lanes.tops = if W == 2 { [b, a, c, d] } else { [b, c, d, a] };
                 }
             });
             if TRACED {
@@ -453,9 +457,18 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// Moves top `j` up a lane, and lets in the bottom edge at `col`. The turn `is_opening` if its ramp says so.
     ///
     /// # Safety
-    /// That is lane 0's column in a turn, and so within the edge's margins.
+    /// That is lane 0's column in a turn, and so within the edge's margins. A `relay` is at an initialised slot.
     #[inline(always)]
     unsafe fn shift_in(&mut self, j: usize, col: isize, is_opening: bool) {
+        if let Some(slot) = self.relay {
+            let top = self.lanes.tops[j];
+            // SAFETY: as promised by the caller, there is such a slot. With eight lanes it is two quads.
+            return unsafe {
+                self.lanes.tops[j] = self.simd.shift_in_quads(top, slot.read());
+                slot.cast::<Quad<S>>().add(1).write(S::lanes(&[top]).as_chunks().0[0]);
+                self.relay = Some(slot.add(1));
+            };
+        }
         let entering = match self.ends.below {
             // SAFETY: as promised by the caller.
             Some(below) => unsafe { below.offset(col).read() },

@@ -39,7 +39,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
 /// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_or_raise`, `max_unsigned`,
-/// `select_by_sign`, `shift_in_low`, `shift_in_four`, the gathers, `scatter`, `prefetch_far` and the two for streams are replaced.
+/// `select_by_sign`, `shift_in_low`, `shift_in_four`, `shift_in_quads`, the gathers, `scatter`, `prefetch_far` and the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
@@ -107,6 +107,14 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn shift_in_four(self, a: [Self::V; 4], quad: &Quad<Self>) -> [Self::V; 4] {
         four(inlined!(|j: usize| self.shift_in(a[j], quad[3 - j])))
+    }
+
+    /// Moves the lanes of each quad up by one, and puts the last lane of that quad of `carry` first.
+    #[inline(always)]
+    fn shift_in_quads(self, a: Self::V, carry: Self::V) -> Self::V {
+        let both = [a, carry];
+        let from = |lane: usize| if lane % 4 == 0 { Self::LANES + lane + 3 } else { lane - 1 };
+        self.build(|lane| Self::lanes(&both)[from(lane)].into())
     }
 
     /// Writes `a` past the caches, if the CPU can.

@@ -7,6 +7,7 @@ mod holding;
 mod in_place;
 mod opening;
 mod packed;
+mod relay;
 mod routes;
 mod shares;
 mod shift;

@@ -1,7 +1,7 @@
 //! Packed `i32` cells under the plain rules, as one map and in panels.
 
 use super::*;
-use crate::kernel::simd::packed::{Fed, Packed, Single, Staged};
+use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::simd::tile::Alone;
 
 /// A public call would hide a needless alarm by solving the map again.
@@ -24,9 +24,6 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
                 false => backend.run(Width::Few, &single.0),
             };
             assert_eq!(debt, exact, "{rows} x {cols} on {backend:?}");
-            let is_fed = (9..=16).contains(&rows) && backend.lanes(Width::Few) == 8;
-            let debt = backend.run(Width::Few, Fed(&single.0));
-            assert_eq!(debt, exact.filter(|_| is_fed), "{rows} x {cols} fed on {backend:?}");
             if rows * cols <= plan::STAGE_BYTES / 4 {
                 let debt =
                     backend.run(Width::Few, Staged(&Map::new(&wide, rows, cols).unwrap(), goal));
@@ -84,7 +81,10 @@ fn low_maps_are_exact_whichever_kernel_takes_them() {
     let short = [16, 17, 32, 33, 48].into_iter();
     let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
     let large = [0, 1].map(|more| (13, plan::L3_CELLS / 13 + more));
-    assert_exact_at(49, long.chain(short).chain(large));
+    let relayed = [4, 5, 10, 11, 16].into_iter();
+    let relayed =
+        relayed.flat_map(|rows| [159, 160, 1022, 1023, 1028, 1032].map(|cols| (rows, cols)));
+    assert_exact_at(49, long.chain(short).chain(large).chain(relayed));
 }
 
 /// These are near the limits of a Zen 3: for packed strips, for asking for the heads of rows, and for a lead.
