@@ -11,7 +11,7 @@
 use super::near::Near;
 use super::packed::{Packed, window};
 use super::source::{PITCH_LIMIT, Source};
-use super::step::{HALF, Plain};
+use super::step::Relaying;
 use super::strip::{Ends, Ramp, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::{lanes::Lanes, shape::Shape, window::Window};
@@ -86,13 +86,12 @@ impl<S: Simd> Strip<'_, S> {
     /// Takes every turn.
     ///
     /// # Safety
-    /// Its depth is `D`, and its fields are as they say.
+    /// There are eight lanes, its depth is `D`, and its fields are as they say.
     #[inline(always)]
     unsafe fn solve<const D: usize>(self, asks: bool) -> Lanes<S> {
         let Self { simd, window, exit, shape, source, gap, relay, slots } = self;
         let (lanes, ends) = (Lanes::idle(simd, &window, exit), Ends { below: None, above: None });
-        let mut turns =
-            Turns::<S, Plain<HALF>, false, D, LAG>::new(simd, window, shape, lanes, ends);
+        let mut turns = Turns::<S, Relaying, false, D, LAG>::new(simd, window, shape, lanes, ends);
         let lags = simd.build(inlined!(|lane| (LAG * lane) as i64));
         let is_upper = simd.greater(lags, simd.constant(3 * LAG as i64));
         let trails = simd.sub(lags, simd.only(is_upper, simd.constant(-(gap as i64))));
@@ -100,13 +99,13 @@ impl<S: Simd> Strip<'_, S> {
         // Left of the turn `busy`, there is nothing to do between turns. Hidden, it takes one test and not two.
         let busy = if asks { isize::MIN } else { col - shape.ramp() - gap as isize };
         let busy = hidden(busy as usize) as isize;
-        turns.relay = Some(relay);
+        turns.relay = relay;
         while col >= shape.last() {
             // SAFETY: as promised by the caller. The offset leaves four slots.
             unsafe { turns.turn(source, col, Ramp::Ignored) };
             col = hidden((col - 4) as usize) as isize;
             offset = (offset + size_of::<[S::V; 4]>()) & (slots * size_of::<S::V>() - 1);
-            turns.relay = Some(relay.wrapping_byte_add(offset));
+            turns.relay = relay.wrapping_byte_add(offset);
             if col >= busy {
                 seldom();
                 if asks {

@@ -19,6 +19,8 @@ pub trait Step {
     const CELL_BYTES: usize = 4;
     /// Whether the kernel notes the better way on from each cell, for `route.rs`.
     const NOTES: bool = false;
+    /// Whether the lanes take what lies below them from a relay, for `relay.rs`. They must be eight.
+    const RELAYS: bool = false;
 
     /// What staging would have made of `cell`. A ruled step that reads `i32` in place keeps the largest magnitude in `seen`.
     #[inline(always)]
@@ -57,6 +59,20 @@ impl<T, const MIRRORED: bool, const FILLED: usize> Step for Unstaged<T, MIRRORED
     const MIRRORED: bool = MIRRORED;
     const FILLED: usize = FILLED;
     const CELL_BYTES: usize = size_of::<T>();
+
+    #[inline(always)]
+    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
+        <Plain>::enter(simd, window, next, cell)
+    }
+}
+
+/// `Plain`, with a relay.
+pub struct Relaying;
+
+impl Step for Relaying {
+    const RULED: bool = false;
+    const FILLED: usize = HALF;
+    const RELAYS: bool = true;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {

@@ -98,7 +98,7 @@ use super::lanes::Lanes;
 use super::shape::Shape;
 use super::source::Source;
 use super::stage::Columns;
-use super::step::{ALL, HALF, Step, enter_drifting};
+use super::step::{ALL, Step, enter_drifting};
 use super::vector::{Lane, MAX_LANES, Quad, Simd};
 use super::window::Window;
 use crate::hints::{hidden, inlined, opaque, seldom, unrolled};
@@ -164,8 +164,8 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     pub trace: Trace<S::Lane>,
     /// If the step takes notes, the word of the bottom row's first cell.
     pub downs: *mut [u8; 2],
-    /// If eight lanes have a relay, as in `relay.rs`, its slot for the next column. They then have no `ends`.
-    pub relay: Option<*mut S::V>,
+    /// If the step has a relay, its slot for the next column. The `ends` are then not used.
+    pub relay: *mut S::V,
     step: PhantomData<K>,
 }
 
@@ -174,7 +174,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
 {
     /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
     /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
-    const BLOCK: usize = if D == 2 && K::FILLED >= HALF && S::LANES < 16 { 2 } else { W };
+    const BLOCK: usize =
+        if D == 2 && (K::FILLED == ALL || K::RELAYS) && S::LANES < 16 { 2 } else { W };
     /// Whether a turn stores the top edge once, transposed, and not once for each column. Those stores are not aligned, so
     /// each of 64 bytes would write two cache lines.
     const STORES_QUAD: bool = S::LANES == 16 && W == 4 && !K::RULED;
@@ -195,7 +196,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             lanes,
             trace: Trace::NOWHERE,
             downs: core::ptr::null_mut(),
-            relay: None,
+            relay: core::ptr::null_mut(),
             step: PhantomData,
         }
     }
@@ -316,8 +317,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// Solves four columns in each lane, which in lane 0 are those from `col` on.
     ///
     /// # Safety
-    /// As for `take`. If lanes start, they are 32 bits wide, and the first is among them. A `relay` has four more slots, which are
-    /// initialised.
+    /// As for `take`. If lanes start, they are 32 bits wide, and the first is among them. If the step has a relay, there are
+    /// eight lanes, and four more of its slots are initialised.
     #[inline(always)]
     pub unsafe fn turn(&mut self, source: &Source<S>, col: isize, ramp: Ramp) {
         let Self { simd, shape, .. } = *self;
@@ -413,7 +414,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// What lies on the strip of the turn `col`, which is up to three columns left of the last.
     ///
     /// # Safety
-    /// As for `take_all`, and a `relay` is as for `turn`.
+    /// As for `take_all`, and a relay is as for `turn`.
     #[inline(always)]
     pub unsafe fn short_turn(&mut self, source: &Source<S>, col: isize) {
         let (simd, last) = (self.simd, self.shape.last());
@@ -457,16 +458,16 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// Moves top `j` up a lane, and lets in the bottom edge at `col`. The turn `is_opening` if its ramp says so.
     ///
     /// # Safety
-    /// That is lane 0's column in a turn, and so within the edge's margins. A `relay` is at an initialised slot.
+    /// That is lane 0's column in a turn, and so within the edge's margins. A relay is at an initialised slot, of eight lanes.
     #[inline(always)]
     unsafe fn shift_in(&mut self, j: usize, col: isize, is_opening: bool) {
-        if let Some(slot) = self.relay {
-            let top = self.lanes.tops[j];
-            // SAFETY: as promised by the caller, there is such a slot. With eight lanes it is two quads.
+        if const { K::RELAYS } {
+            let (slot, top) = (self.relay, self.lanes.tops[j]);
+            // SAFETY: as promised by the caller, there is such a slot, which is two quads.
             return unsafe {
                 self.lanes.tops[j] = self.simd.shift_in_quads(top, slot.read());
                 slot.cast::<Quad<S>>().add(1).write(S::lanes(&[top]).as_chunks().0[0]);
-                self.relay = Some(slot.add(1));
+                self.relay = slot.add(1);
             };
         }
         let entering = match self.ends.below {
