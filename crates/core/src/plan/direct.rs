@@ -60,7 +60,7 @@ fn widest() -> &'static [u8; HEIGHTS] {
 
 /// Whether to leave to a tile or a panel what `Single` could take. Their longer lag and their floorless step make a Zen 5 up to
 /// two thirds faster. With a row to a lane, `Single` is the faster. So it is from memory on 13 to 15 rows, by up to
-/// a quarter, as the hardware then follows its whole rows.
+/// a quarter, as the hardware then follows its whole rows. `Relayed` has not been timed there.
 #[inline(always)]
 pub fn passes_over_single(rows: usize, cols: usize) -> bool {
     (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)

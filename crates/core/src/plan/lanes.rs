@@ -35,7 +35,7 @@ pub(super) const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } els
 pub const STRETCH_COLS: usize = TILE_COLS + 16;
 /// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
 pub const FLOORED_COLS: usize = 256;
-/// In a low bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
+/// In a bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
 /// the time of a low map. They must be whole turns, so a multiple of 4.
 pub const TRIAL_COLS: usize = 96;
 /// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.

@@ -3,6 +3,7 @@
 
 mod bands;
 mod drift;
+mod floor;
 mod holding;
 mod in_place;
 mod opening;
@@ -24,12 +25,13 @@ use core::mem::MaybeUninit;
 use fastrand::Rng;
 use std::{format, vec, vec::Vec};
 
-/// Cells solved one at a time, and those of tiles that 32-bit and 64-bit lanes have tried.
+/// Cells solved one at a time, those of tiles that 32-bit and 64-bit lanes have tried, and floorless stretches that were taken back.
 #[derive(Clone, Copy, Default)]
 struct Counts {
     scalar: usize,
     narrow: usize,
     wide: usize,
+    taken_back: usize,
 }
 
 std::thread_local!(static COUNTS: core::cell::Cell<Counts> = Default::default());
@@ -42,6 +44,10 @@ pub fn count_lane_cells(cells: usize, bits: u32) {
     let mut counts = COUNTS.get();
     *(if bits == 32 { &mut counts.narrow } else { &mut counts.wide }) += cells;
     COUNTS.set(counts);
+}
+
+pub fn count_taken_back() {
+    COUNTS.set(Counts { taken_back: COUNTS.get().taken_back + 1, ..COUNTS.get() });
 }
 
 fn simd_backends() -> impl Iterator<Item = Backend> {

@@ -42,7 +42,7 @@ fn a_large_cell_keeps_only_a_walled_map_from_an_attempt_in_32_bit_lanes() {
             COUNTS.take();
             let need = solver(options, backend).min_hp_without_shortcut(map);
             assert_eq!(need, Ok((rows + cols) as i64));
-            let Counts { scalar, narrow, wide } = COUNTS.get();
+            let Counts { scalar, narrow, wide, .. } = COUNTS.get();
             assert_eq!(
                 [scalar, narrow, wide].map(|cells| cells.div_ceil(map.len())),
                 takers[usize::from(backend.lanes(Width::Wide) == 8)],

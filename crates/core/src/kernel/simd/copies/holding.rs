@@ -4,7 +4,7 @@
 //! turns, they also reach it so. A turn of a ramp can then run freely, if each lane that was off the strip gets back
 //! its debts and its least value afterwards. The tops that such a lane leaves go only to lanes that are off the strip too.
 
-use super::Strip;
+use super::{Below, Strip};
 use crate::hints::{inlined, unrolled};
 use crate::kernel::simd::step::Step;
 use crate::kernel::simd::vector::{Lane, Simd};
@@ -36,7 +36,7 @@ impl<S: Simd> Strip<'_, S> {
     #[inline(always)]
     pub(super) fn holds_first_ramp(&self, end: isize) -> bool {
         let has_side = S::lanes(&self.lanes.debts)[0] != self.window.dead();
-        end == self.shape.cols as isize && (self.is_above_floor || has_side)
+        end == self.shape.cols as isize && (self.below == Below::ClearOfFloor || has_side)
     }
 }
 

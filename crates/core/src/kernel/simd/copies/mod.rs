@@ -22,6 +22,16 @@ use core::ops::Range;
 /// The tops of a turn, for each row of a lane.
 pub type Waiting<S> = [[<S as Simd>::V; 4]; 4];
 
+/// What the strip below has shown of its top edge.
+#[derive(Clone, Copy, PartialEq)]
+enum Below {
+    /// There is none.
+    Nothing,
+    ClearOfFloor,
+    /// The next strip then most likely meets the floor too, but further on than its first ramp can show.
+    OnFloor,
+}
+
 /// The fields are in this order so that the kernels reach the small ones by short offsets.
 #[repr(C)]
 pub struct Strip<'a, S: Simd> {
@@ -29,8 +39,7 @@ pub struct Strip<'a, S: Simd> {
     is_mirrored: bool,
     pub tries_floorless: bool,
     keeps_left: bool,
-    /// Whether there is a strip below, whose top edge is clear of the floor.
-    is_above_floor: bool,
+    below: Below,
     /// Whether its top edge is wanted.
     pub keeps_top: bool,
     /// If the lanes have a `far_lag`, their tops wait here.
@@ -62,7 +71,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             is_mirrored,
             tries_floorless: !window.ruled,
             keeps_left,
-            is_above_floor: false,
+            below: Below::Nothing,
             col_stride: 4,
             keeps_top: true,
             waiting: None,
@@ -88,7 +97,10 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// enough.
     #[inline(always)]
     pub fn finish(&mut self, simd: S, side: &mut [S::Lane]) -> Option<S::Lane> {
-        self.is_above_floor = Opening::suits::<S>() && !self.lanes.top_has_met_floor(simd);
+        if S::Lane::BITS == 32 {
+            let has_met_floor = self.lanes.top_has_met_floor(simd);
+            self.below = if has_met_floor { Below::OnFloor } else { Below::ClearOfFloor };
+        }
         let Self { lanes, window, shape, .. } = &*self;
         if S::Lane::BITS == 32
             && (!window.ruled && lanes.is_alarm(simd, window, *shape)
@@ -203,6 +215,9 @@ impl<'a, S: Simd> Strip<'a, S> {
         // A flat top strip has no floorless copy.
         let has_copy = S::Lane::BITS == 32 && (depth > 1 || Self::LEADS);
         let is_filled = rows == depth * S::LANES || self.has_top_copy();
+        let may_omit_floor = has_copy && is_filled && self.below != Below::OnFloor;
+        // Higher strips of sixteen lanes have not been timed with a trial.
+        let has_trial = has_copy && (S::LANES <= 8 || rows <= MAX_LANES);
         // The columns of the turn that pairs would leave over, if any. The usual step takes it.
         let has_pairs = Self::has_pairs::<Floorless>(depth);
         let odd = inlined!(|turns: Range<isize>| if has_pairs {
@@ -216,9 +231,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         let mut opening = None;
         if holds && self.holds_first_ramp(turns.end) {
             unmasked.end = turns.end;
-        } else if has_copy && rows <= MAX_LANES && edge.lanes().first() == Some(&self.window.dead())
-        {
-            // With nothing below, its debts start from the exit's. A low strip has had no time to show whether they leave the floor.
+        } else if has_trial && edge.lanes().first() == Some(&self.window.dead()) {
+            // With nothing below, its debts start from the exit's. Its ramp is too short to show whether they leave the floor.
             unmasked.end -= TRIAL_COLS as isize;
         } else {
             opening = Opening::new(simd, self, edge, turns.end);
@@ -235,8 +249,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             }
             // SAFETY: these are turns of the strip, and the caller vouches for the rest.
             unsafe {
-                if has_copy && is_filled && self.tries_floorless && !self.lanes.is_near_floor(simd)
-                {
+                if may_omit_floor && self.tries_floorless && !self.lanes.is_near_floor(simd) {
                     if first >= unmasked.end && opening.is_none() {
                         last = last.max(unmasked.end);
                     } else if first >= unmasked.start {
@@ -313,6 +326,8 @@ impl<'a, S: Simd> Strip<'a, S> {
                 false => edge.try_floorless(simd, read, room.slots(), attempt),
             };
             if outcome == Some(false) {
+                #[cfg(test)]
+                crate::kernel::tests::count_taken_back();
                 (self.lanes, self.tries_floorless) = (lanes, false);
                 if let (Some(now), Some(before)) = (&mut self.waiting, &waiting) {
                     **now = *before;

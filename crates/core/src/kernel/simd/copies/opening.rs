@@ -7,7 +7,7 @@
 //! step has no floor and nothing wraps without an alarm. So it has changed nothing if the top one is right, and that one is
 //! a plain sum. If it is not right, the stretch is taken back.
 
-use super::Strip;
+use super::{Below, Strip};
 use crate::kernel::simd::vector::{Lane, Simd};
 use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::LONGEST_RAMP};
 use crate::plan::STRETCH_COLS;
@@ -40,7 +40,8 @@ impl Opening {
         end: isize,
     ) -> Option<Self> {
         let shape = strip.shape;
-        (Self::suits::<S>() && strip.tries_floorless && strip.is_above_floor).then_some(())?;
+        (Self::suits::<S>() && strip.tries_floorless && strip.below == Below::ClearOfFloor)
+            .then_some(())?;
         // The check needs the top edge, and a stretch in which every lane reaches the strip.
         let is_whole = end > shape.first() && !shape.unmasked(strip.keeps_left).is_empty();
         (is_whole && strip.keeps_top).then_some(())?;
