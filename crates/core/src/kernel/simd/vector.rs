@@ -113,7 +113,8 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn shift_in_quads(self, a: Self::V, carry: Self::V) -> Self::V {
         let both = [a, carry];
-        let from = |lane: usize| if lane % 4 == 0 { Self::LANES + lane + 3 } else { lane - 1 };
+        let from =
+            |lane: usize| if lane.is_multiple_of(4) { Self::LANES + lane + 3 } else { lane - 1 };
         self.build(|lane| Self::lanes(&both)[from(lane)].into())
     }
 
