@@ -242,8 +242,8 @@ impl<S: Simd> Strip<S> {
         });
         let lanes = Lanes::idle(simd, &window, beside);
         let mut turns = Turns::<S, K, false, D, 2>::new(simd, window, shape, lanes, ends);
-        // The top one of several strips would gain a thirtieth by a copy for the opening,
-        // and lose as much where the longer code overflows a set of the cache of decoded instructions.
+        // The top one of several strips would gain a thirtieth by a copy for the opening, and lose as much where the longer
+        // code overflows a set of the cache of decoded instructions.
         let skips_opening = ends.below.is_some() && ends.above.is_none();
         // SAFETY: the source serves every turn, and the caller vouches for the rest.
         unsafe {

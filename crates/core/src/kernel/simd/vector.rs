@@ -39,7 +39,8 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
 /// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_or_raise`, `max_unsigned`,
-/// `select_by_sign`, `shift_in_low`, `shift_in_four`, `shift_in_quads`, the gathers, `scatter`, `prefetch_far` and the two for streams are replaced.
+/// `select_by_sign`, `shift_in_low`, `shift_in_four`, `shift_in_quads`, the gathers, `scatter`, `prefetch_far` and
+/// the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
     type Lane: Lane;
