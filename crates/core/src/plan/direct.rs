@@ -1,6 +1,8 @@
 //! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
 
-use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, feeds_single};
+use super::{
+    L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, feeds_single, is_near_multiple,
+};
 use crate::arch::{Backend, Width, is_early_amd, is_known_newest_amd, is_zen_3};
 use crate::{hints::apart, kernel::narrow};
 
@@ -73,8 +75,8 @@ pub fn passes_over_single(rows: usize, cols: usize) -> bool {
 /// panel's strips ask ahead in ways that leave room there. A Zen 3 is the faster in one strip even so.
 #[inline(always)]
 pub fn overflows_from_memory(rows: usize, cols: usize) -> bool {
-    let overflows_set =
-        rows > 11 && cols % 1024 <= 2 || rows > 13 && cols.wrapping_add(1) % 1024 <= 4;
+    let overflows_set = rows > 11 && is_near_multiple(cols, 1024, 0..=2)
+        || rows > 13 && is_near_multiple(cols, 1024, -1..=3);
     overflows_set && rows.saturating_mul(cols) > L3_CELLS && !is_zen_3()
 }
 
@@ -98,12 +100,12 @@ pub struct Relay {
 #[inline(always)]
 pub fn relay(backend: Backend, rows: usize, cols: usize) -> Option<Relay> {
     let asks = feeds_single(rows, cols);
-    let gap = match cols.wrapping_add(1) % 1024 {
-        // At widths 5 to 7 above a multiple of 1024, the rows' own drift would undo either gap.
-        6..=8 if rows > 10 && !asks => return None,
-        ..=8 if rows > 10 => WIDE_GAP,
-        _ => GAP,
-    };
+    let is_crowded = rows > 10 && is_near_multiple(cols, 1024, -1..=7);
+    // At these widths, the rows' own drift would undo either gap.
+    if is_crowded && is_near_multiple(cols, 1024, 5..=7) && !asks {
+        return None;
+    }
+    let gap = if is_crowded { WIDE_GAP } else { GAP };
     (backend.lanes(Width::Few) == 8).then_some(Relay { gap, asks })
 }
 

@@ -42,14 +42,14 @@ pub(super) fn is_cached(tile: &Map, next: Next) -> bool {
     next.cells <= halves * (L3_CELLS / 2)
 }
 
-/// Whether `distance` is a multiple of `bytes`, which is a power of two, plus a number in `excess`.
+/// Whether `distance` is a multiple of `period`, which is a power of two, plus a number in `excess`.
 #[inline(always)]
 pub(super) fn is_near_multiple(
     distance: usize,
-    bytes: usize,
+    period: usize,
     excess: RangeInclusive<isize>,
 ) -> bool {
-    distance.wrapping_add_signed(-excess.start()) % bytes <= excess.end().abs_diff(*excess.start())
+    distance.wrapping_add_signed(-excess.start()) % period <= excess.end().abs_diff(*excess.start())
 }
 
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,

@@ -63,7 +63,7 @@ impl<S: Simd> Source<S> {
     /// For strips of packed rows. It serves no turn until `end_at`.
     #[inline(always)]
     pub fn packed(&mut self, simd: S, shape: Shape) {
-        self.point(simd, shape, shape.cols as isize, inlined!(|lag| lag));
+        self.packed_with_gap(simd, shape, 0);
     }
 
     /// The same, but lanes that read by their offsets trail by a `gap` more. For a step that fills `HALF`, those are the upper half.

@@ -38,11 +38,14 @@ pub const MOST: usize = 3;
 pub const ALL: usize = 4;
 
 /// For any plain window.
-pub struct Plain<const FILLED: usize = 0>;
+pub struct Plain<const FILLED: usize = 0, const RELAYS: bool = false>;
+/// The same, with a relay.
+pub type Relaying = Plain<HALF, true>;
 
-impl<const FILLED: usize> Step for Plain<FILLED> {
+impl<const FILLED: usize, const RELAYS: bool> Step for Plain<FILLED, RELAYS> {
     const RULED: bool = false;
     const FILLED: usize = FILLED;
+    const RELAYS: bool = RELAYS;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, _: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
@@ -59,20 +62,6 @@ impl<T, const MIRRORED: bool, const FILLED: usize> Step for Unstaged<T, MIRRORED
     const MIRRORED: bool = MIRRORED;
     const FILLED: usize = FILLED;
     const CELL_BYTES: usize = size_of::<T>();
-
-    #[inline(always)]
-    fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
-        <Plain>::enter(simd, window, next, cell)
-    }
-}
-
-/// `Plain`, with a relay.
-pub struct Relaying;
-
-impl Step for Relaying {
-    const RULED: bool = false;
-    const FILLED: usize = HALF;
-    const RELAYS: bool = true;
 
     #[inline(always)]
     fn enter<S: Simd>(simd: S, window: &Window<S::Lane>, next: S::V, cell: S::V) -> S::V {
