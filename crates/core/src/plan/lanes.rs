@@ -38,6 +38,13 @@ pub const FLOORED_COLS: usize = 256;
 /// In a bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
 /// the time of a low map. They must be whole turns, so a multiple of 4.
 pub const TRIAL_COLS: usize = 96;
+
+/// How far above the floor the top row of a packed strip must stay, for the next one to try the floorless step. The `lane`
+/// at the top of the lowest strip's last column gives the scale of the cells. A failed try costs six times what a good one gains.
+#[inline(always)]
+pub fn clearance(lane: i64) -> i64 {
+    lane >> 2
+}
 /// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
 pub const PANEL_COLS: usize = 3076;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.

@@ -41,10 +41,16 @@ impl<S: Simd> Lanes<S> {
         if window.ruled { simd.constant(0) } else { start }
     }
 
-    /// Whether the top lane of a full strip may have met the floor of a plain window.
+    /// Whether the top lane of a full strip has stayed above this `lane` of a plain window.
+    #[inline(always)]
+    pub fn top_has_cleared(&self, simd: S, lane: i64) -> bool {
+        simd.bits(simd.greater(self.least, simd.constant(lane))) >> (S::LANES - 1) != 0
+    }
+
+    /// Whether it may have met the floor.
     #[inline(always)]
     pub fn top_has_met_floor(&self, simd: S) -> bool {
-        simd.bits(simd.equal(self.least, simd.constant(0))) >> (S::LANES - 1) != 0
+        !self.top_has_cleared(simd, 0)
     }
 
     /// Whether it has, or a lane is there now. Then the next turns are likely to meet it.

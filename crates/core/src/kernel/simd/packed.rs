@@ -78,8 +78,9 @@ impl Task for &Packed<'_> {
             let room = room.slots::<S::Lane>().as_mut_ptr().cast::<S::Lane>();
             let mut edge =
                 room.wrapping_byte_add(room.addr().wrapping_neg() % PAGE).wrapping_add(MARGIN);
-            // The floorless step writes to a spare edge, so that it can be taken back.
-            let (mut spare, mut tries_floorless) = (edge.wrapping_byte_add(EDGE_BYTES), true);
+            // The floorless step writes to a spare edge, so that it can be taken back. It is tried only above a strip that has
+            // kept this clearance from the floor, which the first strip sets.
+            let (mut spare, mut clearance) = (edge.wrapping_byte_add(EDGE_BYTES), -1);
             // Later, the top strip's offsets would queue behind the vector work of the strip below, and its loads behind them.
             let mut top = match rows % height {
                 0 => Source::nowhere(),
@@ -116,11 +117,16 @@ impl Task for &Packed<'_> {
                             break 'strips;
                         }
                         strip.lead = plan::packed_lead(cells.len(), cols, height);
-                        if !tries_floorless || lanes.top_has_met_floor(simd) {
+                        if clearance < 0 {
+                            clearance = plan::clearance(edge.add(strip.cols - 1).read().into());
+                        }
+                        if !lanes.top_has_cleared(simd, clearance) {
                             break;
                         }
                         let Some(solved) = strip.full::<Floorless>(edge, spare) else {
-                            tries_floorless = false;
+                            #[cfg(test)]
+                            crate::kernel::tests::count_taken_back();
+                            clearance = i32::MAX.into();
                             break;
                         };
                         (lanes, edge, spare) = (solved, spare, edge);
