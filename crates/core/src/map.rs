@@ -232,6 +232,12 @@ impl<'a> Map<'a> {
         }
     }
 
+    /// Whether it is dense, and each row lies after the one above it. A read that runs off a row then lands among cells.
+    #[inline(always)]
+    pub(crate) fn has_rows_in_order(&self) -> bool {
+        self.is_dense() && self.layout.row_stride >= (self.cell_size * self.cols) as isize
+    }
+
     /// Whether all memory between any two cells may be read, as it holds other cells.
     #[inline(always)]
     pub(crate) fn is_dense(&self) -> bool {

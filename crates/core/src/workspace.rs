@@ -109,6 +109,17 @@ pub fn fill<T: Copy>(slots: &mut [MaybeUninit<T>], value: T) -> &mut [T] {
     init(slots, (0..slots.len()).map(|_| value))
 }
 
+/// `fill` with 0, by the system's own code for that.
+#[inline(always)]
+pub fn zeros<T: Cell>(slots: &mut [MaybeUninit<T>]) -> &mut [T] {
+    let (start, len) = (slots.as_mut_ptr().cast::<T>(), slots.len());
+    // SAFETY: the slots are ours, and bytes of 0 are a valid integer.
+    unsafe {
+        start.write_bytes(0, len);
+        core::slice::from_raw_parts_mut(start, len)
+    }
+}
+
 #[inline(always)]
 pub fn dead_edge(slots: Scratch<'_>) -> &mut [Debt] {
     Debt::slice(fill(slots, Debt::DEAD.0))

@@ -11,8 +11,8 @@ use crate::error::{Error, Result, ensure};
 use crate::kernel::stairs::{self, Walk};
 use crate::kernel::tile::{self, Edges, Job};
 use crate::plan::{self, CORRIDOR_MARGIN, CORRIDOR_ROWS, FIRST_CORNER, LARGEST_CORNER};
-use crate::workspace::fill;
-use crate::{area::Area, map::Map, rules::Debt};
+use crate::workspace::{edge_from, fill};
+use crate::{area::Area, hints::hidden, map::Map, rules::Debt};
 use core::mem::MaybeUninit;
 
 /// The longest edge of a corner, or of the corridor's last tile, which takes the corner in.
@@ -88,8 +88,7 @@ fn corridor(
     // The edge is that of the columns before `end`.
     let (mut edge, mut bottom, mut end) =
         ([MaybeUninit::uninit(); LONGEST], row + 1, line(row) + 1);
-    // With a length that it knows, the compiler would unroll this.
-    let edge = fill(core::hint::black_box(&mut edge[..]), Debt::DEAD);
+    let edge = edge_from(&mut edge, &[]);
     edge[LONGEST - 1] = Debt::ZERO;
     while bottom >= side + CORRIDOR_ROWS {
         let top = bottom - CORRIDOR_ROWS;
@@ -101,7 +100,8 @@ fn corridor(
             return Ok(None);
         }
         edge.copy_within(first..LONGEST - behind, first + behind);
-        edge[first..first + behind].fill(Debt::DEAD);
+        // As a `fill`, this would take 300 bytes more.
+        (first..first + behind).for_each(|col| edge[hidden(col)] = Debt::DEAD);
         (bottom, end) = (top, end - behind);
     }
     let edge = &mut edge[LONGEST - end..];

@@ -1,7 +1,7 @@
-//! How a route is found: in one pass, in one leaf, or through slabs.
+//! How a route is found: in a few passes of the lanes, in one leaf, or through slabs.
 
 use super::{SINGLE_ROWS, STAGED_COLS};
-use super::{is_column_major, is_plain_and_packed};
+use super::{is_column_major, is_plain_and_adjacent, memory::collides};
 use crate::kernel::narrow;
 use crate::kernel::simd::{route, source::PITCH_LIMIT};
 use crate::{hints::apart, map::Map, rules::Rules};
@@ -29,15 +29,25 @@ pub fn routes_from_registers(map: &Map) -> bool {
 /// That table is on the stack.
 pub const TABLE_ROUTE_ROWS: usize = 32;
 
-/// The values of scratch with which lanes find the route in one pass, if they should, and if that is within
-/// what the C header allows a route.
+/// The values of scratch with which lanes find the route, if they should. That is for one pass if it is within
+/// what the C header allows a route, and else is all that it allows.
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    (cols < if is_plain_and_packed(map, rules) { PITCH_LIMIT } else { STAGED_COLS + 1 }
-        && repays_lanes(map, rules))
-    .then(|| route::scratch_len(rows, cols, SINGLE_ROWS))
-    .filter(|&len| len / 4 < rows.max(cols))
+    let is_in_place = is_plain_and_adjacent(map, rules) && map.has_rows_in_order();
+    (cols < if is_in_place { PITCH_LIMIT } else { STAGED_COLS + 1 } && repays_lanes(map, rules))
+        .then_some(())?;
+    let wanted = route::scratch_len(rows, cols, SINGLE_ROWS);
+    let len = wanted.min(rows.max(cols).saturating_mul(4));
+    repays_passes(map, wanted, len).then_some(len)
+}
+
+/// Whether lanes should find a route whose bits take `wanted` room, if there is only so much `room`. Each further pass
+/// solves what is left of the map again, so three cost at most two sweeps. Where rows crowd the cache, a pass is the slower.
+#[inline(always)]
+pub fn repays_passes(map: &Map, wanted: usize, room: usize) -> bool {
+    let is_crowded = collides(map.layout().row_stride.unsigned_abs(), 4096);
+    wanted <= room || wanted <= room.saturating_mul(3 - usize::from(is_crowded))
 }
 
 /// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.

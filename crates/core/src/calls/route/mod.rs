@@ -6,7 +6,8 @@
 //! has passed. A part that is small enough is a *leaf*, for which the scalar kernel notes the
 //! better way on from every cell.
 //!
-//! If the scratch has a bit for every cell, `simd::route` can often do without slabs.
+//! If the scratch has a bit for a third of the cells or more, `simd::route` can often do without slabs. Each of its passes
+//! takes the walk through as many rows as have bits.
 
 mod ahead;
 pub mod bits;
@@ -158,15 +159,24 @@ fn in_scratch(
     let in_lanes = plan::routes_in_lanes(map, job.rules);
     let wanted = plan::route_scratch(short, long).max(in_lanes.unwrap_or(0));
     with_scratch(workspace, scratch_len(short, long), wanted, &mut |scratch| {
-        if in_lanes.is_some()
-            && let Some(debt) = in_one_pass(job, map, moves, scratch)
+        // The walk goes on by the route of what lies ahead of it, whose debts are the same.
+        let (mut ahead, mut moves, mut need, mut part) = (map, &mut *moves, None, None);
+        while in_lanes.is_some()
+            && let Some((debt, [row, col])) = in_one_pass(job, ahead, moves, scratch)
         {
-            return debt.least_hp();
+            let first = *need.get_or_insert(debt.least_hp()?);
+            if row + col == moves.len() {
+                return Ok(first);
+            }
+            moves = &mut moves[row + col..];
+            let rest = ahead.cut(row..ahead.rows(), col..ahead.cols());
+            ahead = part.insert(rest);
         }
-        if plan::is_whole_leaf(map) {
+        if need.is_none() && plan::is_whole_leaf(map) {
             return as_one_leaf(job, map, moves);
         }
-        Walk { job, map, at: [0, 0] }.through(moves, scratch)
+        let last = Walk { job, map: ahead, at: [0, 0] }.through(moves, scratch)?;
+        Ok(need.unwrap_or(last))
     })
 }
 
@@ -177,7 +187,7 @@ fn in_one_pass(
     map: &Map,
     moves: &mut [MaybeUninit<u8>],
     scratch: Scratch,
-) -> Option<Debt> {
+) -> Option<(Debt, [usize; 2])> {
     job.backend.run(Width::Few, Route { rules: &job.rules, map, moves, scratch })
 }
 
@@ -264,7 +274,8 @@ impl Walk<'_> {
         let (mut end, cols, mut below) = (part.map.rows(), part.map.cols(), part.bottom);
         let mut top = edges.len() / cols * height;
         for edge in edges.chunks_mut(cols) {
-            edge.iter_mut().zip(below).for_each(|(debt, below)| *debt = *below);
+            let len = edge.len().min(below.len());
+            edge[..len].copy_from_slice(&below[..len]);
             let above =
                 plan::prefetches(self.map).then(|| part.map.cut(top - height..top, 0..cols));
             let right = part.right.get(top..).unwrap_or(&[]);

@@ -87,7 +87,7 @@ impl Feed {
         let (map, has_table) = (area.map(), area.has_table());
         let (is_i32, is_backwards) = (map.cell_size() == 4, map.layout().col_stride < 0);
         let forwards = &if is_backwards { map.reversed() } else { *map };
-        let has_ramps = has_ramps(forwards);
+        let has_ramps = forwards.has_rows_in_order();
         let in_place = match (is_i32, is_backwards) {
             _ if !has_rows(forwards) => InPlace::None,
             (true, true) if can.mirrored && has_ramps => InPlace::Mirrored,
@@ -143,10 +143,4 @@ impl Feed {
 #[inline(always)]
 fn has_rows(map: &Map) -> bool {
     map.has_adjacent_cells() && map.layout().row_stride.unsigned_abs() < 4 * PITCH_LIMIT
-}
-
-/// Whether it then also serves the ramps.
-#[inline(always)]
-fn has_ramps(map: &Map) -> bool {
-    map.is_dense() && map.layout().row_stride >= (map.cell_size() * map.cols()) as isize
 }

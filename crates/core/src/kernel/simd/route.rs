@@ -1,5 +1,5 @@
-//! The route of a narrow or low map in one pass: the lanes note the better way on from each cell in a bit,
-//! and a walk follows the bits.
+//! A pass for a route: the lanes note the better way on from each cell in a bit, and a walk follows the bits.
+//! If the scratch is too short for all strips, the top ones have it.
 //!
 //! Each strip has a 16-bit word for each diagonal, as every move leads to the next one. If `row` counts from
 //! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
@@ -10,7 +10,7 @@ use super::small::{self, DEPTH};
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
 use crate::rules::{Debt, Rules};
-use crate::workspace::{Scratch, fill, slots_in};
+use crate::workspace::{Scratch, slots_in, zeros};
 use crate::{arch::Task, area::Area, map::Map, plan};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
@@ -31,42 +31,48 @@ fn words(rows: usize, cols: usize, height: usize) -> usize {
     rows.div_ceil(height).saturating_mul(cols + height)
 }
 
-/// It gives the debt of the first cell, and unless that is dead, writes the `rows + cols - 2` moves. It
-/// refuses a `scratch` that is shorter than `scratch_len`. It also gives up, with the moves spoilt, if its walk leaves the map.
+/// It gives the debt of the first cell. Unless that is dead, it writes moves, and gives the row and the column that they
+/// reach. That is the exit if the `scratch` is as long as `scratch_len`, and else lies below the top strips, for which it has words.
+/// It refuses if those are none, or too few. It also gives up, with the moves spoilt, if its walk leaves the map.
 pub struct Route<'a> {
     pub rules: &'a Rules,
-    /// As `plan::routes_in_lanes` allows.
+    /// As `plan::routes_in_lanes` allows, or a part of such a map.
     pub map: &'a Map<'a>,
     pub moves: &'a mut [MaybeUninit<u8>],
     pub scratch: Scratch<'a>,
 }
 
 impl Task for Route<'_> {
-    type Output = Debt;
+    type Output = (Debt, [usize; 2]);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+    fn run<S: Simd>(self, simd: S) -> Option<Self::Output> {
         plan::has_all_copies(S::LANES, S::Lane::BITS).then_some(())?;
         let Self { rules, map, moves, scratch } = self;
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
         let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
         let (edge, scratch) = scratch.split_at_mut_checked(edge_len(cols))?;
-        let downs = fill(slots_in(scratch).get_mut(..words(rows, cols, height))?, 0);
+        let (room, wanted) = (slots_in(scratch), words(rows, cols, height));
+        let len = wanted.min(room.len());
+        (len >= cols + height && plan::repays_passes(map, wanted, len)).then_some(())?;
+        let downs = zeros(&mut room[..len]);
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, (downs, edge))?;
-        if debt.is_alive() {
-            follow(downs, map, height, moves)?;
-        }
-        Some(debt)
+        Some((debt, if debt.is_alive() { follow(downs, map, height, moves)? } else { [0; 2] }))
     }
 }
 
-/// Walks from the first cell to the exit, in strips of this `height`. In a plain window, the dead cell right of the last
-/// column can tie with a live one. The walk may then leave the map, and gives nothing.
+/// Walks from the first cell through the strips of this `height` that have words, and gives where it ends. In a plain
+/// window, the dead cell right of the last column can tie with a live one. The walk may then leave the map, and gives nothing.
 #[inline(always)]
-fn follow(downs: &[i16], map: &Map, height: usize, moves: &mut [MaybeUninit<u8>]) -> Option<()> {
+fn follow(
+    downs: &[i16],
+    map: &Map,
+    height: usize,
+    moves: &mut [MaybeUninit<u8>],
+) -> Option<[usize; 2]> {
     let bit = |row: usize| 1u32 << (row % 2 * 8 + row / 2);
     let (mut row, mut col, mut taken) = ((map.rows() - 1) % height, 0, 0);
-    for strip in downs.rchunks_exact(map.cols() + height) {
+    for strip in downs.chunks_exact(map.cols() + height) {
         // A row's bit is half that of the row two above it, which is quicker than `bit`.
         let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
         let (words, letters) = (strip.get(col + height - row..)?, moves.get_mut(taken..)?);
@@ -82,5 +88,5 @@ fn follow(downs: &[i16], map: &Map, height: usize, moves: &mut [MaybeUninit<u8>]
         }
         (row, col, taken) = (height - 1, col + steps + rows_left - (row + 1), taken + steps);
     }
-    (taken == moves.len() && col + 1 == map.cols()).then_some(())
+    (col < map.cols()).then_some([taken - col, col])
 }

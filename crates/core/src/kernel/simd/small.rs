@@ -1,4 +1,4 @@
-//! A whole map in strips of whole rows, which are packed or are staged so.
+//! A whole map in strips of whole rows, which lie in order or are staged so.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
@@ -25,15 +25,15 @@ pub const DEPTH: usize = 2;
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
 /// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
-/// `exit` after its last. It fills the area's table, or the words of `route.rs` if there are any `downs`. An edge that is
-/// too long for the stack needs room to be `lent`.
+/// `exit` after its last. It fills the area's table, or the words of `route.rs` for as many top strips as `downs`
+/// holds. An edge that is too long for the stack needs room to be `lent`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    (mut downs, lent): (&mut [i16], Scratch),
+    (downs, lent): (&mut [i16], Scratch),
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
@@ -45,9 +45,19 @@ pub fn solve<S: Simd>(
         let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
-        let is_staged = !(watches || converts || is_packed && size == 4 && window.reads_in_place());
+        // What is left of a route's map after a pass is no longer packed.
+        let is_part = inlined!(|| has_all
+            && area.map().has_adjacent_cells()
+            && area.map().has_rows_in_order());
+        let is_staged = !(watches
+            || converts
+            || size == 4 && window.reads_in_place() && (is_packed || is_part()));
+        let pitch = match has_all && !is_packed && !is_staged {
+            true => area.map().layout().row_stride as usize / 4,
+            false => cols,
+        };
         // Other lanes have their edge on the stack, which bounds their rows.
-        (!has_all || cols < PITCH_LIMIT).then_some(())?;
+        (!has_all || pitch < PITCH_LIMIT).then_some(())?;
         (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
@@ -68,7 +78,7 @@ pub fn solve<S: Simd>(
             .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
         let (mut source, mut shape) =
             (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
-        source.packed(simd, shape);
+        source.pitched(simd, shape, pitch);
         let mut prefetch = Prefetch::NOTHING;
         if is_large {
             prefetch.aim_at_whole(area.map(), height, (cols + height) / 4 - 1);
@@ -93,7 +103,8 @@ pub fn solve<S: Simd>(
             }
             let columns = shape.all_columns();
             let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
-            let words = downs.split_off_mut(..cols + height).filter(|_| has_all);
+            let first_word = (end - 1) / height * (cols + height);
+            let words = downs.get_mut(first_word..first_word + cols + height).filter(|_| has_all);
             let strip = Strip {
                 simd,
                 window,
@@ -156,7 +167,7 @@ pub fn solve<S: Simd>(
             prefetch.raise(area.map(), height);
             if end < height {
                 shape.rows = end;
-                source.packed(simd, shape);
+                source.pitched(simd, shape, pitch);
             }
         }
     })

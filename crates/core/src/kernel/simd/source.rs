@@ -63,10 +63,16 @@ impl<S: Simd> Source<S> {
     /// For strips of packed rows. It serves no turn until `end_at`.
     #[inline(always)]
     pub fn packed(&mut self, simd: S, shape: Shape) {
-        self.packed_with_gap(simd, shape, 0);
+        self.pitched(simd, shape, shape.cols);
     }
 
-    /// The same, but lanes that read by their offsets trail by a `gap` more. For a step that fills `HALF`, those are the upper half.
+    /// The same for rows that are `pitch` cells apart, with other cells between them. It serves no turn until `move_to`.
+    #[inline(always)]
+    pub fn pitched(&mut self, simd: S, shape: Shape, pitch: usize) {
+        self.point(simd, shape, pitch as isize, inlined!(|lag| lag));
+    }
+
+    /// `packed`, but lanes that read by their offsets trail by a `gap` more. For a step that fills `HALF`, those are the upper half.
     #[inline(always)]
     pub fn packed_with_gap(&mut self, simd: S, shape: Shape, gap: usize) {
         let along = inlined!(|lag| simd.sub(lag, simd.constant(-(gap as i64))));

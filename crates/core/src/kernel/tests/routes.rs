@@ -1,15 +1,26 @@
-//! Routes that the lanes find in one pass.
+//! Routes that the lanes find, in one pass or in several.
 
 use super::*;
 use crate::kernel::simd::route::{self, Route};
 
-fn route_in_lanes(backend: Backend, rules: &Rules, map: &Map) -> (Option<i64>, Vec<u8>) {
+/// The need, and the moves of a pass that has scratch for so many `rows` of the map.
+fn pass(backend: Backend, rules: &Rules, map: &Map, rows: usize) -> Option<(i64, Vec<u8>)> {
     let mut moves = vec![0u8; map.rows() + map.cols() - 2];
-    let len = route::scratch_len(map.rows(), map.cols(), 2 * backend.lanes(Width::Few));
+    let len = route::scratch_len(rows, map.cols(), 2 * backend.lanes(Width::Few));
     let scratch = &mut vec![MaybeUninit::uninit(); len];
     // SAFETY: only letters are written.
     let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
-    (backend.run(Width::Few, route).map(Debt::need), moves)
+    let (debt, [row, col]) = backend.run(Width::Few, route)?;
+    moves.truncate(row + col);
+    assert_eq!(moves.iter().filter(|&&letter| letter == b'D').count(), row);
+    Some((debt.need(), moves))
+}
+
+/// The same by the scalar kernel, for all rows.
+fn exact_route(options: Options, map: &Map) -> (i64, Vec<u8>) {
+    let mut moves = vec![0; map.rows() + map.cols() - 2];
+    let need = solver(options, Backend::Scalar).route(map, &mut moves);
+    need.map_or((NO_WAY, vec![]), |need| (need, moves))
 }
 
 /// Most of these maps are full of ties, and some have no route.
@@ -23,13 +34,11 @@ fn lanes_find_ordinary_routes_by_themselves() {
         let (walls, max_hp) = (rng.bool(), rng.choice([None, None, Some(40), Some(3000)]).unwrap());
         let cell = |_| if walls && rng.u8(..25) == 0 { i64::WALL } else { rng.i64(low..=high) };
         let cells: Vec<_> = (0..rows * cols).map(cell).collect();
-        let mut exact = solver(Options::new().walls(walls).max_hp(max_hp), Backend::Scalar);
         in_every_type(&cells, cols, |map, _| {
-            let (map, mut moves) =
-                (&rng.choice([*map, map.reversed()]).unwrap(), vec![0; rows + cols - 2]);
-            let expected = (exact.route(map, &mut moves).ok().or(Some(NO_WAY)), moves);
+            let map = &rng.choice([*map, map.reversed()]).unwrap();
+            let expected = Some(exact_route(Options::new().walls(walls).max_hp(max_hp), map));
             for backend in simd_backends() {
-                let found = route_in_lanes(backend, &Rules::new(walls, max_hp).unwrap(), map);
+                let found = pass(backend, &Rules::new(walls, max_hp).unwrap(), map, rows);
                 assert_eq!(found, expected, "case {case} on {backend:?}");
             }
         });
@@ -43,11 +52,97 @@ fn lanes_find_the_route_of_a_wide_map_in_place() {
         [(9, 257), (33, 1024), (50, 4096), (5, 4097), (16, 4900), (17, 9001), (104, 5120)]
     {
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-3..=1)).collect();
-        let (map, mut moves) = (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
-        let expected = (solver(Options::new(), Backend::Scalar).route(map, &mut moves).ok(), moves);
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let expected = Some(exact_route(Options::new(), map));
         assert!(plan::routes_in_lanes(map, Rules::PLAIN).is_some());
         for backend in simd_backends() {
-            assert_eq!(route_in_lanes(backend, &Rules::PLAIN, map), expected, "{backend:?}");
+            assert_eq!(pass(backend, &Rules::PLAIN, map, rows), expected, "{backend:?}");
+        }
+    }
+}
+
+/// Staging would refuse rows of more than 256 cells.
+#[test]
+fn lanes_read_a_part_of_a_packed_map_in_place() {
+    let rng = &mut Rng::with_seed(49);
+    let cells: Vec<_> = (0..60 * 700).map(|_| rng.i32(-3..=1)).collect();
+    let whole = Map::new(&cells, 60, 700).unwrap();
+    for (top, left) in [(0, 1), (1, 0), (7, 300), (44, 443), (20, 600), (3, 696)] {
+        let map = &whole.part(top..60, left..700).unwrap();
+        let expected = Some(exact_route(Options::new(), map));
+        for backend in simd_backends() {
+            assert_eq!(pass(backend, &Rules::PLAIN, map, 60), expected, "{backend:?}");
+        }
+    }
+}
+
+#[test]
+fn a_pass_walks_through_the_strips_that_its_scratch_holds() {
+    let rng = &mut Rng::with_seed(50);
+    for (rows, cols) in [(96, 40), (81, 300), (95, 4100)] {
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-3..=1)).collect();
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        let (need, moves) = exact_route(Options::new(), map);
+        for (backend, noted) in simd_backends().flat_map(|backend| [(backend, 32), (backend, 64)]) {
+            // The top strip has the rows that are left over.
+            let downs = noted - rows.wrapping_neg() % (2 * backend.lanes(Width::Few));
+            let last = (0..moves.len()).filter(|&at| moves[at] == b'D').nth(downs - 1).unwrap();
+            let expected = Some((need, moves[..=last].to_vec()));
+            assert_eq!(pass(backend, &Rules::PLAIN, map, noted), expected, "{rows} on {backend:?}");
+            assert_eq!(pass(backend, &Rules::PLAIN, map, 16), None, "{rows} on {backend:?}");
+        }
+    }
+}
+
+/// It would not move the walk.
+#[test]
+fn a_pass_refuses_scratch_that_holds_no_strip() {
+    let (cells, scratch) = (vec![-1; 8 * 384], &mut [MaybeUninit::uninit(); 90]);
+    let (map, moves) = (&Map::new(&cells, 8, 384).unwrap(), &mut [MaybeUninit::uninit(); 390]);
+    for backend in simd_backends() {
+        let route = Route { rules: &Rules::PLAIN, map, moves, scratch };
+        assert_eq!(backend.run(Width::Few, route), None, "{backend:?}");
+    }
+}
+
+/// The routes follow the diagonal, or run along two sides. What a pass leaves can then be as wide as the map, or one column.
+#[test]
+fn a_route_goes_on_where_a_pass_ends() {
+    let rng = &mut Rng::with_seed(51);
+    for (rows, cols, walls) in [
+        (256, 256, false),
+        (256, 256, true),
+        (330, 301, false),
+        (900, 250, true),
+        (240, 4200, false),
+    ] {
+        for way in 0..3 {
+            let is_free = |row, col| match way {
+                0 => false,
+                1 => col == 0 || row == rows - 1,
+                _ => row == 0 || col == cols - 1,
+            };
+            let cell = |at| match rng.i32(-30..=-1) {
+                _ if is_free(at / cols, at % cols) => 0,
+                -30 if walls && (2 * cols..(rows - 2) * cols).contains(&at) => i32::WALL,
+                cell => cell,
+            };
+            let (cells, options): (Vec<_>, _) =
+                ((0..rows * cols).map(cell).collect(), Options::new().walls(walls));
+            let (map, mut moves) =
+                (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
+            let expected = exact_route(options, map);
+            for backend in simd_backends() {
+                COUNTS.take();
+                let need = solver(options, backend).route(map, &mut moves).unwrap();
+                assert_eq!(
+                    (need, moves.clone()),
+                    expected,
+                    "{rows} x {cols}, {way} on {backend:?}"
+                );
+                let Counts { scalar, narrow, .. } = COUNTS.get();
+                assert_eq!(scalar + narrow, 0, "swept {rows} x {cols}, {way} on {backend:?}");
+            }
         }
     }
 }
@@ -71,7 +166,7 @@ fn a_route_stays_on_the_map() {
 /// The same, where the route enters the last column in any strip.
 #[test]
 fn a_walk_that_leaves_the_map_is_not_taken_for_the_route() {
-    for (rows, cols) in [(16, 16), (17, 30), (33, 14), (50, 50), (200, 9)] {
+    for (rows, cols) in [(16, 16), (17, 30), (33, 14), (50, 50), (200, 9), (300, 260)] {
         for first_tie in [0, 1, rows / 2, rows - 2] {
             // After the one potion, the route goes right as far as it can.
             let mut cells = vec![0; rows * cols];
