@@ -93,7 +93,7 @@ int main(int argc, char **argv) {
           try_shape(rows, LONG_LINE + more, 4, PACKED), try_shape(rows, 1023 + more, 4, PACKED);
           cases += 2;
         }
-  /* The least workspace holds only some of these routes' bits, so further passes read parts of the maps. */
+  /* The least workspace holds only some bits of these routes, so they take several passes. */
   for (at_end = 0; at_end < 2; at_end++, cases += 3)
     try_shape(4000, 8, 4, PACKED), try_shape(2700, 12, 4, PACKED), try_shape(8, 4000, 4, PACKED);
   printf("guard pages passed: %u cases\n", (unsigned)cases);
