@@ -1,6 +1,6 @@
 //! How a route is found: in a few passes of the lanes, in one leaf, or through slabs.
 
-use super::{SINGLE_ROWS, STAGED_COLS};
+use super::SINGLE_ROWS;
 use super::{is_column_major, is_plain_and_adjacent, memory::collides};
 use crate::kernel::narrow;
 use crate::kernel::simd::{route, source::PITCH_LIMIT};
@@ -34,12 +34,16 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     let (rows, cols) = (map.rows(), map.cols());
-    let is_in_place = is_plain_and_adjacent(map, rules) && map.has_rows_in_order();
-    (cols < if is_in_place { PITCH_LIMIT } else { STAGED_COLS + 1 } && repays_lanes(map, rules))
-        .then_some(())?;
-    let wanted = route::scratch_len(rows, cols, SINGLE_ROWS);
+    (cols < PITCH_LIMIT && repays_lanes(map, rules)).then_some(())?;
+    let wanted = route::scratch_len(map, rules, SINGLE_ROWS);
     let len = wanted.min(rows.max(cols).saturating_mul(4));
     repays_passes(map, wanted, len).then_some(len)
+}
+
+/// Whether those lanes need not stage the cells.
+#[inline(never)]
+pub fn routes_in_place(map: &Map, rules: Rules) -> bool {
+    is_plain_and_adjacent(map, rules) && map.has_rows_in_order()
 }
 
 /// Whether lanes should find a route whose bits take `wanted` room, if there is only so much `room`. Each further pass

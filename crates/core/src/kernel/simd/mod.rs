@@ -20,6 +20,7 @@ mod lanes;
 mod near;
 pub mod packed;
 pub mod panel;
+mod piece;
 mod prefetch;
 mod record;
 pub mod relay;

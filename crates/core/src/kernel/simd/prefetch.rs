@@ -5,7 +5,7 @@
 
 use super::vector::Simd;
 use crate::hints::{four, hidden, inlined, opaque, prefetch};
-use crate::{map::Map, plan, plan::STRETCH_COLS};
+use crate::{map::Map, plan};
 use core::ops::Range;
 
 const LINE: isize = 64;
@@ -64,15 +64,22 @@ impl Prefetch {
         *self = Self { is_far, ..Self::over(&ahead, ticks * strips) };
     }
 
-    /// `aim`, for some `turns` of a strip that `plan::prefetches_along`. It chooses the stretch that follows them.
+    /// `aim`, for some `turns` of a strip that `plan::prefetches_along`. It chooses so many `cols` that follow them.
     #[inline(never)]
-    pub fn aim_along(&mut self, tile: &Map, rows: Range<usize>, next: &Map, turns: Range<isize>) {
+    pub fn aim_along(
+        &mut self,
+        tile: &Map,
+        rows: Range<usize>,
+        next: &Map,
+        turns: Range<isize>,
+        cols: usize,
+    ) {
         let (map, bottom, right) = match rows.start {
             _ if turns.start > 0 => (tile, rows.end, turns.start as usize),
             0 => (next, next.rows(), next.cols()),
             top => (tile, top, tile.cols()),
         };
-        let (top, left) = (bottom.saturating_sub(rows.len()), right.saturating_sub(STRETCH_COLS));
+        let (top, left) = (bottom.saturating_sub(rows.len()), right.saturating_sub(cols));
         *self = Self::over(&map.cut(top..bottom, left..right), turns.len() / 4);
     }
 

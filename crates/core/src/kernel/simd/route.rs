@@ -16,14 +16,16 @@ use core::{hint::select_unpredictable, mem::MaybeUninit};
 
 /// The values of scratch for a map in strips of this `height`.
 #[inline(always)]
-pub fn scratch_len(rows: usize, cols: usize, height: usize) -> usize {
-    words(rows, cols, height).div_ceil(4) + edge_len(cols)
+pub fn scratch_len(map: &Map, rules: Rules, height: usize) -> usize {
+    words(map.rows(), map.cols(), height).div_ceil(4) + edge_len(map, rules)
 }
 
-/// Those of them for an edge that the stack cannot hold. Each has two lanes.
+/// Those of them for an edge that the stack cannot hold, alone or beside staged cells. Each has two lanes.
 #[inline(always)]
-fn edge_len(cols: usize) -> usize {
-    if cols > plan::UNSTAGED_COLS { cols.div_ceil(2) + Edge::<i32>::MARGIN } else { 0 }
+fn edge_len(map: &Map, rules: Rules) -> usize {
+    let is_lent = map.cols() > plan::STAGED_COLS
+        && (map.cols() > plan::UNSTAGED_COLS || !plan::routes_in_place(map, rules));
+    if is_lent { map.cols().div_ceil(2) + Edge::<i32>::MARGIN } else { 0 }
 }
 
 #[inline(always)]
@@ -51,10 +53,11 @@ impl Task for Route<'_> {
         let Self { rules, map, moves, scratch } = self;
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
         let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
-        let (edge, scratch) = scratch.split_at_mut_checked(edge_len(cols))?;
+        let (edge, scratch) = scratch.split_at_mut_checked(edge_len(map, *rules))?;
         let (room, wanted) = (slots_in(scratch), words(rows, cols, height));
-        let len = wanted.min(room.len());
-        (len >= cols + height && plan::repays_passes(map, wanted, len)).then_some(())?;
+        let len =
+            if wanted <= room.len() { wanted } else { room.len() - room.len() % (cols + height) };
+        (len > 0 && plan::repays_passes(map, wanted, len)).then_some(())?;
         let downs = zeros(&mut room[..len]);
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, (downs, edge))?;
         Some((debt, if debt.is_alive() { follow(downs, map, height, moves)? } else { [0; 2] }))

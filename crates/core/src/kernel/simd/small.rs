@@ -4,6 +4,7 @@
 //! 16 x 16 those decisions would be a third of the work.
 
 use super::edge::{Edge, MARGIN_BYTES};
+use super::piece::Piece;
 use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::source::{PITCH_LIMIT, Source};
@@ -15,7 +16,7 @@ use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::area::Area;
 use crate::hints::inlined;
-use crate::plan::{self, STAGE_BYTES, STAGED_COLS, UNSTAGED_COLS};
+use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, assume_init, slots_in};
 
@@ -52,27 +53,35 @@ pub fn solve<S: Simd>(
         let is_staged = !(watches
             || converts
             || size == 4 && window.reads_in_place() && (is_packed || is_part()));
+        let is_cut = has_all && is_staged && cols > STAGED_COLS;
+        let mut piece = Piece::first(cols, is_cut);
+        let width = piece.width;
         let pitch = match has_all && !is_packed && !is_staged {
             true => area.map().layout().row_stride as usize / 4,
-            false => cols,
+            false => width,
         };
         // Other lanes have their edge on the stack, which bounds their rows.
         (!has_all || pitch < PITCH_LIMIT).then_some(())?;
-        (cols >= 4 && (cols <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
+        (cols >= 4 && (width <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
+        // Only the steps that take notes can stop between pieces. So a strip that has no words of its own takes the last ones.
+        let last_word = match is_cut {
+            true => downs.len().checked_sub(cols + height).filter(|_| !is_traced)?,
+            false => usize::MAX,
+        };
 
         // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
         let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
         let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
         let (edge, room) =
-            room.split_at_mut(if cols > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
+            room.split_at_mut(if width > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
         let (trace, staged) =
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
-        let edge = if has_all && cols > UNSTAGED_COLS { slots_in(lent) } else { edge };
+        let edge = if has_all && !lent.is_empty() { slots_in(lent) } else { edge };
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];
         let mut beside = window.lane(exit);
-        let is_large = plan::prefetches_narrow(area);
+        let is_large = !is_cut && plan::prefetches_narrow(area);
         let far_table = area
             .table()
             .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
@@ -91,19 +100,25 @@ pub fn solve<S: Simd>(
                     if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
                 let most = height * strips.max(1) as usize;
                 let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
-                let (columns, prefetch) = (Columns::straight(0, cols), &mut { Prefetch::NOTHING });
-                cells = stage(simd, window, &map, &columns, staged, prefetch)?;
+                let columns = Columns::straight(piece.start, width);
+                let mut ticked = &mut { Prefetch::NOTHING };
+                if is_cut && plan::prefetches(area.map()) {
+                    let turns = piece.start as isize..(piece.start + width) as isize;
+                    prefetch.aim_along(area.map(), rows.clone(), area.map(), turns, width);
+                    ticked = &mut prefetch;
+                }
+                cells = stage(simd, window, &map, &columns, staged, ticked)?;
             }
             if is_staged {
                 let strip;
-                (cells, strip) = cells.split_at(cells.len() - shape.rows * cols);
-                source.end_at(strip.as_ptr_range().end, cols);
+                (cells, strip) = cells.split_at(cells.len() - shape.rows * width);
+                source.end_at(strip.as_ptr_range().end.wrapping_sub(piece.start), width);
             } else {
                 source.move_to(area.map(), end);
             }
             let columns = shape.all_columns();
             let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
-            let first_word = (end - 1) / height * (cols + height);
+            let first_word = last_word.min((end - 1) / height * (cols + height));
             let words = downs.get_mut(first_word..first_word + cols + height).filter(|_| has_all);
             let strip = Strip {
                 simd,
@@ -111,14 +126,15 @@ pub fn solve<S: Simd>(
                 shape,
                 source: &source,
                 beside,
+                piece: &piece,
                 ends: edge.ends(shape),
                 trace: Trace::new(trace, &columns),
                 cells_ahead: prefetch,
                 table_ahead: far_table
                     .map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES)),
             };
-            // SAFETY: the source serves every turn with cells of the step's size. The trace and the words
-            // have room for those turns.
+            // SAFETY: the source serves every turn of the piece with cells of the step's size. If the strip is cut, it has words
+            // and no trace. The trace and the words have room for its turns.
             let lanes = unsafe {
                 match (is_plain, words) {
                     (true, _) if is_traced => strip.take::<Plain, true>(&mut []),
@@ -140,6 +156,9 @@ pub fn solve<S: Simd>(
                     (false, None) => strip.take::<Ruled, false>(&mut []),
                 }
             };
+            if is_cut && !piece.advance(lanes, cols) {
+                continue;
+            }
             // A cell beyond 32 bits can raise the alarm in any lane.
             let alarmed =
                 if converts && size == 8 { Shape { rows: height, ..shape } } else { shape };
@@ -181,6 +200,7 @@ struct Strip<'a, S: Simd> {
     source: &'a Source<S>,
     /// The lane right of the bottom row.
     beside: S::Lane,
+    piece: &'a Piece<S>,
     ends: Ends<S::Lane>,
     trace: Trace<S::Lane>,
     cells_ahead: Prefetch,
@@ -189,7 +209,7 @@ struct Strip<'a, S: Simd> {
 
 impl<S: Simd> Strip<'_, S> {
     /// # Safety
-    /// As for `Turns::take_all`. If the step takes notes, these are the strip's `words`.
+    /// As for `Turns::take_all`. If the step takes notes, these are the strip's `words`, and the source need serve only the piece.
     #[inline(always)]
     unsafe fn take<K: Step, const TRACED: bool>(self, words: &mut [i16]) -> Lanes<S> {
         let Self {
@@ -198,12 +218,21 @@ impl<S: Simd> Strip<'_, S> {
             shape,
             source,
             beside,
+            piece,
             ends,
             trace,
             mut cells_ahead,
             mut table_ahead,
         } = self;
-        let (lanes, height) = (Lanes::idle(simd, window, beside), DEPTH * S::LANES);
+        // The step has been chosen by this. Known to the compiler, it spares each copy a test.
+        let window = &mut { *window };
+        window.ruled = K::RULED;
+        let (first, lanes) = match piece.resumed {
+            Some(resumed) if K::NOTES => resumed,
+            _ => (shape.end(), Lanes::idle(simd, window, beside)),
+        };
+        let last = if K::NOTES { piece.last(shape) } else { shape.last() };
+        let height = DEPTH * S::LANES;
         let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
         (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());
         let before = inlined!(|_| {
@@ -213,7 +242,7 @@ impl<S: Simd> Strip<'_, S> {
             }
         });
         // SAFETY: as promised by the caller.
-        unsafe { turns.take_all::<false>(source, before) };
+        unsafe { turns.take_some::<false>(source, first, last, before) };
         turns.lanes
     }
 }

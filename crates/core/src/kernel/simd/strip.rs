@@ -282,11 +282,28 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     pub unsafe fn take_all<const OPENS: bool>(
         &mut self,
         source: &Source<S>,
+        before: impl FnMut(isize),
+    ) {
+        // SAFETY: as promised by the caller.
+        unsafe { self.take_some::<OPENS>(source, self.shape.end(), self.shape.last(), before) }
+    }
+
+    /// Those turns of `take_all` that lie from `first` down to `last`. The lanes are as the turns before have left them.
+    ///
+    /// # Safety
+    /// As for `take_all`, but the source need serve only these turns. If they begin the strip, they include its first ramp.
+    #[inline(always)]
+    pub unsafe fn take_some<const OPENS: bool>(
+        &mut self,
+        source: &Source<S>,
+        first: isize,
+        last: isize,
         mut before: impl FnMut(isize),
     ) {
         const { assert!(W == 2) };
         // With hidden counters, the compiler neither unrolls these short loops nor sets up more counters.
-        let (mut col, mut lane) = (self.shape.end(), hidden(1));
+        let (mut col, mut lane) =
+            (first, hidden(if first == self.shape.end() { 1 } else { S::LANES }));
         let next = inlined!(|col: isize| hidden((col - 4) as usize) as isize);
         // SAFETY: as promised by the caller. A strip has at least four columns, so the turns in which
         // lanes start are whole.
@@ -303,12 +320,12 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
                 self.turn(source, col, Ramp::Starting(lane));
                 (col, lane) = (next(col), hidden(lane + 2));
             }
-            while col >= self.shape.last() {
+            while col >= last {
                 before(col);
                 self.turn(source, col, Ramp::Ignored);
                 col = next(col);
             }
-            if col + 4 > self.shape.last() {
+            if last == self.shape.last() && col + 4 > last {
                 self.short_turn(source, col);
             }
         }

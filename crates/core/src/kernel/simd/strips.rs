@@ -11,7 +11,7 @@ use super::step::Plain;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 
-use crate::plan::{self, CHUNK_BYTES};
+use crate::plan::{self, CHUNK_BYTES, STRETCH_COLS};
 use crate::{area::Area, kernel::tile::Next};
 use core::mem::MaybeUninit;
 
@@ -150,7 +150,13 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                     let aim =
                         next.filter(|_| plan::prefetches_along(cols, S::Lane::BITS)).map(|next| {
                             move |prefetch: &mut Prefetch, turns| {
-                                prefetch.aim_along(&map, end - shape.rows..end, next.map, turns)
+                                prefetch.aim_along(
+                                    &map,
+                                    end - shape.rows..end,
+                                    next.map,
+                                    turns,
+                                    STRETCH_COLS,
+                                )
                             }
                         });
                     strip.take_in_place(simd, chunks.edge, direct.clone(), aim);
