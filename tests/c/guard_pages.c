@@ -96,6 +96,9 @@ int main(int argc, char **argv) {
   /* The least workspace holds only some bits of these routes, so they take several passes. */
   for (at_end = 0; at_end < 2; at_end++, cases += 3)
     try_shape(4000, 8, 4, PACKED), try_shape(2700, 12, 4, PACKED), try_shape(8, 4000, 4, PACKED);
+  /* A route copies long rows of small cells in pieces. */
+  for (at_end = 0; at_end < 2; at_end++, cases += 2)
+    try_shape(49, 501, 1, PACKED), try_shape(33, 257, 2, ROWS);
   printf("guard pages passed: %u cases\n", (unsigned)cases);
   return 0;
 }

@@ -6,7 +6,8 @@ use crate::kernel::simd::route::{self, Route};
 /// The need, and the moves of a pass that has scratch for so many `rows` of the map.
 fn pass(backend: Backend, rules: &Rules, map: &Map, rows: usize) -> Option<(i64, Vec<u8>)> {
     let mut moves = vec![0u8; map.rows() + map.cols() - 2];
-    let len = route::scratch_len(rows, map.cols(), 2 * backend.lanes(Width::Few));
+    let top = map.part(0..rows, 0..map.cols()).unwrap();
+    let len = route::scratch_len(&top, *rules, 2 * backend.lanes(Width::Few));
     let scratch = &mut vec![MaybeUninit::uninit(); len];
     // SAFETY: only letters are written.
     let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
@@ -29,7 +30,7 @@ fn lanes_find_ordinary_routes_by_themselves() {
     let rng = &mut Rng::with_seed(47);
     for case in 0..400 {
         let (rows, cols) =
-            (rng.usize(5..70), if case % 8 == 0 { rng.usize(250..=256) } else { rng.usize(8..70) });
+            (rng.usize(5..70), if case % 4 == 0 { rng.usize(250..760) } else { rng.usize(8..70) });
         let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1, 1), (-1, 0)]).unwrap();
         let (walls, max_hp) = (rng.bool(), rng.choice([None, None, Some(40), Some(3000)]).unwrap());
         let cell = |_| if walls && rng.u8(..25) == 0 { i64::WALL } else { rng.i64(low..=high) };
@@ -61,7 +62,42 @@ fn lanes_find_the_route_of_a_wide_map_in_place() {
     }
 }
 
-/// Staging would refuse rows of more than 256 cells.
+/// Pieces are as wide as they can be at 496 columns, or 504 in four lanes. A shorter last one starts at column 0 too.
+#[test]
+fn staged_rows_are_taken_in_pieces_at_any_width() {
+    let rng = &mut Rng::with_seed(52);
+    for cols in (253..265).chain(490..510).chain([736, 737, 4097]) {
+        let (rows, walls) = (rng.usize(5..40), rng.bool());
+        let cell = |at| match rng.i16(-9..=3) {
+            3 if walls && at % cols > 0 && at < (rows - 1) * cols => i16::WALL,
+            cell => cell,
+        };
+        let cells: Vec<_> = (0..rows * cols).map(cell).collect();
+        let (map, rules) =
+            (&Map::new(&cells, rows, cols).unwrap(), &Rules::new(walls, None).unwrap());
+        let expected = Some(exact_route(Options::new().walls(walls), map));
+        for backend in simd_backends() {
+            assert_eq!(pass(backend, rules, map, rows), expected, "{rows} x {cols} on {backend:?}");
+        }
+    }
+}
+
+/// Only the last piece is followed by a look at the alarm.
+#[test]
+fn a_need_beyond_the_lanes_is_seen_in_any_piece() {
+    let (rows, cols) = (20, 700);
+    for col in [1, 230, 240, 470, 698] {
+        let cell = |at| if [col, col + 1].contains(&(at % cols)) { -(1i64 << 30) } else { 0 };
+        let mut cells: Vec<_> = (0..rows * cols).map(cell).collect();
+        // The potions would hide a debt that has wrapped.
+        (0..rows).for_each(|row| cells[row * cols + col - 1] = 5);
+        let map = &Map::new(&cells, rows, cols).unwrap();
+        for backend in simd_backends() {
+            assert_eq!(pass(backend, &Rules::PLAIN, map, rows), None, "{col} on {backend:?}");
+        }
+    }
+}
+
 #[test]
 fn lanes_read_a_part_of_a_packed_map_in_place() {
     let rng = &mut Rng::with_seed(49);
@@ -70,8 +106,10 @@ fn lanes_read_a_part_of_a_packed_map_in_place() {
     for (top, left) in [(0, 1), (1, 0), (7, 300), (44, 443), (20, 600), (3, 696)] {
         let map = &whole.part(top..60, left..700).unwrap();
         let expected = Some(exact_route(Options::new(), map));
+        // So no scratch is lent for the edge, and wide rows could not be staged.
+        assert!(plan::routes_in_place(map, Rules::PLAIN));
         for backend in simd_backends() {
-            assert_eq!(pass(backend, &Rules::PLAIN, map, 60), expected, "{backend:?}");
+            assert_eq!(pass(backend, &Rules::PLAIN, map, 60 - top), expected, "{backend:?}");
         }
     }
 }
@@ -113,6 +151,7 @@ fn a_route_goes_on_where_a_pass_ends() {
         (256, 256, false),
         (256, 256, true),
         (330, 301, false),
+        (280, 600, true),
         (900, 250, true),
         (240, 4200, false),
     ] {
