@@ -55,7 +55,7 @@ pub(super) fn is_near_multiple(
 /// Whether rows are about a multiple of `bytes` apart. They then compete for the same sets of the L1 cache,
 /// which repeat every 4 KiB and may have only 8 ways.
 #[inline(always)]
-pub(super) fn collides(stride: usize, bytes: usize) -> bool {
+fn collides(stride: usize, bytes: usize) -> bool {
     stride > 2000 && is_near_multiple(stride, bytes, -8..=12)
 }
 

@@ -1,7 +1,7 @@
 //! How a route is found: in a few passes of the lanes, in one leaf, or through slabs.
 
 use super::SINGLE_ROWS;
-use super::{is_column_major, is_plain_and_adjacent, memory::collides};
+use super::{is_column_major, memory::is_near_multiple};
 use crate::kernel::narrow;
 use crate::kernel::simd::{route, source::PITCH_LIMIT};
 use crate::{hints::apart, map::Map, rules::Rules};
@@ -37,21 +37,23 @@ pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     (cols < PITCH_LIMIT && repays_lanes(map, rules)).then_some(())?;
     let wanted = route::scratch_len(map, rules, SINGLE_ROWS);
     let len = wanted.min(rows.max(cols).saturating_mul(4));
-    repays_passes(map, wanted, len).then_some(len)
+    repays_passes(wanted, len).then_some(len)
 }
 
-/// Whether those lanes need not stage the cells.
-#[inline(never)]
-pub fn routes_in_place(map: &Map, rules: Rules) -> bool {
-    is_plain_and_adjacent(map, rules) && map.has_rows_in_order()
+/// Whether those lanes read the cells in place, if no rule can bind. Where sixteen rows would share a set of the L1 cache,
+/// a Zen 3 is a quarter faster if it stages them.
+#[inline(always)]
+pub fn routes_in_place(map: &Map) -> bool {
+    let is_crowded =
+        is_near_multiple(map.layout().row_stride as usize, 4096, -4..=8) && map.rows() >= 16;
+    map.cell_size() == 4 && map.has_adjacent_cells() && map.has_rows_in_order() && !is_crowded
 }
 
 /// Whether lanes should find a route whose bits take `wanted` room, if there is only so much `room`. Each further pass
-/// solves what is left of the map again, so three cost at most two sweeps. Where rows crowd the cache, a pass is the slower.
+/// solves what is left of the map again, so three cost about two sweeps at worst.
 #[inline(always)]
-pub fn repays_passes(map: &Map, wanted: usize, room: usize) -> bool {
-    let is_crowded = collides(map.layout().row_stride.unsigned_abs(), 4096);
-    wanted <= room || wanted <= room.saturating_mul(3 - usize::from(is_crowded))
+pub fn repays_passes(wanted: usize, room: usize) -> bool {
+    wanted <= room.saturating_mul(3)
 }
 
 /// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.

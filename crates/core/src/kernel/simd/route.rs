@@ -23,9 +23,13 @@ pub fn scratch_len(map: &Map, rules: Rules, height: usize) -> usize {
 /// Those of them for an edge that the stack cannot hold, alone or beside staged cells. Each has two lanes.
 #[inline(always)]
 fn edge_len(map: &Map, rules: Rules) -> usize {
-    let is_lent = map.cols() > plan::STAGED_COLS
-        && (map.cols() > plan::UNSTAGED_COLS || !plan::routes_in_place(map, rules));
-    if is_lent { map.cols().div_ceil(2) + Edge::<i32>::MARGIN } else { 0 }
+    #[inline(never)]
+    fn of_wide(map: &Map, rules: Rules) -> usize {
+        let fits =
+            map.cols() <= plan::UNSTAGED_COLS && rules.is_plain() && plan::routes_in_place(map);
+        if fits { 0 } else { map.cols().div_ceil(2) + Edge::<i32>::MARGIN }
+    }
+    if map.cols() > plan::STAGED_COLS { of_wide(map, rules) } else { 0 }
 }
 
 #[inline(always)]
@@ -57,7 +61,7 @@ impl Task for Route<'_> {
         let (room, wanted) = (slots_in(scratch), words(rows, cols, height));
         let len =
             if wanted <= room.len() { wanted } else { room.len() - room.len() % (cols + height) };
-        (len > 0 && plan::repays_passes(map, wanted, len)).then_some(())?;
+        (len > 0 && plan::repays_passes(wanted, len)).then_some(())?;
         let downs = zeros(&mut room[..len]);
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, (downs, edge))?;
         Some((debt, if debt.is_alive() { follow(downs, map, height, moves)? } else { [0; 2] }))

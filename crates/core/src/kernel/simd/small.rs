@@ -14,11 +14,11 @@ use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
+use crate::area::Area;
 use crate::hints::inlined;
 use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, assume_init, slots_in};
-use crate::{area::Area, map::Map};
 
 /// The rows of each lane. Shallow strips have short ramps.
 pub const DEPTH: usize = 2;
@@ -46,13 +46,12 @@ pub fn solve<S: Simd>(
         let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
-        // What is left of a route's map after a pass is no longer packed.
-        let is_part = inlined!(|map: &Map| map.has_adjacent_cells() && map.has_rows_in_order());
-        let is_staged = !(watches
-            || converts
-            || size == 4
-                && window.reads_in_place()
-                && (is_packed || has_all && is_part(area.map())));
+        // What is left of a route's map after a pass is no longer packed, but its rows are still in order.
+        let has_rows = inlined!(|| match has_all && !downs.is_empty() {
+            true => plan::routes_in_place(area.map()),
+            false => is_packed && size == 4,
+        });
+        let is_staged = !(watches || converts || window.reads_in_place() && has_rows());
         let is_cut = has_all && is_staged && cols > STAGED_COLS;
         let mut piece = Piece::first(cols, is_cut);
         let width = piece.width;

@@ -47,7 +47,7 @@ fn lanes_find_ordinary_routes_by_themselves() {
 }
 
 #[test]
-fn lanes_find_the_route_of_a_wide_map_in_place() {
+fn lanes_find_the_route_of_a_wide_packed_map() {
     let rng = &mut Rng::with_seed(48);
     for (rows, cols) in
         [(9, 257), (33, 1024), (50, 4096), (5, 4097), (16, 4900), (17, 9001), (104, 5120)]
@@ -107,7 +107,7 @@ fn lanes_read_a_part_of_a_packed_map_in_place() {
         let map = &whole.part(top..60, left..700).unwrap();
         let expected = Some(exact_route(Options::new(), map));
         // So no scratch is lent for the edge, and wide rows could not be staged.
-        assert!(plan::routes_in_place(map, Rules::PLAIN));
+        assert!(plan::routes_in_place(map));
         for backend in simd_backends() {
             assert_eq!(pass(backend, &Rules::PLAIN, map, 60 - top), expected, "{backend:?}");
         }
