@@ -45,7 +45,7 @@ pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
 #[inline(always)]
 pub fn routes_in_place(map: &Map) -> bool {
     let is_crowded =
-        is_near_multiple(map.layout().row_stride as usize, 4096, -4..=8) && map.rows() >= 16;
+        is_near_multiple(map.layout().row_stride as usize, 4096, 0..=8) && map.rows() >= 16;
     map.cell_size() == 4 && map.has_adjacent_cells() && map.has_rows_in_order() && !is_crowded
 }
 
