@@ -195,7 +195,13 @@ impl Rules {
     /// what `Debt` lets drift, but under a cap nothing does.
     #[inline(always)]
     pub fn for_reach(self) -> Self {
-        Self { cap: self.cap.min(Debt::of(i64::MAX - 1)), is_reach: true, ..self }
+        Self { is_reach: true, ..self.within(Debt::of(i64::MAX - 1)) }
+    }
+
+    /// The same, with no debt above `cap` either.
+    #[inline(always)]
+    pub fn within(self, cap: Debt) -> Self {
+        Self { cap: self.cap.min(cap), ..self }
     }
 
     /// What the caller's arrays hold for a debt.

@@ -33,11 +33,15 @@ pub const TABLE_ROUTE_ROWS: usize = 32;
 /// what the C header allows a route, and else is all that it allows.
 #[inline(always)]
 pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
+    // Slabs read the plainest cells in place, even if they are stored by columns. That beats a third pass over staged ones.
+    let is_plainest = is_column_major(map) && rules.is_plain() && map.cell_size() == 4;
+    let turned = &mut None;
+    let (map, rules) = route::as_read(map, rules, turned);
     let (rows, cols) = (map.rows(), map.cols());
     (cols < PITCH_LIMIT && repays_lanes(map, rules)).then_some(())?;
     let wanted = route::scratch_len(map, rules, SINGLE_ROWS);
     let len = wanted.min(rows.max(cols).saturating_mul(4));
-    repays_passes(wanted, len).then_some(len)
+    repays_passes(wanted + if is_plainest { wanted / 2 } else { 0 }, len).then_some(len)
 }
 
 /// Whether those lanes read the cells in place, if no rule can bind. Where sixteen rows would share a set of the L1 cache,
@@ -75,7 +79,7 @@ fn repays_lanes(map: &Map, rules: Rules) -> bool {
         false if map.is_one_run() => 4,
         false => 8,
     };
-    rows.saturating_mul(cols) >= FEWEST_CELLS && map.cols() >= fewest_cols && !is_column_major(map)
+    rows.saturating_mul(cols) >= FEWEST_CELLS && map.cols() >= fewest_cols
 }
 
 /// Whether a whole map can be one leaf on the stack.
@@ -84,7 +88,7 @@ pub fn is_whole_leaf(map: &Map) -> bool {
     map.rows().max(map.cols()) <= LEAF_SIDE && map.rows() * map.cols() <= LEAF_CELLS
 }
 
-/// Whether it should, by a test that is cheap enough for the smallest maps.
+/// Whether it should, by a test that is cheap enough for the smallest maps. To this, one that is stored by columns has gaps.
 #[inline(always)]
 pub fn prefers_whole_leaf(map: &Map, rules: Rules) -> bool {
     is_whole_leaf(map) && (apart(map.len() < FEWEST_CELLS) || !repays_lanes(map, rules))

@@ -74,13 +74,19 @@ impl<'a> Fences<'a> {
     ) -> Result<(), E> {
         let (before, free) = self.around(position);
         write(edge_from(&mut free[..count * len], &[]), before)?;
+        self.push(position, axis, [count, spacing, len]);
+        Ok(())
+    }
+
+    /// Keeps the fences that `add` has written.
+    #[inline(never)]
+    fn push(&mut self, position: [usize; 2], axis: usize, [count, spacing, len]: [usize; 3]) {
         self.used += count * len;
         let [axis, nearest, spacing, count, start, len] =
             [axis, position[axis] + spacing, spacing, count, position[1 - axis], len]
                 .map(|value| value as u32);
         self.sets[self.depth] = Set { axis, nearest, spacing, count, start, len };
         self.depth += 1;
-        Ok(())
     }
 
     /// Drops the fence that a walk has just reached at `position`, and all sets within its part.

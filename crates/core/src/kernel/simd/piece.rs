@@ -21,8 +21,10 @@ impl<S: Simd> Piece<S> {
     pub fn first(cols: usize, cut: bool) -> Self {
         let mut width = cols;
         if cut {
-            let pieces = (cols - Self::OVERLAP).div_ceil(STAGED_COLS - Self::OVERLAP);
-            width = Self::OVERLAP + (cols - Self::OVERLAP).div_ceil(pieces).next_multiple_of(4);
+            // A side fits 32 bits, and its quotients are then shorter in code.
+            let (fresh, most) =
+                ((cols - Self::OVERLAP - 1) as u32, (STAGED_COLS - Self::OVERLAP) as u32);
+            width = Self::OVERLAP + (fresh / (fresh / most + 1) + 1).next_multiple_of(4) as usize;
         }
         Self { start: cols - width, width, resumed: None }
     }

@@ -6,7 +6,7 @@
 //! for an even `row` and in the second for an odd one.
 
 use super::edge::Edge;
-use super::small::{self, DEPTH};
+use super::small::{self, DEPTH, Notes};
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
 use crate::rules::{Debt, Rules};
@@ -14,7 +14,23 @@ use crate::workspace::{Scratch, slots_in, zeros};
 use crate::{arch::Task, area::Area, map::Map, plan};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 
-/// The values of scratch for a map in strips of this `height`.
+/// The map and the rules that the lanes take. They read along memory, so a map that is stored by columns is transposed, into
+/// `turned`. Its ties must then go down. Only the ruled step can choose that, as it would cost the plain one a twentieth. So it gets a
+/// cap that is too low for a plain window, but above any ruled one that starts from the exit.
+#[inline(always)]
+pub fn as_read<'a, 'm>(
+    map: &'a Map<'m>,
+    rules: Rules,
+    turned: &'a mut Option<Map<'m>>,
+) -> (&'a Map<'m>, Rules) {
+    let (map, cap) = match plan::is_column_major(map) {
+        true => (&*turned.insert(map.transposed()), Debt::of(1 << 30)),
+        false => (map, Debt::DEAD),
+    };
+    (map, rules.within(cap))
+}
+
+/// The values of scratch for such a map in strips of this `height`.
 #[inline(always)]
 pub fn scratch_len(map: &Map, rules: Rules, height: usize) -> usize {
     words(map.rows(), map.cols(), height).div_ceil(4) + edge_len(map, rules)
@@ -55,16 +71,24 @@ impl Task for Route<'_> {
     fn run<S: Simd>(self, simd: S) -> Option<Self::Output> {
         plan::has_all_copies(S::LANES, S::Lane::BITS).then_some(())?;
         let Self { rules, map, moves, scratch } = self;
+        let (is_turned, turned) = (plan::is_column_major(map), &mut None);
+        let (map, rules) = as_read(map, *rules, turned);
         let (rows, cols, height) = (map.rows(), map.cols(), DEPTH * S::LANES);
-        let window = &Window::new(*rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
-        let (edge, scratch) = scratch.split_at_mut_checked(edge_len(map, *rules))?;
+        let window = &Window::new(rules, Spread::of_exit(Debt::ZERO), rows + cols)?;
+        let (edge, scratch) = scratch.split_at_mut_checked(edge_len(map, rules))?;
         let (room, wanted) = (slots_in(scratch), words(rows, cols, height));
         let len =
             if wanted <= room.len() { wanted } else { room.len() - room.len() % (cols + height) };
         (len > 0 && plan::repays_passes(wanted, len)).then_some(())?;
         let downs = zeros(&mut room[..len]);
-        let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, (downs, edge))?;
-        Some((debt, if debt.is_alive() { follow(downs, map, height, moves)? } else { [0; 2] }))
+        let notes = Notes { downs, edge, ties_go_down: is_turned };
+        let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, notes)?;
+        if !debt.is_alive() {
+            return Some((debt, [0; 2]));
+        }
+        let [row, col] =
+            follow(downs, map, height, if is_turned { *b"DR" } else { *b"RD" }, moves)?;
+        Some((debt, if is_turned { [col, row] } else { [row, col] }))
     }
 }
 
@@ -72,21 +96,22 @@ impl Task for Route<'_> {
 /// window, the dead cell right of the last column can tie with a live one. The walk may then leave the map, and gives nothing.
 #[inline(always)]
 fn follow(
-    downs: &[i16],
+    mut downs: &[i16],
     map: &Map,
     height: usize,
+    [right, down]: [u8; 2],
     moves: &mut [MaybeUninit<u8>],
 ) -> Option<[usize; 2]> {
     let bit = |row: usize| 1u32 << (row % 2 * 8 + row / 2);
     let (mut row, mut col, mut taken) = ((map.rows() - 1) % height, 0, 0);
-    for strip in downs.chunks_exact(map.cols() + height) {
+    while let Some(strip) = downs.split_off(..map.cols() + height) {
         // A row's bit is half that of the row two above it, which is quicker than `bit`.
         let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
         let (words, letters) = (strip.get(col + height - row..)?, moves.get_mut(taken..)?);
         let (mut steps, mut rows_left) = (0, row + 1);
         while steps < words.len().min(letters.len()) && rows_left > 0 {
             let is_down = u32::from(u16::from_le(words[steps] as u16)) & here != 0;
-            letters[steps].write(select_unpredictable(is_down, b'D', b'R'));
+            letters[steps].write(select_unpredictable(is_down, down, right));
             (here, below) = (
                 select_unpredictable(is_down, below, here),
                 select_unpredictable(is_down, here >> 1, below),

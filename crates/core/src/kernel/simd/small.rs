@@ -25,16 +25,26 @@ pub const DEPTH: usize = 2;
 /// Twice an edge, so that it can keep within a page.
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
+/// What a route adds to a solve.
+#[derive(Default)]
+pub struct Notes<'a> {
+    /// The words of `route.rs`, for as many top strips as it holds.
+    pub downs: &'a mut [i16],
+    /// Room for an edge that is too long for the stack.
+    pub edge: Scratch<'a>,
+    /// Only a ruled window heeds this.
+    pub ties_go_down: bool,
+}
+
 /// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
-/// `exit` after its last. It fills the area's table, or the words of `route.rs` for as many top strips as `downs`
-/// holds. An edge that is too long for the stack needs room to be `lent`.
+/// `exit` after its last. It fills the area's table, or else any `Notes`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    (downs, lent): (&mut [i16], Scratch),
+    Notes { downs, edge: lent, ties_go_down }: Notes,
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
@@ -126,6 +136,7 @@ pub fn solve<S: Simd>(
                 source: &source,
                 beside,
                 piece: &piece,
+                ties_go_down,
                 ends: edge.ends(shape),
                 trace: Trace::new(trace, &columns),
                 cells_ahead: prefetch,
@@ -200,6 +211,7 @@ struct Strip<'a, S: Simd> {
     /// The lane right of the bottom row.
     beside: S::Lane,
     piece: &'a Piece<S>,
+    ties_go_down: bool,
     ends: Ends<S::Lane>,
     trace: Trace<S::Lane>,
     cells_ahead: Prefetch,
@@ -218,6 +230,7 @@ impl<S: Simd> Strip<'_, S> {
             source,
             beside,
             piece,
+            ties_go_down,
             ends,
             trace,
             mut cells_ahead,
@@ -234,6 +247,7 @@ impl<S: Simd> Strip<'_, S> {
         let height = DEPTH * S::LANES;
         let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
         (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());
+        turns.tie = simd.constant(ties_go_down.into());
         let before = inlined!(|_| {
             cells_ahead.tick(simd);
             if TRACED && let Some(stream) = &mut table_ahead {

@@ -164,6 +164,8 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     pub trace: Trace<S::Lane>,
     /// If the step takes notes, the word of the bottom row's first cell.
     pub downs: *mut [u8; 2],
+    /// If that step is ruled, and this is 1 and not 0, it notes a tie as down.
+    pub tie: S::V,
     /// If the step has a relay, its slot for the next column. The `ends` are then not used.
     pub relay: *mut S::V,
     step: PhantomData<K>,
@@ -196,6 +198,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             lanes,
             trace: Trace::NOWHERE,
             downs: core::ptr::null_mut(),
+            tie: simd.constant(0),
             relay: core::ptr::null_mut(),
             step: PhantomData,
         }
@@ -515,7 +518,8 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         let Lanes { debts, tops, least } = &mut self.lanes;
         let next = simd.min(debts[k], tops[j]);
         if K::NOTES {
-            let downs = simd.bits(simd.greater(debts[k], tops[j])) as u8;
+            let below = if K::RULED { simd.sub(tops[j], self.tie) } else { tops[j] };
+            let downs = simd.bits(simd.greater(debts[k], below)) as u8;
             // SAFETY: lane 0 is on the strip or in its ramp, so that is one of the strip's words.
             unsafe { (*self.downs.offset(col - k as isize))[k] = downs };
         }

@@ -122,9 +122,9 @@ impl Task for Alone<'_, '_> {
                     && cols > plan::staged_cols(S::LANES)
                     && !window.can_watch(area.map())
                 {
-                    return small::solve(simd.few(), window, area, exit, (&mut [], &mut []));
+                    return small::solve(simd.few(), window, area, exit, Default::default());
                 }
-                return small::solve(simd, window, area, exit, (&mut [], &mut []));
+                return small::solve(simd, window, area, exit, Default::default());
             }
             plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {

@@ -6,8 +6,9 @@ use crate::kernel::simd::route::{self, Route};
 /// The need, and the moves of a pass that has scratch for so many `rows` of the map.
 fn pass(backend: Backend, rules: &Rules, map: &Map, rows: usize) -> Option<(i64, Vec<u8>)> {
     let mut moves = vec![0u8; map.rows() + map.cols() - 2];
-    let top = map.part(0..rows, 0..map.cols()).unwrap();
-    let len = route::scratch_len(&top, *rules, 2 * backend.lanes(Width::Few));
+    let (top, turned) = (map.part(0..rows, 0..map.cols()).unwrap(), &mut None);
+    let (top, read_rules) = route::as_read(&top, *rules, turned);
+    let len = route::scratch_len(top, read_rules, 2 * backend.lanes(Width::Few));
     let scratch = &mut vec![MaybeUninit::uninit(); len];
     // SAFETY: only letters are written.
     let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
@@ -36,10 +37,10 @@ fn lanes_find_ordinary_routes_by_themselves() {
         let cell = |_| if walls && rng.u8(..25) == 0 { i64::WALL } else { rng.i64(low..=high) };
         let cells: Vec<_> = (0..rows * cols).map(cell).collect();
         in_every_type(&cells, cols, |map, _| {
-            let map = &rng.choice([*map, map.reversed()]).unwrap();
+            let map = &rng.choice([*map, map.reversed(), map.transposed()]).unwrap();
             let expected = Some(exact_route(Options::new().walls(walls).max_hp(max_hp), map));
             for backend in simd_backends() {
-                let found = pass(backend, &Rules::new(walls, max_hp).unwrap(), map, rows);
+                let found = pass(backend, &Rules::new(walls, max_hp).unwrap(), map, map.rows());
                 assert_eq!(found, expected, "case {case} on {backend:?}");
             }
         });
@@ -168,20 +169,33 @@ fn a_route_goes_on_where_a_pass_ends() {
             };
             let (cells, options): (Vec<_>, _) =
                 ((0..rows * cols).map(cell).collect(), Options::new().walls(walls));
-            let (map, mut moves) =
-                (&Map::new(&cells, rows, cols).unwrap(), vec![0; rows + cols - 2]);
-            let expected = exact_route(options, map);
-            for backend in simd_backends() {
-                COUNTS.take();
-                let need = solver(options, backend).route(map, &mut moves).unwrap();
-                assert_eq!(
-                    (need, moves.clone()),
-                    expected,
-                    "{rows} x {cols}, {way} on {backend:?}"
-                );
-                let Counts { scalar, narrow, .. } = COUNTS.get();
-                assert_eq!(scalar + narrow, 0, "swept {rows} x {cols}, {way} on {backend:?}");
+            let by_rows = Map::new(&cells, rows, cols).unwrap();
+            // Slabs take the plainest maps that are stored by columns, where four lanes would need three passes.
+            for map in [by_rows].into_iter().chain(walls.then(|| by_rows.transposed())) {
+                let (expected, mut moves) = (exact_route(options, &map), vec![0; rows + cols - 2]);
+                for backend in simd_backends() {
+                    let case = format!("{} x {}, {way} on {backend:?}", map.rows(), map.cols());
+                    COUNTS.take();
+                    let need = solver(options, backend).route(&map, &mut moves).unwrap();
+                    assert_eq!((need, moves.clone()), expected, "{case}");
+                    let Counts { scalar, narrow, .. } = COUNTS.get();
+                    assert_eq!(scalar + narrow, 0, "swept {case}");
+                }
             }
+        }
+    }
+}
+
+/// Such a map is read under a cap of its own, which must not bind.
+#[test]
+fn a_map_that_is_stored_by_columns_may_need_more_than_its_lanes_hold() {
+    for loss in [1 << 22, 1 << 23, 1 << 24, 1 << 25] {
+        let (cells, mut moves) = ([-loss; 30 * 34], [0; 62]);
+        let map = &Map::new(&cells, 30, 34).unwrap().transposed();
+        for backend in simd_backends() {
+            let need = solver(Options::new(), backend).route(map, &mut moves);
+            assert_eq!(need, Ok(63 * i64::from(loss) + 1), "{backend:?}");
+            assert_eq!(moves[..], [&[b'R'; 29][..], &[b'D'; 33]].concat(), "{backend:?}");
         }
     }
 }
