@@ -49,6 +49,7 @@ fn least(quotas: impl Iterator<Item = usize>) -> Option<usize> {
 }
 
 /// Nothing for "max" and "-1", which mean no quota.
+#[inline(never)]
 fn number(word: &[u8]) -> Option<u64> {
     let digit =
         |sum: u64, &byte| sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());

@@ -276,15 +276,14 @@ impl Walk<'_> {
         for edge in edges.chunks_mut(cols) {
             let len = edge.len().min(below.len());
             edge[..len].copy_from_slice(&below[..len]);
-            let above =
-                plan::prefetches(self.map).then(|| part.map.cut(top - height..top, 0..cols));
+            let above = &part.map.cut(top - height..top, 0..cols);
             let right = part.right.get(top..).unwrap_or(&[]);
             sweep(
                 self.job,
                 &mut Area::new(part.map.cut(top..end, 0..cols)),
                 edge,
                 right,
-                above.as_ref().map(|map| Next { map, cells: self.map.len() }),
+                plan::prefetches(self.map).then_some(Next { map: above, cells: self.map.len() }),
             )?;
             (end, top, below) = (top, top - height, edge);
         }

@@ -50,7 +50,7 @@ impl<S: Simd> Lanes<S> {
     /// Whether it may have met the floor.
     #[inline(always)]
     pub fn top_has_met_floor(&self, simd: S) -> bool {
-        !self.top_has_cleared(simd, 0)
+        simd.bits(simd.equal(self.least, simd.constant(0))) >> (S::LANES - 1) != 0
     }
 
     /// Whether it has, or a lane is there now. Then the next turns are likely to meet it.
