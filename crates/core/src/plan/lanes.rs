@@ -45,6 +45,7 @@ pub const TRIAL_COLS: usize = 96;
 pub fn clearance(lane: i64) -> i64 {
     lane >> 2
 }
+
 /// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
 pub const PANEL_COLS: usize = 3076;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
@@ -211,7 +212,7 @@ pub(super) fn is_plain_and_adjacent(map: &Map, rules: Rules) -> bool {
 
 /// Whether any strip can read the map in place, ramps and all.
 #[inline(always)]
-pub(super) fn is_plain_and_packed(map: &Map, rules: Rules) -> bool {
+fn is_plain_and_packed(map: &Map, rules: Rules) -> bool {
     rules.is_plain() && map.as_slice::<i32>().is_some()
 }
 

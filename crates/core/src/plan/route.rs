@@ -1,7 +1,6 @@
 //! How a route is found: in a few passes of the lanes, in one leaf, or through slabs.
 
-use super::SINGLE_ROWS;
-use super::{is_column_major, memory::is_near_multiple};
+use super::{SINGLE_ROWS, is_column_major, memory::is_near_multiple};
 use crate::kernel::narrow;
 use crate::kernel::simd::{route, source::PITCH_LIMIT};
 use crate::{hints::apart, map::Map, rules::Rules};

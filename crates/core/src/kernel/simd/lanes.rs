@@ -47,7 +47,7 @@ impl<S: Simd> Lanes<S> {
         simd.bits(simd.greater(self.least, simd.constant(lane))) >> (S::LANES - 1) != 0
     }
 
-    /// Whether it may have met the floor.
+    /// Whether it may have met the floor. By way of `top_has_cleared`, this would add 64 bytes to the peak of the stack.
     #[inline(always)]
     pub fn top_has_met_floor(&self, simd: S) -> bool {
         simd.bits(simd.equal(self.least, simd.constant(0))) >> (S::LANES - 1) != 0

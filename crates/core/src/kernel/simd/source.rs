@@ -66,7 +66,7 @@ impl<S: Simd> Source<S> {
         self.pitched(simd, shape, shape.cols);
     }
 
-    /// The same for rows that are `pitch` cells apart, with other cells between them. It serves no turn until `move_to`.
+    /// The same for rows that are `pitch` cells apart, with other cells between them. It serves no turn until `move_to` or `end_at`.
     #[inline(always)]
     pub fn pitched(&mut self, simd: S, shape: Shape, pitch: usize) {
         self.point(simd, shape, pitch as isize, inlined!(|lag| lag));

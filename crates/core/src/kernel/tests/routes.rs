@@ -13,7 +13,7 @@ fn pass(backend: Backend, rules: &Rules, map: &Map, rows: usize) -> Option<(i64,
     // SAFETY: only letters are written.
     let route = Route { rules, map, moves: unsafe { writable(&mut moves) }, scratch };
     let (debt, [row, col]) = backend.run(Width::Few, route)?;
-    moves.truncate(row + col);
+    assert!(moves.drain(row + col..).all(|letter| letter == 0), "wrote beyond its walk");
     assert_eq!(moves.iter().filter(|&&letter| letter == b'D').count(), row);
     Some((debt.need(), moves))
 }
@@ -30,8 +30,12 @@ fn exact_route(options: Options, map: &Map) -> (i64, Vec<u8>) {
 fn lanes_find_ordinary_routes_by_themselves() {
     let rng = &mut Rng::with_seed(47);
     for case in 0..400 {
-        let (rows, cols) =
-            (rng.usize(5..70), if case % 4 == 0 { rng.usize(250..760) } else { rng.usize(8..70) });
+        let widths = match case % 8 {
+            0 => 250..257,
+            1 | 2 => 257..760,
+            _ => 8..70,
+        };
+        let (rows, cols) = (rng.usize(5..70), rng.usize(widths));
         let (low, high) = rng.choice([(-100, 20), (-20, 100), (-1, 1), (-1, 0)]).unwrap();
         let (walls, max_hp) = (rng.bool(), rng.choice([None, None, Some(40), Some(3000)]).unwrap());
         let cell = |_| if walls && rng.u8(..25) == 0 { i64::WALL } else { rng.i64(low..=high) };
