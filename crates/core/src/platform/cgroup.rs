@@ -2,50 +2,75 @@
 //!
 //! It assumes the usual mount points, as finding others would take a far longer file.
 
-use core::ffi::CStr;
+/// It fills its buffer from the start of the file whose path ends in NUL, and gives the length. The check of a `CStr` would take
+/// 500 bytes of the library.
+pub trait Read: Fn(&[u8], &mut [u8]) -> Option<usize> {}
+impl<F: Fn(&[u8], &mut [u8]) -> Option<usize>> Read for F {}
 
-/// The whole CPUs, at least 1, that the tightest quota allows, if there is one. `read` fills its
-/// buffer from the start of a file, and gives the length.
-pub fn cpus(read: impl Fn(&CStr, &mut [u8]) -> Option<usize>) -> Option<usize> {
-    let mut groups = [0; 2048];
-    let len = read(c"/proc/self/cgroup", &mut groups)?;
-    let numbers = |mount: &[u8], group: &[u8], file: &[u8]| {
-        let (mut path, mut text, mut len) = ([0; 512], [0; 64], 0);
-        for part in [mount, group, file] {
-            path.get_mut(len..len + part.len())?.copy_from_slice(part);
-            len += part.len();
+/// The whole CPUs, at least 1, that the tightest quota allows, if there is one.
+pub fn cpus(read: impl Read) -> Option<usize> {
+    let (mut groups, mut least) = ([0; 2048], None);
+    let len = read(b"/proc/self/cgroup\0", &mut groups)?;
+    let lines = &mut groups.get(..len)?;
+    while !lines.is_empty() {
+        // A line is ID:CONTROLLERS:GROUP, with no controllers in version 2.
+        let line = &mut field(lines, b'\n');
+        field(line, b':');
+        let (controllers, group) = (&mut field(line, b':'), *line);
+        let is_version_2 = controllers.is_empty();
+        let mut has_quotas = is_version_2 && !group.is_empty();
+        while !controllers.is_empty() {
+            has_quotas |= field(controllers, b',') == b"cpu";
         }
-        let len = read(CStr::from_bytes_until_nul(&path).ok()?, &mut text)?;
-        let mut words = text[..len].split(u8::is_ascii_whitespace).map(number);
-        Some((words.next()??, words.next().flatten()))
-    };
-    let quota = |controllers: &[u8], group: &[u8]| {
-        let (time, period) = if controllers.is_empty() {
-            numbers(b"/sys/fs/cgroup", group, b"/cpu.max")?
-        } else if controllers.split(|&byte| byte == b',').any(|name| name == b"cpu") {
-            let first =
-                |file: &[u8]| numbers(b"/sys/fs/cgroup/cpu", group, file).map(|(first, _)| first);
-            (first(b"/cpu.cfs_quota_us")?, first(b"/cpu.cfs_period_us"))
-        } else {
-            return None;
-        };
-        usize::try_from(time.checked_div(period?)?.max(1)).ok()
-    };
-    // A line is ID:CONTROLLERS:GROUP, with no controllers in version 2. Any group above ours may have
-    // the quota. In a container, the group at the mount point may be the only one that is visible.
-    let tightest = |line: &[u8]| {
-        let mut fields = line.splitn(3, |&byte| byte == b':').skip(1);
-        let (controllers, group) = (fields.next()?, fields.next()?);
         let group = group.strip_suffix(b"/").unwrap_or(group);
-        let ends = (0..=group.len()).filter(|&end| group.get(end).is_none_or(|&byte| byte == b'/'));
-        least(ends.filter_map(|end| quota(controllers, &group[..end])))
-    };
-    least(groups[..len].split(|&byte| byte == b'\n').filter_map(tightest))
+        // Any group above ours may have the quota. In a container, the one at the mount point may be the only one that is visible.
+        for end in 0..group.len() + 1 {
+            if has_quotas
+                && group.get(end).is_none_or(|&byte| byte == b'/')
+                && let Some(quota) = quota(&read, is_version_2, &group[..end])
+            {
+                least = Some(quota.min(least.unwrap_or(quota)));
+            }
+        }
+    }
+    least
 }
 
-/// As `Iterator::min`, which would have a second copy of the iterator's code for the first item.
-fn least(quotas: impl Iterator<Item = usize>) -> Option<usize> {
-    quotas.fold(None, |least, quota| Some(quota.min(least.unwrap_or(quota))))
+/// That of one `group`.
+#[inline(always)]
+fn quota(read: &impl Read, is_version_2: bool, group: &[u8]) -> Option<usize> {
+    let (mount, file): (&[u8], &[u8]) = match is_version_2 {
+        true => (b"/sys/fs/cgroup", b"/cpu.max"),
+        false => (b"/sys/fs/cgroup/cpu", b"/cpu.cfs_quota_us"),
+    };
+    let room = &mut [0; 64];
+    let mut words = first_line(read, &[mount, group, file], room)?;
+    let time = number(field(&mut words, b' '))?;
+    if !is_version_2 {
+        words = first_line(read, &[mount, group, b"/cpu.cfs_period_us"], room)?;
+    }
+    usize::try_from(time.checked_div(number(words)?)?.max(1)).ok()
+}
+
+/// That of the file whose path has these `parts`.
+#[inline(never)]
+fn first_line<'a>(read: &impl Read, parts: &[&[u8]; 3], room: &'a mut [u8]) -> Option<&'a [u8]> {
+    let (mut path, mut len) = ([0; 512], 0);
+    for part in parts {
+        path.get_mut(len..len + part.len())?.copy_from_slice(part);
+        len += part.len();
+    }
+    let len = read(path.get(..=len)?, room)?;
+    Some(field(&mut room.get(..len)?, b'\n'))
+}
+
+/// Takes from `text` what lies before the first `separator`, and drops that too.
+#[inline(never)]
+fn field<'a>(text: &mut &'a [u8], separator: u8) -> &'a [u8] {
+    let len = text.iter().position(|&byte| byte == separator).unwrap_or(text.len());
+    let field = &text[..len];
+    *text = text.get(len + 1..).unwrap_or_default();
+    field
 }
 
 /// Nothing for "max" and "-1", which mean no quota.
@@ -59,8 +84,8 @@ fn number(word: &[u8]) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     fn cpus(groups: &str, files: &[(&str, &str)]) -> Option<usize> {
-        super::cpus(|path, buffer| {
-            let text = match path.to_str().unwrap() {
+        super::cpus(|path: &[u8], buffer: &mut [u8]| {
+            let text = match str::from_utf8(path).unwrap().strip_suffix('\0').unwrap() {
                 "/proc/self/cgroup" => groups,
                 path => {
                     files

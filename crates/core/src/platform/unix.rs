@@ -28,12 +28,13 @@ pub fn cpus() -> usize {
     allowed_cpus()
 }
 
-/// Reads the start of a file of the kernel's, which comes in one piece.
+/// Reads the start of a file of the kernel's, which comes in one piece. The `path` must end in NUL.
 #[cfg(target_os = "linux")]
-fn read(path: &core::ffi::CStr, buffer: &mut [u8]) -> Option<usize> {
+fn read(path: &[u8], buffer: &mut [u8]) -> Option<usize> {
+    path.ends_with(&[0]).then_some(())?;
     // SAFETY: the path ends in NUL, the buffer has its length, and the file is closed only here.
     unsafe {
-        let file = libc::open(path.as_ptr(), libc::O_RDONLY | libc::O_CLOEXEC);
+        let file = libc::open(path.as_ptr().cast(), libc::O_RDONLY | libc::O_CLOEXEC);
         if file < 0 {
             return None;
         }
