@@ -53,6 +53,13 @@ fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
     }
 }
 
+/// Whether sixteen lanes that take pairs of turns should ask for each line twice, with an instruction for each row. From memory,
+/// a Zen 5 gains up to a tenth by that. In its caches it would lose as much where rows share sets.
+#[inline(always)]
+pub fn asks_twice(next: Next) -> bool {
+    next.cells > L3_CELLS
+}
+
 /// Whether `tile` is the top strip of a panel that has others. Sixteen lanes below it asked only for their own rows. If it
 /// does not ask either, a low map from memory takes up to a fifth longer.
 #[inline(always)]

@@ -1,11 +1,12 @@
 //! Asks memory for a strip's own rows, some lines ahead of its loads. `plan::lead` says how far.
 //!
-//! Four turns use up a line of each row, so each turn asks for a quarter of the rows.
+//! Four turns use up a line of each row, so each turn asks for a quarter of the rows. Flat strips of sixteen lanes, and their
+//! pairs of turns if `plan::asks_twice`, ask for every row in every two turns instead.
 
 use super::prefetch::rows_from;
 use super::{shape::Shape, vector::Simd};
 use crate::hints::{inlined, prefetch, unrolled};
-use crate::{map::Map, plan};
+use crate::{kernel::tile::Next, map::Map, plan};
 use core::hint::select_unpredictable;
 
 /// Towards the end of a strip, it asks for the start of the next.
@@ -15,13 +16,13 @@ pub struct Near {
     within: isize,
     beyond: isize,
     wraps_at: isize,
-    /// Whether a flat strip asks in plain order after all. Where there are several, that is up to a tenth faster.
-    keeps_order: bool,
+    /// 2 if pairs of turns alternate between the halves of the rows, and 0 if each asks for both.
+    swing: usize,
 }
 
 impl Near {
     /// It asks for the lines that are being read.
-    pub const IDLE: Self = Self { within: 0, beyond: 0, wraps_at: 0, keeps_order: false };
+    pub const IDLE: Self = Self { within: 0, beyond: 0, wraps_at: 0, swing: 2 };
 
     /// For the only strip of a map, with a `lead` of so many columns.
     #[inline(always)]
@@ -31,9 +32,9 @@ impl Near {
 
     /// For the strip above the row `end` of `tile`, with a `lead` of so many columns. After the tile comes `next`.
     #[inline(never)]
-    pub fn new(tile: &Map, end: usize, shape: Shape, next: &Map, lead: isize) -> Self {
+    pub fn new(tile: &Map, end: usize, shape: Shape, next: Next, lead: isize) -> Self {
         let (map, bottom) = match end - shape.rows {
-            0 => (next, next.rows()),
+            0 => (next.map, next.map.rows()),
             // The rows of a low top strip are not all that is asked for. The others should be the map's too.
             top => (tile, top.max(shape.rows)),
         };
@@ -44,7 +45,7 @@ impl Near {
             within: -4 * lead,
             beyond: beyond as isize,
             wraps_at,
-            keeps_order: tile.rows() > shape.rows,
+            swing: if plan::asks_twice(next) { 0 } else { 2 },
         }
     }
 
@@ -59,13 +60,31 @@ impl Near {
         select_unpredictable(col < self.wraps_at, self.beyond, self.within)
     }
 
-    /// Which quarter of the rows the turn `col` asks for, in lanes of this depth: 0, 1, 3 or 2. In plain order, one instruction
+    /// Which quarter of the rows the turn `col` asks for: 0, 1, 3 or 2. In plain order, one instruction
     /// would move by the same distance three times running. A Zen 5 then guesses at more, and reads rows below the strip.
     /// If those are not in the cache, that can halve the speed.
     #[inline(always)]
-    pub fn quarter<const D: usize>(&self, col: isize) -> usize {
+    pub fn quarter(col: isize) -> usize {
         let turn = col as usize / 4 % 4;
-        turn ^ ((turn >> 1) & usize::from(D > 1 || !self.keeps_order))
+        turn ^ (turn >> 1)
+    }
+
+    /// The first of the two quarters that the pair of turns from `col` on asks for.
+    #[inline(always)]
+    pub fn half(&self, col: isize) -> usize {
+        (col as usize / 4) & self.swing
+    }
+
+    /// Whether a flat strip asks for all its rows in the turn `col`: one in two if it `asks_twice`, and else one in four.
+    #[inline(always)]
+    pub fn is_due(&self, col: isize) -> bool {
+        col as usize & (4 * (self.swing + 1)) == 0
+    }
+
+    /// Whether those are always the first two, and it must ask for the others as well.
+    #[inline(always)]
+    pub fn asks_twice(&self) -> bool {
+        self.swing == 0
     }
 
     /// For eight lanes of this depth on so many `rows`, in the turn `col`. The bottom row is then `at` this cell, and the
@@ -81,7 +100,7 @@ impl Near {
     ) {
         // After a low strip comes a full one.
         let (rows, each) = (if col < self.wraps_at { 8 * D.max(2) } else { rows }, 2 * D.max(2));
-        let row = (self.quarter::<D>(col) * each).min(rows.saturating_sub(each));
+        let row = (Self::quarter(col) * each).min(rows.saturating_sub(each));
         let first =
             at.wrapping_byte_offset(self.ahead(col).wrapping_add(up.wrapping_mul(row as isize)));
         let lines = rows_from(first.cast(), up);

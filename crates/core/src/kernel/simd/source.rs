@@ -170,7 +170,7 @@ impl<S: Simd> Source<S> {
         col: isize,
         lane: usize,
     ) {
-        let (origin, lane) = (self.at::<K>(col), hidden(lane));
+        let origin = self.at::<K>(col);
         let next = if K::FILLED == ALL { self.steps[1] as usize } else { 0 };
         let ahead = hidden(lane.wrapping_mul(next).wrapping_add_signed(near.ahead(col)));
         unrolled!(D, |k: usize| {

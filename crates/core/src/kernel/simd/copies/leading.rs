@@ -7,9 +7,9 @@
 //! L1 cache, and always has the `far_lag`. Its tops wait in its spare `debts`, which are thus the last four of each row.
 
 use super::Strip;
-use crate::hints::inlined;
+use crate::hints::{hidden, inlined, unrolled};
 use crate::kernel::simd::step::{ALL, Step};
-use crate::kernel::simd::{lanes::Lanes, strip::Turns, vector::Simd};
+use crate::kernel::simd::{lanes::Lanes, near::Near, strip::Turns, vector::Simd};
 
 impl<S: Simd> Strip<'_, S> {
     /// Whether its plain copies are these.
@@ -34,13 +34,17 @@ impl<S: Simd> Strip<'_, S> {
     ) {
         let (even, near) = (self.source.without_offsets(), self.near);
         let source = if K::FILLED == ALL { &even } else { &self.source };
-        let ask = inlined!(|col: isize, lane: usize| if D < 4 {
+        let ask = inlined!(|col: isize, lane: usize| {
             // SAFETY: the source serves the turns, as the caller promises. Each use below gives one of the first four lanes.
             unsafe { source.ask::<K, D>(simd, &near, col, lane) }
         });
         if const { Self::has_pairs::<K>(D) } {
-            let before =
-                inlined!(|col: isize, taken: usize| ask(col, ((col as usize / 4) & 2) + taken));
+            let before = inlined!(|col: isize, taken: usize| {
+                ask(col, hidden(near.half(col) + taken));
+                if taken == 1 && near.asks_twice() {
+                    unrolled!(2, |lane: usize| ask(col, 2 + lane));
+                }
+            });
             // SAFETY: as promised by the caller. Such a step needs no offsets.
             return unsafe { turns.take_pairs(&even, first, last, before) };
         }
@@ -50,9 +54,11 @@ impl<S: Simd> Strip<'_, S> {
             turns.lanes.tops = backwards(self.lanes.debts);
         }
         let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
-            match D == 2 && near.is_idle() {
-                true => self.prefetch.tick(simd),
-                false => ask(col, near.quarter::<D>(col)),
+            match D {
+                1 if near.is_due(col) => unrolled!(4, |lane: usize| ask(col, lane)),
+                2 if near.is_idle() => self.prefetch.tick(simd),
+                2 => ask(col, hidden(Near::quarter(col))),
+                _ => {}
             }
             if D == 1 {
                 (lanes.tops, due) = (due, lanes.tops);
