@@ -7,11 +7,10 @@
 pub trait Read: Fn(&[u8], &mut [u8]) -> Option<usize> {}
 impl<F: Fn(&[u8], &mut [u8]) -> Option<usize>> Read for F {}
 
-/// The whole CPUs, at least 1, that the tightest quota allows, if there is one.
-pub fn cpus(read: impl Read) -> Option<usize> {
-    let (mut groups, mut least) = ([0; 2048], None);
-    let len = read(b"/proc/self/cgroup\0", &mut groups)?;
-    let lines = &mut groups.get(..len)?;
+/// How many of the `allowed` CPUs the tightest quota has the whole time of, but at least 1.
+pub fn cpus(read: impl Read, mut allowed: usize) -> usize {
+    let groups = &mut [0; 2048];
+    let lines = &mut contents(&read, &[b"/proc/self/cgroup"], groups);
     while !lines.is_empty() {
         // A line is ID:CONTROLLERS:GROUP, with no controllers in version 2.
         let line = &mut field(lines, b'\n');
@@ -29,11 +28,11 @@ pub fn cpus(read: impl Read) -> Option<usize> {
                 && group.get(end).is_none_or(|&byte| byte == b'/')
                 && let Some(quota) = quota(&read, is_version_2, &group[..end])
             {
-                least = Some(quota.min(least.unwrap_or(quota)));
+                allowed = allowed.min(quota);
             }
         }
     }
-    least
+    allowed
 }
 
 /// That of one `group`.
@@ -44,24 +43,25 @@ fn quota(read: &impl Read, is_version_2: bool, group: &[u8]) -> Option<usize> {
         false => (b"/sys/fs/cgroup/cpu", b"/cpu.cfs_quota_us"),
     };
     let room = &mut [0; 64];
-    let mut words = first_line(read, &[mount, group, file], room)?;
-    let time = number(field(&mut words, b' '))?;
+    let mut words = contents(read, &[mount, group, file], room);
+    let time = number(&mut words, if is_version_2 { b' ' } else { b'\n' })?;
     if !is_version_2 {
-        words = first_line(read, &[mount, group, b"/cpu.cfs_period_us"], room)?;
+        words = contents(read, &[mount, group, b"/cpu.cfs_period_us"], room);
     }
-    usize::try_from(time.checked_div(number(words)?)?.max(1)).ok()
+    usize::try_from(time.checked_div(number(&mut words, b'\n')?)?.max(1)).ok()
 }
 
-/// That of the file whose path has these `parts`.
+/// The start of the file whose path has these `parts`. It is empty if that cannot be read.
 #[inline(never)]
-fn first_line<'a>(read: &impl Read, parts: &[&[u8]; 3], room: &'a mut [u8]) -> Option<&'a [u8]> {
+fn contents<'a>(read: &impl Read, parts: &[&[u8]], room: &'a mut [u8]) -> &'a [u8] {
     let (mut path, mut len) = ([0; 512], 0);
     for part in parts {
-        path.get_mut(len..len + part.len())?.copy_from_slice(part);
+        let Some(slots) = path.get_mut(len..len + part.len()) else { return &[] };
+        slots.copy_from_slice(part);
         len += part.len();
     }
-    let len = read(path.get(..=len)?, room)?;
-    Some(field(&mut room.get(..len)?, b'\n'))
+    let len = path.get(..=len).and_then(|path| read(path, room));
+    len.and_then(|len| room.get(..len)).unwrap_or_default()
 }
 
 /// Takes from `text` what lies before the first `separator`, and drops that too.
@@ -73,9 +73,10 @@ fn field<'a>(text: &mut &'a [u8], separator: u8) -> &'a [u8] {
     field
 }
 
-/// Nothing for "max" and "-1", which mean no quota.
+/// That of the next `field`. Nothing for "max" and "-1", which mean no quota.
 #[inline(never)]
-fn number(word: &[u8]) -> Option<u64> {
+fn number(text: &mut &[u8], separator: u8) -> Option<u64> {
+    let word = field(text, separator);
     let digit =
         |sum: u64, &byte| sum.checked_mul(10)?.checked_add(char::from(byte).to_digit(10)?.into());
     word.first().and(word.iter().try_fold(0, digit))
@@ -84,7 +85,7 @@ fn number(word: &[u8]) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     fn cpus(groups: &str, files: &[(&str, &str)]) -> Option<usize> {
-        super::cpus(|path: &[u8], buffer: &mut [u8]| {
+        let read = |path: &[u8], buffer: &mut [u8]| {
             let text = match str::from_utf8(path).unwrap().strip_suffix('\0').unwrap() {
                 "/proc/self/cgroup" => groups,
                 path => {
@@ -97,7 +98,9 @@ mod tests {
             let len = text.len().min(buffer.len());
             buffer[..len].copy_from_slice(&text.as_bytes()[..len]);
             Some(len)
-        })
+        };
+        assert_eq!(super::cpus(read, 1), 1);
+        Some(super::cpus(read, usize::MAX)).filter(|&cpus| cpus < usize::MAX)
     }
 
     #[test]

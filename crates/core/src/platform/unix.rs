@@ -21,11 +21,10 @@ pub unsafe fn release(block: *mut c_void) {
 /// The CPUs that this thread may run on, or that the process has the time of. At least 1.
 #[inline(never)]
 pub fn cpus() -> usize {
+    let cpus = allowed_cpus();
     #[cfg(target_os = "linux")]
-    if let Some(quota) = super::cgroup::cpus(read) {
-        return quota.min(allowed_cpus());
-    }
-    allowed_cpus()
+    let cpus = super::cgroup::cpus(read, cpus);
+    cpus
 }
 
 /// Reads the start of a file of the kernel's, which comes in one piece. The `path` must end in NUL.
@@ -51,7 +50,10 @@ fn allowed_cpus() -> usize {
     unsafe {
         let mut set: libc::cpu_set_t = zeroed();
         if libc::sched_getaffinity(0, size_of_val(&set), &mut set) == 0 {
-            return libc::CPU_COUNT(&set).max(1) as usize;
+            // `CPU_COUNT` would be compiled into long vector code.
+            let cpus = (0..libc::CPU_SETSIZE as usize)
+                .filter(|&cpu| libc::CPU_ISSET(crate::hints::hidden(cpu), &set));
+            return cpus.count().max(1);
         }
     }
     // SAFETY: `sysconf` takes any name.
