@@ -3,7 +3,7 @@
 use super::{SINGLE_ROWS, is_column_major, memory::is_near_multiple};
 use crate::kernel::narrow;
 use crate::kernel::simd::{route, source::PITCH_LIMIT};
-use crate::{hints::apart, map::Map, rules::Rules};
+use crate::{arch::is_known_newest_amd, hints::apart, map::Map, rules::Rules};
 
 /// A leaf takes a byte of stack for each cell. From about 64 x 64, it is faster to halve it in lanes.
 pub const LEAF_CELLS: usize = 4096;
@@ -43,13 +43,19 @@ pub fn routes_in_lanes(map: &Map, rules: Rules) -> Option<usize> {
     repays_passes(wanted + if is_plainest { wanted / 2 } else { 0 }, len).then_some(len)
 }
 
-/// Whether those lanes read the cells in place, if no rule can bind. Where sixteen rows would share a set of the L1 cache,
-/// a Zen 3 is a quarter faster if it stages them.
+/// Whether those lanes can read the cells in place, if no rule can bind.
 #[inline(always)]
-pub fn routes_in_place(map: &Map) -> bool {
-    let is_crowded =
-        is_near_multiple(map.layout().row_stride as usize, 4096, 0..=8) && map.rows() >= 16;
-    map.cell_size() == 4 && map.has_adjacent_cells() && map.has_rows_in_order() && !is_crowded
+pub fn can_route_in_place(map: &Map) -> bool {
+    map.cell_size() == 4 && map.has_adjacent_cells() && map.has_rows_in_order()
+}
+
+/// Whether they should stage them even so. Where sixteen rows would share a set of the L1 cache, a Zen 3 is a quarter faster for
+/// it. A Zen 5, whose sets have twelve ways and not eight, is as much slower.
+#[inline(always)]
+pub fn stages_route(map: &Map) -> bool {
+    is_near_multiple(map.layout().row_stride as usize, 4096, 0..=8)
+        && map.rows() >= 16
+        && !is_known_newest_amd()
 }
 
 /// Whether lanes should find a route whose bits take `wanted` room, if there is only so much `room`. Each further pass

@@ -41,8 +41,8 @@ pub fn scratch_len(map: &Map, rules: Rules, height: usize) -> usize {
 fn edge_len(map: &Map, rules: Rules) -> usize {
     #[inline(never)]
     fn of_wide(map: &Map, rules: Rules) -> usize {
-        let fits =
-            map.cols() <= plan::UNSTAGED_COLS && rules.is_plain() && plan::routes_in_place(map);
+        let is_in_place = plan::can_route_in_place(map) && !plan::stages_route(map);
+        let fits = map.cols() <= plan::UNSTAGED_COLS && rules.is_plain() && is_in_place;
         if fits { 0 } else { map.cols().div_ceil(2) + Edge::<i32>::MARGIN }
     }
     if map.cols() > plan::STAGED_COLS { of_wide(map, rules) } else { 0 }
@@ -81,7 +81,7 @@ impl Task for Route<'_> {
             if wanted <= room.len() { wanted } else { room.len() - room.len() % (cols + height) };
         (len > 0 && plan::repays_passes(wanted, len)).then_some(())?;
         let downs = zeros(&mut room[..len]);
-        let notes = Notes { downs, edge, ties_go_down: is_turned };
+        let notes = Notes { downs, edge, ties_go_down: is_turned, stages: plan::stages_route(map) };
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, notes)?;
         if !debt.is_alive() {
             return Some((debt, [0; 2]));

@@ -34,6 +34,8 @@ pub struct Notes<'a> {
     pub edge: Scratch<'a>,
     /// Only a ruled window heeds this.
     pub ties_go_down: bool,
+    /// Whether to stage even cells that could be read in place.
+    pub stages: bool,
 }
 
 /// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
@@ -44,7 +46,7 @@ pub fn solve<S: Simd>(
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    Notes { downs, edge: lent, ties_go_down }: Notes,
+    Notes { downs, edge: lent, ties_go_down, stages }: Notes,
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
@@ -58,7 +60,7 @@ pub fn solve<S: Simd>(
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
         // What is left of a route's map after a pass is no longer packed, but its rows are still in order.
         let has_rows = inlined!(|| match has_all && !downs.is_empty() {
-            true => plan::routes_in_place(area.map()),
+            true => !stages && plan::can_route_in_place(area.map()),
             false => is_packed && size == 4,
         });
         let is_staged = !(watches || converts || window.reads_in_place() && has_rows());

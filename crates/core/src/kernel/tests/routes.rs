@@ -112,7 +112,7 @@ fn lanes_read_a_part_of_a_packed_map_in_place() {
         let map = &whole.part(top..60, left..700).unwrap();
         let expected = Some(exact_route(Options::new(), map));
         // So no scratch is lent for the edge, and wide rows could not be staged.
-        assert!(plan::routes_in_place(map));
+        assert!(plan::can_route_in_place(map) && !plan::stages_route(map));
         for backend in simd_backends() {
             assert_eq!(pass(backend, &Rules::PLAIN, map, 60 - top), expected, "{backend:?}");
         }
