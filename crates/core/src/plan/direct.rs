@@ -60,9 +60,9 @@ fn widest() -> &'static [u8; HEIGHTS] {
     &WIDEST[usize::from(is_known_newest_amd())]
 }
 
-/// Whether to leave to a tile or a panel what `Single` could take. Their longer lag and their floorless step make a Zen 5 up to
-/// two thirds faster. With a row to a lane, `Single` is the faster. So it is from memory on 13 to 15 rows, by up to
-/// a quarter, as the hardware then follows its whole rows. `Relayed` has not been timed there.
+/// Whether to leave to a tile or a panel what `Single` could take. Their floorless step makes a Zen 5 up to a quarter
+/// faster than `Relayed`. With a row to a lane, one strip is the faster. So it is from memory on 13 to 15 rows, by up to
+/// a quarter, as the hardware then follows its whole rows.
 #[inline(always)]
 pub fn passes_over_single(rows: usize, cols: usize) -> bool {
     (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)
@@ -105,8 +105,10 @@ pub fn relay(backend: Backend, rows: usize, cols: usize) -> Option<Relay> {
     if is_crowded && is_near_multiple(cols, 1024, 5..=7) && !asks {
         return None;
     }
-    let gap = if is_crowded { WIDE_GAP } else { GAP };
-    (backend.lanes(Width::Few) == 8).then_some(Relay { gap, asks })
+    // A Zen 5 has its stores ready sooner. With a row to a lane it is bound by the steps along each, which no gap shortens.
+    let is_zen_5 = is_known_newest_amd();
+    let gap = if is_crowded { WIDE_GAP } else { GAP >> u32::from(is_zen_5) };
+    (backend.lanes(Width::Few) == 8 && (rows > 8 || !is_zen_5)).then_some(Relay { gap, asks })
 }
 
 /// Whether `Single`, with as many rows as lanes, should give one to each, which halves the loads. On short rows, the shorter

@@ -10,7 +10,7 @@ use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
 use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
-use crate::arch::{Backend, Width, is_recent_amd, is_recent_intel, is_zen_3};
+use crate::arch::{Backend, Width, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
 use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
 
@@ -253,6 +253,8 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 && lanes > 8 => cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
+            // Far beyond a Zen 5's L3 cache, its one stream is up to a third faster than sixteen lanes.
+            _ if cells > 8 * L3_CELLS && is_newest_amd() => has_eight && cols <= PACKED_COLS,
             // From an Ice Lake's L3 cache, its one stream is up to a third faster than a panel.
             _ if (L2_CELLS + 1..=L3_CELLS).contains(&cells) && is_recent_intel() => {
                 has_eight && cols <= PACKED_COLS
