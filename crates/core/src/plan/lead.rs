@@ -1,8 +1,8 @@
 //! Which strips ask memory for their own rows, and how far ahead.
 
 use super::{
-    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, is_cached, is_near_multiple, prefers_flat,
-    prefetches_far,
+    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, crowds_shallow, is_cached, is_near_multiple,
+    prefers_flat, prefetches_far,
 };
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
@@ -38,16 +38,15 @@ pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
 /// if a strip that should be flat is not. There a Zen 4 and a Cascade Lake lose up to two fifths by it, unless the strip is flat.
 #[inline(always)]
 fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
+    let stride = tile.layout().row_stride.unsigned_abs();
     if is_flat {
         224
     } else if cells > L3_CELLS
         && (!is_newest_amd() || tile.cols() < 256 || prefers_flat(tile, cells))
     {
         0
-    } else if cells <= L3_CELLS
-        && is_near_multiple(tile.layout().row_stride.unsigned_abs(), 4096, -8..=24)
-    {
-        16
+    } else if cells <= L3_CELLS && is_near_multiple(stride, 4096, -8..=24) {
+        if crowds_shallow(stride) { 32 } else { 16 }
     } else {
         72
     }

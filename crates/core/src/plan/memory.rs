@@ -66,6 +66,12 @@ fn crowds(map: &Map, depth: usize) -> bool {
     is_near_multiple(map.layout().row_stride.unsigned_abs().wrapping_mul(depth), 4096, 8..=24)
 }
 
+/// Whether sixteen shallow lanes would stay in a few sets on rows so far apart, and lose a quarter. Deep ones do not.
+#[inline(always)]
+pub(super) fn crowds_shallow(stride: usize) -> bool {
+    is_near_multiple(stride, 4096, 16..=20)
+}
+
 /// Whether sixteen plain lanes should have one row each and trail far, in a map of so many `cells`. With two rows each, they
 /// would crowd a few sets of the L1 cache, or from memory would leave no room there for the lines that come early, or half of
 /// them would have no rows.
@@ -144,8 +150,7 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
     !collides
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
-            // Shallow lanes would stay in a few sets, and lose a quarter.
-            16 => next.cells <= L3_CELLS && is_near_multiple(stride, 4096, 16..=20),
+            16 => next.cells <= L3_CELLS && crowds_shallow(stride),
             // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory. At 5 above a
             // multiple of 1024, the two are about even.
             _ if in_place && !stride.is_multiple_of(8) && stride % 4096 != 20 && is_zen_3() => {

@@ -114,9 +114,10 @@ impl Near {
         )));
     }
 
-    /// For sixteen lanes of this depth. A flat strip has rows that share sets of the L1 cache, so its lines stay out of that.
+    /// For sixteen lanes of this depth. A flat strip's rows share sets of the L1 cache, and a deep one's are too many, so their
+    /// lines stay out of that.
     #[inline(always)]
     pub fn ask<const D: usize>(simd: impl Simd, line: *const u8) {
-        if D == 1 { simd.prefetch_far(line) } else { prefetch(line) }
+        if D == 2 { prefetch(line) } else { simd.prefetch_far(line) }
     }
 }

@@ -3,8 +3,8 @@
 //! On a core that another thread shares, these are bound by their count of instructions even beyond the caches. So they
 //! keep in registers what other copies read from the strip, and the floorless ones take turns in pairs.
 //!
-//! A deep strip is for maps in the L2 cache, and asks for nothing. A flat one is for rows that compete for the sets of the
-//! L1 cache, and always has the `far_lag`. Its tops wait in its spare `debts`, which are thus the last four of each row.
+//! A deep strip is for maps in the L2 cache, and for a few widths in the L3 cache. A flat one is for rows that compete for the sets
+//! of the L1 cache, and always has the `far_lag`. Its tops wait in its spare `debts`, which are thus the last four of each row.
 
 use super::Strip;
 use crate::hints::{hidden, inlined, unrolled};
@@ -57,7 +57,7 @@ impl<S: Simd> Strip<'_, S> {
             match D {
                 1 if near.is_due(col) => unrolled!(4, |lane: usize| ask(col, lane)),
                 2 if near.is_idle() => self.prefetch.tick(simd),
-                2 => ask(col, hidden(Near::quarter(col))),
+                2 | 4 if !near.is_idle() => ask(col, hidden(Near::quarter(col))),
                 _ => {}
             }
             if D == 1 {
