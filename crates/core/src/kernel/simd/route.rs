@@ -3,7 +3,7 @@
 //!
 //! Each strip has a 16-bit word for each diagonal, as every move leads to the next one. If `row` counts from
 //! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
-//! for an even `row` and in the second for an odd one.
+//! for an odd `row` and in the second for an even one.
 
 use super::edge::Edge;
 use super::small::{self, DEPTH, Notes};
@@ -102,23 +102,25 @@ fn follow(
     [right, down]: [u8; 2],
     moves: &mut [MaybeUninit<u8>],
 ) -> Option<[usize; 2]> {
-    let bit = |row: usize| 1u32 << (row % 2 * 8 + row / 2);
+    // A row's bit is half that of the row two above it, which is quicker than this. Below the strip, that gives 0.
+    let bit = |row: usize| 1u32 << ((row + 1) % 2 * 8 + row / 2);
     let (mut row, mut col, mut taken) = ((map.rows() - 1) % height, 0, 0);
     while let Some(strip) = downs.split_off(..map.cols() + height) {
-        // A row's bit is half that of the row two above it, which is quicker than `bit`.
-        let (mut here, mut below) = (bit(row), bit(row.saturating_sub(1)));
+        let (mut here, mut below, mut steps) = (bit(row), bit(row + 1) >> 1, 0);
         let (words, letters) = (strip.get(col + height - row..)?, moves.get_mut(taken..)?);
-        let (mut steps, mut rows_left) = (0, row + 1);
-        while steps < words.len().min(letters.len()) && rows_left > 0 {
+        while steps < words.len().min(letters.len()) && here != 0 {
             let is_down = u32::from(u16::from_le(words[steps] as u16)) & here != 0;
             letters[steps].write(select_unpredictable(is_down, down, right));
             (here, below) = (
                 select_unpredictable(is_down, below, here),
                 select_unpredictable(is_down, here >> 1, below),
             );
-            (steps, rows_left) = (steps + 1, rows_left - usize::from(is_down));
+            steps += 1;
         }
-        (row, col, taken) = (height - 1, col + steps + rows_left - (row + 1), taken + steps);
+        // Only the exit ends a walk within a strip, and that is in the bottom row.
+        (here & !bit(0) == 0).then_some(())?;
+        let moves_down = row + usize::from(here == 0);
+        (row, col, taken) = (height - 1, col + steps - moves_down, taken + steps);
     }
     (col < map.cols()).then_some([taken - col, col])
 }

@@ -521,7 +521,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             let below = if K::RULED { simd.sub(tops[j], self.tie) } else { tops[j] };
             let downs = simd.bits(simd.greater(debts[k], below)) as u8;
             // SAFETY: lane 0 is on the strip or in its ramp, so that is one of the strip's words.
-            unsafe { (*self.downs.offset(col - k as isize))[k] = downs };
+            unsafe { (*self.downs.offset(col - k as isize))[k ^ 1] = downs };
         }
         // Every debt goes into the `next` of an odd row or a lane's only one, or is the last of its row.
         if !K::RULED && (k % 2 == 1 || D == 1) {
