@@ -1,8 +1,6 @@
 //! Which of the kernels with next to no set-up takes packed `i32` cells under the plain rules.
 
-use super::{
-    L3_CELLS, PANELLED_COLS, SINGLE_ROWS, TALL_PACKED_COLS, feeds_single, is_near_multiple,
-};
+use super::{L3_CELLS, PANELLED_COLS, SINGLE_ROWS, feeds_single, is_near_multiple};
 use crate::arch::{Backend, Width, is_early_amd, is_known_newest_amd, is_zen_3};
 use crate::{hints::apart, kernel::narrow};
 
@@ -61,11 +59,11 @@ fn widest() -> &'static [u8; HEIGHTS] {
 }
 
 /// Whether to leave to a tile or a panel what `Single` could take. Their floorless step makes a Zen 5 up to a quarter
-/// faster than `Relayed`. With a row to a lane, one strip is the faster. So it is from memory on 13 to 15 rows, by up to
-/// a quarter, as the hardware then follows its whole rows.
+/// faster than `Relayed`. On shorter rows they gain a tenth, but lose more if another thread shares the core. With a row to a lane,
+/// one strip is the faster. So it is from memory on 13 to 15 rows, by up to a quarter, as the hardware then follows its whole rows.
 #[inline(always)]
 pub fn passes_over_single(rows: usize, cols: usize) -> bool {
-    (TALL_PACKED_COLS + 1..PANELLED_COLS).contains(&cols)
+    (641..PANELLED_COLS).contains(&cols)
         && (9..=SINGLE_ROWS).contains(&rows)
         && !((13..=15).contains(&rows) && rows * cols > L3_CELLS)
         && is_known_newest_amd()
@@ -121,15 +119,16 @@ pub fn is_flat_single(cols: usize) -> bool {
 /// `narrow.rs` takes lower maps at any width.
 const FEWEST_LANE_ROWS: usize = 4;
 /// For each height, the widest map that `narrow.rs` takes: on most CPUs, and on a Zen 5. The last serves all higher maps.
-static WIDEST: [[u8; HEIGHTS]; 2] = [Crossing::USUAL.widest(), Crossing::LATE.widest()];
+static WIDEST: [[u8; HEIGHTS]; 2] = [Crossing::USUAL.widest(), Crossing::ZEN_5.widest()];
 const HEIGHTS: usize = 64;
 
 /// Where lanes overtake `narrow.rs`.
 struct Crossing {
     /// At any height, from this width on.
     cols: usize,
-    /// With a row to a lane, from so many cells above the lowest two rows.
+    /// With a row to a lane, from so many cells. Those of `free_rows` rows do not count.
     flat: usize,
+    free_rows: usize,
     /// With eight rows, from this width on.
     eight: usize,
     /// In one strip, from so many cells.
@@ -140,12 +139,13 @@ struct Crossing {
 }
 
 impl Crossing {
-    /// For four lanes, and for a Zen 5. Its vector instructions take two cycles, which shallow strips cannot hide.
-    const LATE: Self = Self { cols: 7, flat: 84, eight: 10, single: 90, packed: 140, free_cols: 3 };
-    /// For all other CPUs. It is never the later of the two, so `direct_if_small` is right on every CPU.
+    /// Its vector instructions take two cycles, which shallow strips cannot hide.
+    const ZEN_5: Self =
+        Self { cols: 7, flat: 60, free_rows: 3, eight: 10, single: 90, packed: 140, free_cols: 3 };
+    /// For all other CPUs, with eight lanes or four. On x86 it is never the later of the two, so `direct_if_small` is always right.
     const USUAL: Self = match cfg!(target_feature = "sse2") {
-        true => Self { cols: 5, flat: 60, eight: 10, single: 90, packed: 126, free_cols: 2 },
-        false => Self { eight: 14, ..Self::LATE },
+        true => Self { cols: 5, free_rows: 2, packed: 126, free_cols: 2, ..Self::ZEN_5 },
+        false => Self { flat: 84, free_rows: 2, eight: 14, ..Self::ZEN_5 },
     };
 
     const fn widest(&self) -> [u8; HEIGHTS] {
@@ -165,7 +165,7 @@ impl Crossing {
         } else if rows == narrow::ROWS {
             cols < self.eight
         } else if rows < narrow::ROWS {
-            (rows - 2) * cols < self.flat
+            (rows - self.free_rows) * cols < self.flat
         } else if rows <= SINGLE_ROWS {
             cols <= narrow::COLS && rows * cols < self.single
         } else {

@@ -81,7 +81,7 @@ impl Near {
         col as usize & (4 * (self.swing + 1)) == 0
     }
 
-    /// Whether those are always the first two, and it must ask for the others as well.
+    /// Whether every pair of turns must ask for the upper `half` as well as the lower.
     #[inline(always)]
     pub fn asks_twice(&self) -> bool {
         self.swing == 0
