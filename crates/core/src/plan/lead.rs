@@ -46,14 +46,15 @@ fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
     {
         0
     } else if cells <= L3_CELLS && is_near_multiple(stride, 4096, -8..=24) {
+        // Deep strips take those rows. From memory, they would have a tenth to a fifth less speed with the shorter lead.
         if crowds_shallow(stride) { 32 } else { 16 }
     } else {
         72
     }
 }
 
-/// Whether sixteen lanes that take pairs of turns should ask for each line twice, with an instruction for each row. From memory,
-/// a Zen 5 gains up to a tenth by that. In its caches it would lose as much where rows share sets.
+/// Whether sixteen lanes should ask for each line twice, if they are flat or take pairs of turns. From memory, a Zen 5 gains up to
+/// a tenth by that. In its caches it would lose as much where rows share sets.
 #[inline(always)]
 pub fn asks_twice(next: Next) -> bool {
     next.cells > L3_CELLS

@@ -1,7 +1,8 @@
 //! Asks memory for a strip's own rows, some lines ahead of its loads. `plan::lead` says how far.
 //!
-//! Four turns use up a line of each row, so each turn asks for a quarter of the rows. Flat strips of sixteen lanes, and their
-//! pairs of turns if `plan::asks_twice`, ask for every row in every two turns instead.
+//! Four turns use up a line of each row, so each turn asks for a quarter of the rows. Where an instruction moves between rows,
+//! a Zen 5 gets less from memory. So a flat strip of sixteen lanes asks for all its rows in one turn, and if `plan::asks_twice`, so
+//! does each pair of turns.
 
 use super::prefetch::rows_from;
 use super::{shape::Shape, vector::Simd};
@@ -60,9 +61,9 @@ impl Near {
         select_unpredictable(col < self.wraps_at, self.beyond, self.within)
     }
 
-    /// Which quarter of the rows the turn `col` asks for: 0, 1, 3 or 2. In plain order, one instruction
-    /// would move by the same distance three times running. A Zen 5 then guesses at more, and reads rows below the strip.
-    /// If those are not in the cache, that can halve the speed.
+    /// Which quarter of the rows the turn `col` asks for: 0, 1, 3 or 2. In plain order, one instruction would move by the same
+    /// distance three times running. A Zen 5 then guesses at more, and reads rows below the strip. If those are not in the cache,
+    /// that can halve the speed.
     #[inline(always)]
     pub fn quarter(col: isize) -> usize {
         let turn = col as usize / 4 % 4;
@@ -75,16 +76,16 @@ impl Near {
         (col as usize / 4) & self.swing
     }
 
-    /// Whether a flat strip asks for all its rows in the turn `col`: one in two if it `asks_twice`, and else one in four.
-    #[inline(always)]
-    pub fn is_due(&self, col: isize) -> bool {
-        col as usize & (4 * (self.swing + 1)) == 0
-    }
-
-    /// Whether every pair of turns must ask for the upper `half` as well as the lower.
+    /// Whether those are always the first two, so that it must ask for the others as well.
     #[inline(always)]
     pub fn asks_twice(&self) -> bool {
         self.swing == 0
+    }
+
+    /// Whether a flat strip asks in the turn `col`. It does in one of two if it `asks_twice`, and else in one of four.
+    #[inline(always)]
+    pub fn is_due(&self, col: isize) -> bool {
+        col as usize & (4 * (self.swing + 1)) == 0
     }
 
     /// For eight lanes of this depth on so many `rows`, in the turn `col`. The bottom row is then `at` this cell, and the

@@ -97,6 +97,14 @@ fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
     assert_exact_at(51, packed.into_iter().chain(headed).chain(led));
 }
 
+/// Sixteen lanes then ask in each of their ways: in deep strips, and once or twice for a line in shallow and in flat ones.
+#[test]
+fn sixteen_lanes_are_exact_however_they_ask_ahead() {
+    let deep = [(300, 1028), (130, 2053)];
+    let limit = |cols: usize| [0, 1].map(|more| (plan::L3_CELLS / cols + more, cols));
+    assert_exact_at(57, deep.into_iter().chain(limit(1000)).chain(limit(1025)));
+}
+
 /// Each shape comes twice. The second time, a column takes every debt beyond 32 bits.
 fn assert_exact_at(seed: u64, shapes: impl Iterator<Item = (usize, usize)>) {
     let rng = &mut Rng::with_seed(seed);
