@@ -2,6 +2,8 @@
 //!
 //! It assumes the usual mount points, as finding others would take a far longer file.
 
+use crate::hints::branch;
+
 /// It fills its buffer from the start of the file whose path ends in NUL, and gives the length. The check of a `CStr` would take
 /// 500 bytes of the library.
 pub trait Read: Fn(&[u8], &mut [u8]) -> Option<usize> {}
@@ -56,6 +58,8 @@ fn quota(read: &impl Read, is_version_2: bool, group: &[u8]) -> Option<usize> {
 fn contents<'a>(read: &impl Read, parts: &[&[u8]], room: &'a mut [u8]) -> &'a [u8] {
     let (mut path, mut len) = ([0; 512], 0);
     for part in parts {
+        // This keeps the loop from being unrolled.
+        branch();
         let Some(slots) = path.get_mut(len..len + part.len()) else { return &[] };
         slots.copy_from_slice(part);
         len += part.len();

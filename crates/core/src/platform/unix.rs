@@ -50,10 +50,9 @@ fn allowed_cpus() -> usize {
     unsafe {
         let mut set: libc::cpu_set_t = zeroed();
         if libc::sched_getaffinity(0, size_of_val(&set), &mut set) == 0 {
-            // `CPU_COUNT` would be compiled into long vector code.
-            let cpus = (0..libc::CPU_SETSIZE as usize)
-                .filter(|&cpu| libc::CPU_ISSET(crate::hints::hidden(cpu), &set));
-            return cpus.count().max(1);
+            // `CPU_COUNT`, or this with no `branch`, would be compiled into long vector code.
+            let cpus = (0..8 * size_of_val(&set)).inspect(|_| crate::hints::branch());
+            return cpus.filter(|&cpu| libc::CPU_ISSET(cpu, &set)).count().max(1);
         }
     }
     // SAFETY: `sysconf` takes any name.
