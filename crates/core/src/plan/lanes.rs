@@ -3,8 +3,8 @@
 use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{
-    L2_CELLS, L3_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed, repays_flat,
-    streams, undoes_lag,
+    L2_CELLS, L3_CELLS, VAST_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed,
+    repays_flat, streams, undoes_lag,
 };
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
@@ -254,7 +254,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
             // Far beyond a Zen 5's L3 cache, its one stream is up to a third faster than sixteen lanes.
-            _ if cells > 8 * L3_CELLS && is_newest_amd() => has_eight && cols <= PACKED_COLS,
+            _ if cells > VAST_CELLS && is_newest_amd() => has_eight && cols <= PACKED_COLS,
             // From an Ice Lake's L3 cache, its one stream is up to a third faster than a panel.
             _ if (L2_CELLS + 1..=L3_CELLS).contains(&cells) && is_recent_intel() => {
                 has_eight && cols <= PACKED_COLS

@@ -1,8 +1,8 @@
 //! Which strips ask memory for their own rows, and how far ahead.
 
 use super::{
-    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, crowds_shallow, is_cached, is_near_multiple,
-    prefers_flat, prefetches_far,
+    L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, VAST_CELLS, crowds_shallow, is_cached,
+    is_near_multiple, prefers_flat, prefetches_far,
 };
 use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
@@ -18,6 +18,9 @@ const INTEL_LEAD: isize = 160;
 const LOW_LEAD: isize = 192;
 /// That of a Zen 4. Lines that are asked for so far ahead go only into the L2 cache. Half this lead is up to a sixth slower.
 pub const FAR_LEAD: isize = 256;
+/// That of a Zen 5's shallow sixteen lanes far beyond its L3 cache. They then keep the floor, as lanes that could go much faster than
+/// memory get up to a sixth less from it. If another thread shares the core, the longer step can cost about as much.
+pub const PACED_LEAD: isize = 112;
 
 /// By how many columns eight or sixteen plain `lanes` should ask ahead on this `tile` of a map that is too large for the L2
 /// cache. If they should not, this gives 0.
@@ -48,13 +51,15 @@ fn lead_of_sixteen(tile: &Map, cells: usize, is_flat: bool) -> isize {
     } else if cells <= L3_CELLS && is_near_multiple(stride, 4096, -8..=24) {
         // Deep strips take those rows. From memory, they would have a tenth to a fifth less speed with the shorter lead.
         if crowds_shallow(stride) { 32 } else { 16 }
+    } else if cells > VAST_CELLS {
+        PACED_LEAD
     } else {
         72
     }
 }
 
-/// Whether sixteen lanes should ask for each line twice, if they are flat or take pairs of turns. From memory, a Zen 5 gains up to
-/// a tenth by that. In its caches it would lose as much where rows share sets.
+/// Whether sixteen lanes should ask for each line twice, unless they are deep. From memory, a Zen 5 gains up to a tenth by that, and
+/// more where they keep the floor. In its caches it would lose about as much where rows share sets.
 #[inline(always)]
 pub fn asks_twice(next: Next) -> bool {
     next.cells > L3_CELLS

@@ -14,6 +14,8 @@ pub(super) const L2_BYTES: usize = 1 << 20;
 pub(super) const L2_CELLS: usize = L2_BYTES / size_of::<i32>();
 /// Nor one of more `i32` in the L3 cache, which other programs share.
 pub const L3_CELLS: usize = 5 << 19;
+/// Of a larger one, a Zen 5's L3 cache holds too little to matter.
+pub const VAST_CELLS: usize = 8 * L3_CELLS;
 
 /// Rows this short are read so nearly in order that the hardware prefetches them, at least from the L3 cache. Asking
 /// anyway costs a Zen 5 next to nothing, and gains up to a half if the map is not there.

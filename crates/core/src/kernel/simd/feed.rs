@@ -124,9 +124,10 @@ impl Feed {
             depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
             lags_far: lags_far && can.far[usize::from(is_deep)],
             lags_farther: asks && can.far[1] && plan::lags_farther(map),
-            // The floorless copies of a strip that leads can prefetch in no other way.
+            // The floorless copies of a strip that leads can prefetch in no other way. Without jumps, this is shorter.
             tries_floorless: plan::tries_floorless(map, next.filter(|_| lead == 0))
-                && !(can.lanes == 16 && ahead.is_some()),
+                & !(can.lanes == 16 && ahead.is_some())
+                & (lead != plan::PACED_LEAD),
             lead,
             prefetches: ahead.is_some(),
             prefetches_heads: asks && !lags_far && next.is_some_and(plan::prefetches_heads),

@@ -1,8 +1,8 @@
 //! Asks memory for a strip's own rows, some lines ahead of its loads. `plan::lead` says how far.
 //!
 //! Four turns use up a line of each row, so each turn asks for a quarter of the rows. Where an instruction moves between rows,
-//! a Zen 5 gets less from memory. So a flat strip of sixteen lanes asks for all its rows in one turn, and if `plan::asks_twice`, so
-//! does each pair of turns.
+//! a Zen 5 gets less from memory. So a flat strip of sixteen lanes asks for all its rows at once, and so does a shallow one that
+//! `plan::asks_twice`.
 
 use super::prefetch::rows_from;
 use super::{shape::Shape, vector::Simd};
@@ -76,13 +76,13 @@ impl Near {
         (col as usize / 4) & self.swing
     }
 
-    /// Whether those are always the first two, so that it must ask for the others as well.
+    /// Whether it asks for every row in every two turns. The `half` is then always the first.
     #[inline(always)]
     pub fn asks_twice(&self) -> bool {
         self.swing == 0
     }
 
-    /// Whether a flat strip asks in the turn `col`. It does in one of two if it `asks_twice`, and else in one of four.
+    /// Whether to ask for all rows in the turn `col`. That is one turn in two if it `asks_twice`, and else one in four.
     #[inline(always)]
     pub fn is_due(&self, col: isize) -> bool {
         col as usize & (4 * (self.swing + 1)) == 0

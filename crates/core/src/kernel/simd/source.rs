@@ -170,18 +170,19 @@ impl<S: Simd> Source<S> {
         col: isize,
         lane: usize,
     ) {
-        let origin = self.at::<K>(col);
-        let next = if K::FILLED == ALL { self.steps[1] as usize } else { 0 };
-        let ahead = hidden(lane.wrapping_mul(next).wrapping_add_signed(near.ahead(col)));
+        let (origin, ahead) = (self.at::<K>(col), near.ahead(col));
+        // Evenly spaced rows share their `groups` with the loads. Others share one base, which saves an instruction for each.
+        let base = opaque(origin.wrapping_byte_offset(ahead));
+        let ahead = hidden(lane.wrapping_mul(self.steps[1] as usize).wrapping_add_signed(ahead));
         unrolled!(D, |k: usize| {
             let groups = self.groups(origin, k);
             unrolled!(4, |group: usize| {
-                let row = match K::FILLED {
-                    ALL => groups[group],
+                let line = match K::FILLED {
+                    ALL => groups[group].wrapping_byte_add(ahead),
                     // SAFETY: as promised by the caller, that lane has an offset.
-                    _ => unsafe { Self::by_offset::<K>(origin, self.offsets(k), 4 * group + lane) },
+                    _ => unsafe { Self::by_offset::<K>(base, self.offsets(k), 4 * group + lane) },
                 };
-                Near::ask::<D>(simd, row.wrapping_byte_add(ahead).cast())
+                Near::ask::<D>(simd, line.cast())
             })
         });
     }

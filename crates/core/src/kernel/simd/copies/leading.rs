@@ -54,11 +54,14 @@ impl<S: Simd> Strip<'_, S> {
             turns.lanes.tops = backwards(self.lanes.debts);
         }
         let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
-            match D {
-                1 if near.is_due(col) => unrolled!(4, |lane: usize| ask(col, lane)),
-                2 if near.is_idle() => self.prefetch.tick(simd),
-                2 | 4 if !near.is_idle() => ask(col, hidden(Near::quarter(col))),
-                _ => {}
+            if D == 1 || D == 2 && near.asks_twice() {
+                if near.is_due(col) {
+                    unrolled!(4, |lane: usize| ask(col, lane));
+                }
+            } else if !near.is_idle() {
+                ask(col, hidden(Near::quarter(col)));
+            } else if D == 2 {
+                self.prefetch.tick(simd);
             }
             if D == 1 {
                 (lanes.tops, due) = (due, lanes.tops);
