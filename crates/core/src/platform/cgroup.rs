@@ -124,6 +124,9 @@ mod tests {
         let period = ("cpu/cpu.cfs_period_us", "100000\n");
         assert_eq!(cpus(groups, &[("cpu/cpu.cfs_quota_us", "400000\n"), period]), Some(4));
         assert_eq!(cpus(groups, &[("cpu/cpu.cfs_quota_us", "-1\n"), period]), None);
+        let files = [("cpu/a/cpu.cfs_quota_us", "900"), ("cpu/a/cpu.cfs_period_us", "300")];
+        assert_eq!(cpus("\n4:cpuacct,cpu:/a/b/", &files), Some(3));
+        assert_eq!(cpus("4:cpu:/a", &files[..1]), None);
         assert_eq!(cpus("5:cpuset:/\n", &[("cpu/cpu.cfs_quota_us", "400000\n"), period]), None);
     }
 
