@@ -49,7 +49,7 @@ pub fn clearance(lane: i64) -> i64 {
 /// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
 pub const PANEL_COLS: usize = 3076;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
-pub const LOW_PANEL_COLS: usize = 2672;
+pub const LOW_PANEL_COLS: usize = 2624;
 /// Panels take only maps of fewer columns.
 pub(super) const PANELLED_COLS: usize = 1 << 22;
 /// The widest map for `Packed`, whose edge then fills a page.

@@ -22,31 +22,18 @@ use core::{mem::MaybeUninit, ops::Range};
 /// The debt of the first cell of a map that has this `plan::panel_crew`, with the debt `exit` after its last.
 #[inline(never)]
 pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> Option<Debt> {
-    let (rows, cols) = (map.rows(), map.cols());
+    let cols = map.cols();
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let alone = &mut |room: Scratch| {
         Panel::new(window, 0..cols, exit, room)?.solve(job, map, true, next, &mut [])
     };
-    let (passes, lent_cols) = (Passes { job, map, window, exit, next }, room_cols(scratch.len()));
-    let first = if crew == 1 && cols <= lent_cols {
+    let first = if crew == 1 && cols <= room_cols(scratch.len()) {
         alone(scratch)
     } else if crew == 1 && cols <= PANEL_COLS {
         on_stack::<{ room_len(PANEL_COLS) }>(alone)
-    } else if crew == 1 && cols <= plan::widest_pass([lent_cols, passes.stack_cols()]) {
-        // A single pass has no side to keep, so all the scratch goes to its edge.
-        let side = &mut [MaybeUninit::uninit(); PIECE_ROWS / 2];
-        passes.take(0..cols, scratch, &mut |solve| solve(passes.dead_side(side)))
     } else {
-        let (side, spare) = scratch.split_at_mut_checked(rows.div_ceil(2))?;
-        let (side, lent_cols) = (passes.dead_side(side), room_cols(spare.len() / crew));
-        let tiling = Tiling::of_panels(cols, crew, [lent_cols, passes.stack_cols()]);
-        let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
-            passes.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
-        };
-        // To the passes, which go upwards, the panels are bands of the transposed map.
-        in_passes(&tiling, &mut Area::new(map.transposed()), side, spare, &pass).ok()?;
-        Some(as_lanes(side)[rows % 2])
+        Passes { job, map, window, exit, next }.take_all(crew, scratch)
     };
     first.map(|lane| window.debt(lane))
 }
@@ -67,6 +54,26 @@ struct Passes<'a> {
 }
 
 impl Passes<'_> {
+    /// Gives the lane of the map's first cell. Its frame is apart, as the widest lone panel needs that stack.
+    #[inline(never)]
+    fn take_all(&self, crew: usize, scratch: Scratch) -> Option<i32> {
+        let (rows, cols) = (self.map.rows(), self.map.cols());
+        if crew == 1 && cols <= plan::widest_pass([room_cols(scratch.len()), self.stack_cols()]) {
+            // A single pass has no side to keep, so all the scratch goes to its edge.
+            let side = &mut [MaybeUninit::uninit(); PIECE_ROWS / 2];
+            return self.take(0..cols, scratch, &mut |solve| solve(self.dead_side(side)));
+        }
+        let (side, spare) = scratch.split_at_mut_checked(rows.div_ceil(2))?;
+        let (side, lent_cols) = (self.dead_side(side), room_cols(spare.len() / crew));
+        let tiling = Tiling::of_panels(cols, crew, [lent_cols, self.stack_cols()]);
+        let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
+            self.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
+        };
+        // To the passes, which go upwards, the panels are bands of the transposed map.
+        in_passes(&tiling, &mut Area::new(self.map.transposed()), side, spare, &pass).ok()?;
+        Some(as_lanes(side)[rows % 2])
+    }
+
     /// The columns whose edge the stack holds.
     #[inline(always)]
     fn stack_cols(&self) -> usize {

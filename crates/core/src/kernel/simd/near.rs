@@ -7,7 +7,7 @@
 use super::prefetch::rows_from;
 use super::{shape::Shape, vector::Simd};
 use crate::hints::{inlined, prefetch, unrolled};
-use crate::{kernel::tile::Next, map::Map, plan};
+use crate::{map::Map, plan};
 use core::hint::select_unpredictable;
 
 /// Towards the end of a strip, it asks for the start of the next.
@@ -33,21 +33,22 @@ impl Near {
 
     /// For the strip above the row `end` of `tile`, with a `lead` of so many columns. After the tile comes `next`.
     #[inline(never)]
-    pub fn new(tile: &Map, end: usize, shape: Shape, next: Next, lead: isize) -> Self {
+    pub fn new(tile: &Map, end: usize, shape: Shape, next: &Map, lead: isize) -> Self {
         let (map, bottom) = match end - shape.rows {
-            0 => (next.map, next.map.rows()),
+            0 => (next, next.rows()),
             // The rows of a low top strip are not all that is asked for. The others should be the map's too.
             top => (tile, top.max(shape.rows)),
         };
         let (this, then) = (tile.layout().at(end - 1, 0), map.layout().at(bottom - 1, map.cols()));
         let wraps_at = shape.last() + lead;
         let beyond = then.addr().wrapping_sub(this.addr()).wrapping_add_signed(-4 * wraps_at);
-        Self {
-            within: -4 * lead,
-            beyond: beyond as isize,
-            wraps_at,
-            swing: if plan::asks_twice(next) { 0 } else { 2 },
-        }
+        Self { within: -4 * lead, beyond: beyond as isize, wraps_at, ..Self::IDLE }
+    }
+
+    /// For sixteen lanes, if `plan::asks_twice`.
+    #[inline(always)]
+    pub fn ask_twice(&mut self) {
+        self.swing = 0;
     }
 
     #[inline(always)]

@@ -113,7 +113,10 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 _ => shape.unmasked(keeps_left || !feed.has_ramps),
             };
             if let Some(then) = then {
-                strip.near = Near::new(&map, end, shape, then, feed.lead);
+                strip.near = Near::new(&map, end, shape, then.map, feed.lead);
+                if Strip::<S>::LEADS && plan::asks_twice(then) {
+                    strip.near.ask_twice();
+                }
             } else if let Some(next) = next {
                 // There is a tick for each turn, and for each row that is staged.
                 let staged = match in_place.is_empty() {
