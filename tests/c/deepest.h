@@ -3,6 +3,9 @@
 
 enum { PROMISED_STACK = 26 << 10, PAINT = 0xA5 };
 
+/* The measurement includes these functions' own frames. Inlined, they would add up. */
+#define APART static __attribute__((noinline))
+
 /* The back end for the calls below. On some CPUs, AUTO leaves the widest vectors out of some. */
 static uint32_t chosen_backend = DUNGEON_BACKEND_AUTO;
 
@@ -14,7 +17,7 @@ static dungeon_options options_with(uint32_t flags, uint32_t threads) {
 
 /* Threads share only so many plain cells: in panels, or in tiles once 32 bits are not enough. The
  * low map has its scratch on the stack. */
-static void shared_plain_calls(void) {
+APART void shared_plain_calls(void) {
   enum { LEN = 2900 * 2900 };
   int32_t *cells = malloc(LEN * sizeof *cells);
   dungeon_options options = options_with(0, 2);
@@ -31,7 +34,7 @@ static void shared_plain_calls(void) {
 }
 
 /* Column-major tiles, staged and strided cells, the table, batches, threads, panels and routes. */
-static void *every_call(void *unused) {
+APART void *every_call(void *unused) {
   static const size_t shapes[][3] = {{2100, 2100, 4}, {60, 60, 8},    {3, 300000, 1}, {600, 300, 2},
                                      {100, 4000, 4},  {300, 1000, 4}, {200, 800, 4},  {45, 45, 2},
                                      {400, 128, 1},   {400, 256, 8},  {60, 60, 4}};
@@ -54,7 +57,7 @@ static void *every_call(void *unused) {
 }
 
 /* Cells of -16843010 among walls take 64-bit lanes, whose frames are the largest. */
-static void wide_calls(size_t rows, size_t cols, size_t count) {
+APART void wide_calls(size_t rows, size_t cols, size_t count) {
   workload w = new_workload(count * rows, cols, 4);
   memset((void *)w.map.cells, 0xFE, 4 * count * rows * cols);
   w.map.rows = rows;
@@ -69,7 +72,7 @@ static void wide_calls(size_t rows, size_t cols, size_t count) {
 
 /* Frames add up where scratch is on the stack, threads share a batch or its one map, and cells are
  * read in place, staged, or too large for 32 bits. These are all such combinations. */
-static void stacked_calls(size_t rows, size_t cols, size_t count) {
+APART void stacked_calls(size_t rows, size_t cols, size_t count) {
   workload w = new_workload(count * rows, cols, 8);
   dungeon_options options = options_with(0, 2);
   size_t len = count * rows * cols;
@@ -89,7 +92,7 @@ static void stacked_calls(size_t rows, size_t cols, size_t count) {
 }
 
 /* Potions and walls take the shortcut, by its corridor. */
-static void settled_call(size_t side) {
+APART void settled_call(size_t side) {
   workload w = new_workload(side, side, 2);
   int16_t *cells = (int16_t *)w.map.cells;
   for (size_t i = 1; i < side * side; i++) cells[i] = i % 29 == 7 ? INT16_MIN : 5;
@@ -104,5 +107,8 @@ static void *mark_and_call(void *mark) {
   wide_calls(2100, 2100, 1), wide_calls(250, 1100, 8), wide_calls(1100, 250, 8);
   wide_calls(100, 32, 1), wide_calls(30, 30, 3000), settled_call(1600);
   stacked_calls(256, 16400, 1), stacked_calls(175, 6000, 2), stacked_calls(175, 3000, 4);
+  /* Any CPU with AVX-512 gives maps that its L2 cache holds to sixteen lanes in panels, and these
+   * have a top strip for eight. */
+  stacked_calls(80, 3000, 9), stacked_calls(48, 5400, 9);
   return every_call(NULL);
 }
