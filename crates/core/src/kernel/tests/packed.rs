@@ -78,7 +78,7 @@ fn an_alarm_in_any_panel_ends_the_attempt() {
 fn low_maps_are_exact_whichever_kernel_takes_them() {
     let long = [8, 9, 15, 16]
         .into_iter()
-        .flat_map(|rows| [501, 640, 641, 1029, 4100].map(|cols| (rows, cols)));
+        .flat_map(|rows| [500, 501, 640, 641, 1029, 4100].map(|cols| (rows, cols)));
     let short = [16, 17, 32, 33, 48].into_iter();
     let short = short.flat_map(|rows| [144, 145, 199, 200, 640].map(|cols| (rows, cols)));
     let large = [0, 1].map(|more| (13, plan::L3_CELLS / 13 + more));
