@@ -111,7 +111,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
     /// of their first column. Four rows must be at least four cells long.
     ///
     /// # Safety
-    /// The edge has a value for each column, or one if its stride is 0, initialised if it is read.
+    /// So many rows are left. The edge has a value for each column, or one if its stride is 0, initialised if it is read.
     #[inline(always)]
     pub unsafe fn pass<S: Step, const N: usize>(
         &mut self,
@@ -119,7 +119,7 @@ impl<T: Cell, O: Output> Rows<'_, T, O> {
         edge: Edge,
         side: &mut [Debt; N],
     ) -> Result {
-        assert!(N <= self.left);
+        debug_assert!(N <= self.left);
         // With an output too, a long step has no registers to spare on x86-64, and gains little by trailing.
         let is_crowded = cfg!(target_arch = "x86_64") && S::IS_LONG && size_of::<O::Value>() > 0;
         let stagger = if is_crowded { Stagger::ABREAST } else { Stagger::<N>::USUAL };

@@ -102,8 +102,8 @@ fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
     let is_kept = rows.left() > 4;
     assert!(!is_kept || rows.cols() <= edge.len());
     let start = edge.as_mut_ptr().cast();
-    // SAFETY: the first pass fills the edge if it is long enough and will be read,
-    // and else only its first value.
+    // SAFETY: a map has a row, and the first pass leaves a multiple of four. It fills the edge if that is long enough and
+    // will be read, and else only its first value.
     unsafe {
         let first = Edge { start, is_read: false, stride: is_kept.into() };
         match rows.left() % 4 {
@@ -145,7 +145,7 @@ fn passes<T: Cell, S: Step, O: Output>(
     let grouped = if edge.len() < SCALAR_ROWS { 0 } else { side.len() / SCALAR_ROWS * SCALAR_ROWS };
     let (rest, groups) = side.split_at_mut(side.len() - grouped);
     let (edge, groups) = (Edge::whole(edge.as_mut_ptr()), groups.as_chunks_mut::<SCALAR_ROWS>().0);
-    // SAFETY: the edge is as long as a row.
+    // SAFETY: the edge is as long as a row, and each row has a debt of the side.
     unsafe {
         for debts in groups.iter_mut().rev() {
             rows.pass(step, edge, debts)?;
