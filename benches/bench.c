@@ -317,7 +317,10 @@ int main(int argc, char **argv) {
   static const struct {
     const char *name;
     void (*print)(void);
-  } tables[] = {{"races", print_races}, {"bands", print_bands}, {"shortcut", print_shortcut}};
+  } tables[] = {{"races", print_races},
+                {"bands", print_bands},
+                {"shortcut", print_shortcut},
+                {"blocked", print_blocked}};
   for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
     int is_alone = strcmp(word, tables[i].name) == 0;
     if (!csv && (!*word || is_alone)) tables[i].print();

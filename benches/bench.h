@@ -16,6 +16,9 @@ void set_cell(void *cells, size_t cell_size, size_t index, int32_t value);
 /* Prints every call's speed against its own loop, on every shape. */
 void print_races(void);
 
+/* The same for the calls with walls, where so many are walls that most maps have no route. */
+void print_blocked(void);
+
 /* The same for the band calls. */
 void print_bands(void);
 

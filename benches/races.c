@@ -74,22 +74,28 @@ static uint64_t by_library(const race *r, puzzle p, size_t count) {
   return sum;
 }
 
-/* Cells are uniform in -125..25. One in 33 is a wall, unless that would close every small map. */
-static void *make_cells(const race *r, size_t len, int has_walls) {
+/* FEW are one cell in 33. They spare the last row and column, as they would else block every long
+ * map, and the library would stop early. MANY are one in three, and lie anywhere. */
+enum walls { NONE, FEW, MANY };
+
+/* Cells are uniform in -125..25. */
+static void *make_cells(const race *r, size_t len, size_t rows, size_t cols, enum walls walls) {
   void *cells = allocate(len * r->cell_size);
   uint64_t state = 1;
   for (size_t i = 0; i < len; i++) {
     int32_t cell = uniform(&state, -125, 25) * r->scale;
-    if (has_walls && uniform(&state, 1, 33) == 1) cell = r->cell_size == 1 ? INT8_MIN : INT32_MIN;
+    int is_wall = walls != NONE && uniform(&state, 1, walls == FEW ? 33 : 3) == 1;
+    if (is_wall && (walls == MANY || (i % cols != cols - 1 && i / cols % rows != rows - 1)))
+      cell = r->cell_size == 1 ? INT8_MIN : INT32_MIN;
     set_cell(cells, r->cell_size, i, cell);
   }
   return cells;
 }
 
 /* The loop's time over the library's. */
-static double ratio(const race *r, size_t rows, size_t cols) {
+static double ratio(const race *r, size_t rows, size_t cols, enum walls walls) {
   size_t count = 1 + 16384 / (rows * cols), len = count * rows * cols, repeats = 1 + 200000 / len;
-  void *cells = make_cells(r, len, r->has_walls && rows >= 8 && cols >= 8);
+  void *cells = make_cells(r, len, rows, cols, walls);
   size_t values = r->call == TABLE || r->call == ROUTE ? len : cols + count;
   puzzle p = {cells, rows, cols, 0, allocate(8 * values), allocate(rows + cols)};
   if (r->has_cap) p.max_hp = 60 * (int64_t)(rows + cols);
@@ -118,11 +124,27 @@ void print_races(void) {
   for (int s = 0; s < SHAPES; s++) {
     printf("\n%7zu x %-7zu", shapes[s][0], shapes[s][1]);
     for (int r = 0; r < RACES; r++) {
-      double figure = ratio(&races[r], shapes[s][0], shapes[s][1]);
+      size_t rows = shapes[s][0], cols = shapes[s][1];
+      int has_walls = races[r].has_walls && rows >= 8 && cols >= 8;
+      double figure = ratio(&races[r], rows, cols, has_walls ? FEW : NONE);
       logs += log(figure);
       printf("%7.2f", figure);
       fflush(stdout);
     }
   }
   printf("\ngeometric mean: %.2f\n", exp(logs / (RACES * SHAPES)));
+}
+
+void print_blocked(void) {
+  static const size_t sides[][2] = {{12, 12}, {32, 32},  {100, 100},   {1000, 1000}, {1, 50},
+                                    {1, 150}, {5, 4000}, {10, 100000}, {100000, 10}, {1, 100000}};
+  printf("%-17s", "many walls");
+  for (int r = 0; r < RACES; r++)
+    if (races[r].has_walls) printf("%9s", races[r].name);
+  for (size_t s = 0; s < sizeof sides / sizeof *sides; s++) {
+    printf("\n%7zu x %-7zu", sides[s][0], sides[s][1]);
+    for (int r = 0; r < RACES; r++)
+      if (races[r].has_walls) printf("%9.2f", ratio(&races[r], sides[s][0], sides[s][1], MANY));
+  }
+  printf("\n");
 }

@@ -43,7 +43,7 @@ static void generate(const kind *k, int32_t *cells, size_t side, uint64_t *state
   if (k->trick == RUINOUS_EXIT) cells[side * side - 1] = RUIN;
 }
 
-/* A band is never cut short, so it shows what a map takes if it is read whole. */
+/* A band takes no shortcut, so it shows what a map takes if it is read whole. */
 enum { LOOP, SOLVE, BAND, CONTENDERS };
 
 /* On some CPUs vector code starts slowly after a scalar loop, so neither call always follows it. */

@@ -5,6 +5,7 @@
 
 mod batches;
 mod boundaries;
+mod dead_ends;
 mod grid;
 mod oracle;
 mod properties;

@@ -1,6 +1,6 @@
 //! A part of the map, paired with the same part of the table if one is being filled.
 
-use crate::{layout::Layout, map::Map, workspace::Scratch};
+use crate::{cell, layout::Layout, map::Map, workspace::Scratch};
 use core::{marker::PhantomData, ops::Range};
 
 /// Like a `&mut` slice, an area is the only way to its part of the table.
@@ -37,6 +37,12 @@ impl<'a> Area<'a> {
     #[inline(always)]
     pub fn has_table(&self) -> bool {
         self.table.is_some()
+    }
+
+    /// Whether its dead cells need not be read. A table has a value for each.
+    #[inline(always)]
+    pub fn may_go_unread(&self) -> bool {
+        !self.has_table() && cell::may_go_unread(self.map.cell_size())
     }
 
     /// Where the `i64` of each cell may be written, for as long as `self` is not used otherwise.

@@ -61,3 +61,9 @@ macro_rules! with_cell_type {
     };
 }
 pub(crate) use with_cell_type;
+
+/// Whether a call may skip cells of this `size` that cannot change its answer. One of 8 bytes may be out of range, which is a fault.
+#[inline(always)]
+pub const fn may_go_unread(size: usize) -> bool {
+    size < 8
+}

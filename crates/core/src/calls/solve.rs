@@ -152,7 +152,7 @@ fn or_else(found: Option<Debt>, others: impl FnOnce(bool) -> Result<Debt>) -> Re
     found.filter(|debt| debt.is_alive()).map_or_else(|| others(found.is_some()), Ok)
 }
 
-/// The debt of the top-left cell, if `exit` is that after the last one. It reads every cell.
+/// The debt of the top-left cell, if `exit` is that after the last one. It tries no shortcut.
 #[inline(always)]
 pub fn debt(job: &Job, area: &mut Area, exit: Debt, workspace: Option<Scratch>) -> Result<Debt> {
     if LEAN {

@@ -77,6 +77,15 @@ impl<'a, T: Cell> Rows<'a, T, Nothing> {
     pub fn new(map: &Map<'a>) -> Self {
         Self::with(map, map.layout())
     }
+
+    /// Keeps at most so many of the last `cols`, and gives the others, if there are any.
+    #[inline(always)]
+    pub fn keep_last(&mut self, cols: usize) -> Option<Self> {
+        (cols < self.cols).then_some(())?;
+        let rest = Self { cols: self.cols - cols, cells: self.cells.starting_at(0, cols), ..*self };
+        self.cols = cols;
+        Some(rest)
+    }
 }
 
 impl<T: Cell, O: Output> Rows<'_, T, O> {

@@ -6,11 +6,11 @@
 use super::narrow;
 use super::pass::{Edge, Nothing, Output, Rows};
 use super::step::{Live, Plain, Ruled, Step, Walled};
-use crate::cell::{Cell, with_cell_type};
+use crate::cell::{Cell, may_go_unread, with_cell_type};
 use crate::error::{Error, Result, ensure};
-use crate::map::Map;
 use crate::plan::{self, SCALAR_ROWS};
 use crate::rules::{Debt, Goal, Rules};
+use crate::{hints::seldom, map::Map};
 use core::mem::MaybeUninit;
 
 /// Calls the copy of `$function` for the map's type of cell and the fewest rules that will do, with the
@@ -93,30 +93,53 @@ pub fn thin(rules: Rules, map: &Map) -> Result<Debt> {
     }
 }
 
-/// The first pass has nothing below it, and none has anything beside it, so nothing is filled in.
+/// The first pass has nothing below it, and none has anything beside it, so nothing is filled in. It gives up at a dead column or
+/// row. It looks for those between passes, as a test within their loop would cost that its registers.
 #[inline(never)]
 fn alone<T: Cell, S: Step>(step: S, map: &Map, exit: Debt) -> Result<Debt> {
     let mut rows = Rows::<T, Nothing>::new(map);
     rows.transpose_if(plan::transposes_scalar_whole(map));
     let mut edge = [MaybeUninit::<Debt>::uninit(); plan::SCALAR_SIDE];
-    let is_kept = rows.left() > 4;
+    let (is_kept, may_stop) = (rows.left() > 4, S::KILLS && may_go_unread(size_of::<T>()));
+    let is_dead = |debt: Debt| !S::result(debt).is_alive();
     assert!(!is_kept || rows.cols() <= edge.len());
-    let start = edge.as_mut_ptr().cast();
-    // SAFETY: a map has a row, and the first pass leaves a multiple of four. It fills the edge if that is long enough and
-    // will be read, and else only its first value.
+    let (start, mut side) = (edge.as_mut_ptr().cast(), [S::OUTSIDE, S::OUTSIDE, S::OUTSIDE, exit]);
+    // SAFETY: a map has a row, and the first pass leaves a multiple of four. It fills the edge for the columns that are then
+    // left, if that is long enough and will be read, and else only its first value.
     unsafe {
         let first = Edge { start, is_read: false, stride: is_kept.into() };
-        match rows.left() % 4 {
-            1 => rows.pass(step, first, &mut [exit]),
-            2 => rows.pass(step, first, &mut [S::OUTSIDE, exit]),
-            3 => rows.pass(step, first, &mut [S::OUTSIDE, S::OUTSIDE, exit]),
-            _ => rows.pass(step, first, &mut [S::OUTSIDE, S::OUTSIDE, S::OUTSIDE, exit]),
-        }?;
+        loop {
+            let stretch = if may_stop { plan::scalar_stretch(rows.cols()) } else { rows.cols() };
+            let rest = rows.keep_last(stretch);
+            match rows.left() % 4 {
+                1 => rows.pass::<S, 1>(step, first, lowest(&mut side)),
+                2 => rows.pass::<S, 2>(step, first, lowest(&mut side)),
+                3 => rows.pass::<S, 3>(step, first, lowest(&mut side)),
+                _ => rows.pass(step, first, &mut side),
+            }?;
+            let Some(rest) = rest else { break };
+            seldom();
+            if is_dead(side.into_iter().fold(S::OUTSIDE, S::lesser)) {
+                return Ok(Debt::DEAD);
+            }
+            rows = rest;
+        }
         while rows.left() > 0 {
             rows.pass(step, Edge::whole(start), &mut [S::OUTSIDE; 4])?;
+            if may_stop
+                && plan::ends_scalar_stretch(rows.left())
+                && (0..rows.cols()).all(|col| is_dead(start.add(col).read()))
+            {
+                break;
+            }
         }
         Ok(S::result(start.read()))
     }
+}
+
+#[inline(always)]
+fn lowest<const N: usize>(side: &mut [Debt; 4]) -> &mut [Debt; N] {
+    side.last_chunk_mut().unwrap()
 }
 
 #[inline(never)]

@@ -12,6 +12,8 @@ pub trait Step: Copy {
     const OUTSIDE: Debt = Debt::DEAD;
     /// Whether it tests both for a wall and for the cap.
     const IS_LONG: bool = false;
+    /// Whether it can make a live debt dead.
+    const KILLS: bool = false;
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
@@ -94,6 +96,7 @@ impl<const WHOLE: bool> Walled<WHOLE> {
 
 impl<const WHOLE: bool> Step for Walled<WHOLE> {
     const OUTSIDE: Debt = if WHOLE { Debt::of(7 << 60) } else { Debt::DEAD };
+    const KILLS: bool = true;
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {
@@ -139,6 +142,7 @@ impl<const WHOLE: bool> Ruled<WHOLE> {
 impl<const WHOLE: bool> Step for Ruled<WHOLE> {
     const OUTSIDE: Debt = if WHOLE { Debt::of(i64::MAX - (1 << 31)) } else { Debt::DEAD };
     const IS_LONG: bool = true;
+    const KILLS: bool = true;
 
     #[inline(always)]
     fn lesser(a: Debt, b: Debt) -> Debt {

@@ -1,7 +1,7 @@
 //! The one primitive: a tile turns its bottom and right edges into its top and left edges.
 //!
 //! It tries 32-bit lanes, then 64-bit lanes, then the scalar kernel. An attempt that fails leaves
-//! the edges as they were.
+//! the edges as they were. So does a tile whose edges are all dead, which mostly need not be read.
 
 use super::simd::tile::{Alone, Between};
 use super::{in_table, scalar};
@@ -30,6 +30,15 @@ pub struct Edges<'a> {
     pub sides_matter: bool,
     /// Likewise for `bottom` and the top edge.
     pub ends_matter: bool,
+}
+
+impl Edges<'_> {
+    /// Whether there is no way on from the tile. A live debt is most likely by its corner, so it looks there first.
+    #[inline(always)]
+    fn are_dead(&self) -> bool {
+        let is_dead = |edge: &[Debt]| !edge.iter().rev().any(|debt| debt.is_alive());
+        (!self.sides_matter || is_dead(self.right)) && (!self.ends_matter || is_dead(self.bottom))
+    }
 }
 
 /// The tile after this one, to prefetch.
@@ -63,6 +72,9 @@ pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Re
 /// Gives false if the tile needs 64-bit lanes and is too wide for them.
 #[inline(never)]
 fn at_once(job: &Job, area: &mut Area, next: Option<Next>, edges: &mut Edges) -> Result<bool> {
+    if area.may_go_unread() && edges.are_dead() {
+        return Ok(true);
+    }
     let (rules, cols) = (job.rules, area.map().cols());
     let narrow = plan::narrow_width(job, area, false);
     let mut attempt =

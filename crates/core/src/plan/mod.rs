@@ -81,6 +81,22 @@ pub const HALVED_LINE: usize = 6;
 /// The longest edge that the scalar kernel keeps for a whole map.
 pub const SCALAR_SIDE: usize = 64;
 
+/// Under rules, it looks whether all is dead after each stretch of a whole map's long side. That costs a Zen 5 up to 3%.
+const SCALAR_STRETCH: usize = 64;
+
+/// How many of these `cols` it takes before it looks. The rest are never too few for a pass, and rows with an edge are never cut.
+#[inline(always)]
+pub fn scalar_stretch(cols: usize) -> usize {
+    const { assert!(SCALAR_STRETCH >= SCALAR_SIDE) };
+    if cols < SCALAR_STRETCH + SCALAR_ROWS { cols } else { SCALAR_STRETCH }
+}
+
+/// Whether it looks when so many `rows` are left. With none left, that would be in vain.
+#[inline(always)]
+pub fn ends_scalar_stretch(rows: usize) -> bool {
+    rows % SCALAR_STRETCH == SCALAR_STRETCH / 2
+}
+
 /// Below so many cells, staging and ramps take longer than the scalar kernel.
 const FEWEST_LANE_CELLS: usize = 200;
 /// The same for 64-bit lanes.

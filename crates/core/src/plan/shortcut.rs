@@ -1,7 +1,7 @@
 //! When to try the shortcut, and when to give it up.
 
 use crate::rules::{Debt, Rules};
-use crate::{cell::with_cell_type, map::Map};
+use crate::{cell::may_go_unread, cell::with_cell_type, map::Map};
 
 /// On a smaller map, even giving up at once would cost a twentieth of the kernel's time.
 #[inline(always)]
@@ -14,7 +14,7 @@ pub fn is_large_for_shortcut(rows: usize, cols: usize) -> bool {
 #[inline(always)]
 pub fn tries_shortcut(map: &Map, rules: Rules) -> bool {
     is_large_for_shortcut(map.rows(), map.cols())
-        && (map.cell_size() < 8 || !rules.walls && map.as_run::<i64>().is_some())
+        && (may_go_unread(map.cell_size()) || !rules.walls && map.as_run::<i64>().is_some())
 }
 
 /// This corner settles nine in ten maps of the puzzle's own cells.

@@ -6,7 +6,7 @@ use super::strip::Ends;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::hints::{in_steps, inlined, opaque, unrolled};
-use crate::workspace::fill;
+use crate::{area::Area, workspace::fill};
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 /// An edge has at least so much spare room at each end: whole vectors, for a turn and any ramp but the longest.
@@ -72,6 +72,16 @@ impl<'a, L: Lane> Edge<'a, L> {
     pub fn lanes(&mut self) -> &mut [L] {
         // SAFETY: these lanes are initialised, and the room is ours.
         unsafe { core::slice::from_raw_parts_mut(self.start, self.cols) }
+    }
+
+    /// Whether it is all dead, and the rest of `area` need not be read for that. Its `first` lane mostly shows that it is not.
+    #[inline(always)]
+    pub fn closes(&mut self, area: &Area, window: &Window<L>, first: L) -> bool {
+        #[inline(never)]
+        fn all<L: Lane>(lanes: &[L], area: &Area, top: L) -> bool {
+            area.may_go_unread() && lanes.iter().all(|&lane| lane > top)
+        }
+        first > window.top() && all(self.lanes(), area, window.top())
     }
 
     /// # Safety

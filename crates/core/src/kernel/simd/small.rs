@@ -191,7 +191,7 @@ pub fn solve<S: Simd>(
                 };
                 record(simd, window, area, rows.clone(), trace, &columns, stores);
             }
-            if rows.start == 0 {
+            if rows.start == 0 || edge.closes(area, window, first) {
                 return Some(window.debt(first));
             }
             (end, beside) = (rows.start, window.dead());

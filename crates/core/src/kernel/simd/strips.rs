@@ -170,7 +170,7 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
             }
 
             let first = strip.finish(simd, side)?;
-            if rows.start == 0 {
+            if rows.start == 0 || side.is_empty() && edge.closes(area, window, first) {
                 return Some(first);
             }
             end = rows.start;
