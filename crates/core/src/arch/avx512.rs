@@ -149,6 +149,35 @@ unsafe impl Simd for Avx512 {
         }
     }
 
+    // A Zen 5 gets up to a fifth less from memory if these prefetches lie 8 bytes apart, as the compiler would mostly have
+    // them. The choice of registers and the idle prefix make that 9.
+    #[cfg(all(target_arch = "x86_64", target_pointer_width = "64"))]
+    #[inline(always)]
+    unsafe fn prefetch_each<const STEP: usize, const FAR: bool>(
+        self,
+        base: *const i32,
+        offsets: *const i32,
+    ) {
+        // SAFETY: it reads only those offsets, as the caller allows. A prefetch never faults.
+        unsafe {
+            core::arch::asm!(
+                ".irp lane, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15",
+                r".if \lane % {step} == 0",
+                r"{{disp8}} movsxd {offset}, dword ptr [{offsets} + 4 * \lane]",
+                ".byte 0x3E",
+                "prefetcht{level} [{base} + 4 * {offset}]",
+                ".endif",
+                ".endr",
+                offset = out(reg_abcd) _,
+                offsets = in(reg) offsets,
+                base = in(reg_abcd) base,
+                step = const STEP,
+                level = const FAR as u8,
+                options(readonly, nostack, preserves_flags),
+            )
+        }
+    }
+
     #[inline(always)]
     fn bits(self, mask: __mmask16) -> u32 {
         mask.into()

@@ -122,4 +122,23 @@ impl Near {
     pub fn ask<const D: usize>(simd: impl Simd, line: *const u8) {
         if D == 2 { prefetch(line) } else { simd.prefetch_far(line) }
     }
+
+    /// `ask` for every `STEP`th of sixteen `offsets` from `base`.
+    ///
+    /// # Safety
+    /// Those `offsets` can be read.
+    #[inline(always)]
+    pub unsafe fn ask_each<S: Simd, const D: usize, const STEP: usize>(
+        simd: S,
+        base: *const i32,
+        offsets: *const S::Lane,
+    ) {
+        // SAFETY: as promised by the caller.
+        unsafe {
+            match D {
+                2 => simd.prefetch_each::<STEP, false>(base, offsets),
+                _ => simd.prefetch_each::<STEP, true>(base, offsets),
+            }
+        }
+    }
 }

@@ -157,13 +157,13 @@ impl<S: Simd> Source<S> {
         near.ask_rows::<D>(simd, self.origin.wrapping_offset(col), self.steps[0], rows, col);
     }
 
-    /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every fourth lane from `lane` on. Spare
+    /// In the turn `col` of a strip of this depth, lets `near` ask for the rows of every `STEP`th lane from `lane` on. Spare
     /// lanes ask for the top row. Rows above it would take memory's time, which costs a low map up to two fifths of its speed.
     ///
     /// # Safety
-    /// This serves the step at that depth. There are sixteen lanes, and `lane` is below 4.
+    /// This serves the step at that depth. There are sixteen lanes, and `lane` is below the `STEP`, which is 1 or 4.
     #[inline(always)]
-    pub unsafe fn ask<K: Step, const D: usize>(
+    pub unsafe fn ask<K: Step, const D: usize, const STEP: usize>(
         &self,
         simd: S,
         near: &Near,
@@ -172,17 +172,21 @@ impl<S: Simd> Source<S> {
     ) {
         let (origin, ahead) = (self.at::<K>(col), near.ahead(col));
         // Evenly spaced rows share their `groups` with the loads. Others share one base, which saves an instruction for each.
-        let base = opaque(origin.wrapping_byte_offset(ahead));
-        let ahead = hidden(lane.wrapping_mul(self.steps[1] as usize).wrapping_add_signed(ahead));
-        unrolled!(D, |k: usize| {
-            let groups = self.groups(origin, k);
-            unrolled!(4, |group: usize| {
-                let line = match K::FILLED {
-                    ALL => groups[group].wrapping_byte_add(ahead),
-                    // SAFETY: as promised by the caller, that lane has an offset.
-                    _ => unsafe { Self::by_offset::<K>(base, self.offsets(k), 4 * group + lane) },
-                };
-                Near::ask::<D>(simd, line.cast())
+        if K::FILLED != ALL {
+            let base = origin.wrapping_byte_offset(ahead);
+            // SAFETY: as promised by the caller, those lanes have offsets.
+            return unrolled!(D, |k: usize| unsafe {
+                Near::ask_each::<S, D, STEP>(simd, base, self.offsets(k).add(lane))
+            });
+        }
+        unrolled!(4 / STEP, |more: usize| {
+            let across = (lane + more).wrapping_mul(self.steps[1] as usize);
+            let ahead = hidden(across.wrapping_add_signed(ahead));
+            unrolled!(D, |k: usize| {
+                let groups = self.groups(origin, k);
+                unrolled!(4, |group: usize| {
+                    Near::ask::<D>(simd, groups[group].wrapping_byte_add(ahead).cast())
+                })
             })
         });
     }

@@ -39,7 +39,7 @@ pub type Quad<S> = [<S as Simd>::Lane; 4];
 /// # Safety
 /// `V` consists of `LANES` values of `Lane`, in order, and is aligned to at most 64 bytes. `LANES` is
 /// 4, 8 or 16. Of the provided methods, only `only`, `except`, `max_or_raise`, `max_unsigned`,
-/// `select_by_sign`, `shift_in_low`, `shift_in_four`, `shift_in_quads`, the gathers, `scatter`, `prefetch_far` and
+/// `select_by_sign`, `shift_in_low`, `shift_in_four`, `shift_in_quads`, the gathers, `scatter`, the prefetches and
 /// the two for streams are replaced.
 pub unsafe trait Simd: Copy {
     const LANES: usize;
@@ -96,6 +96,25 @@ pub unsafe trait Simd: Copy {
     #[inline(always)]
     fn prefetch_far(self, address: *const u8) {
         crate::hints::prefetch(address);
+    }
+
+    /// Asks for the cells that every `STEP`th of sixteen `offsets` from `base` leads to, as `prefetch_far` does if they are
+    /// `FAR`, and else as `hints::prefetch`.
+    ///
+    /// # Safety
+    /// Those `offsets` can be read.
+    #[inline(always)]
+    unsafe fn prefetch_each<const STEP: usize, const FAR: bool>(
+        self,
+        base: *const i32,
+        offsets: *const Self::Lane,
+    ) {
+        for lane in (0..16).step_by(STEP) {
+            // SAFETY: as promised by the caller.
+            let offset: i64 = unsafe { offsets.add(lane).read() }.into();
+            let cell = base.wrapping_offset(offset as isize);
+            if FAR { self.prefetch_far(cell.cast()) } else { crate::hints::prefetch(cell) }
+        }
     }
 
     /// `shift_in`, but lane 4 may get `spare` and not lane 3, if that is faster.

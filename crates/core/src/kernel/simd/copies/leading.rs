@@ -36,7 +36,7 @@ impl<S: Simd> Strip<'_, S> {
         let source = if K::FILLED == ALL { &even } else { &self.source };
         let ask = inlined!(|col: isize, lane: usize| {
             // SAFETY: the source serves the turns, as the caller promises. Each use below gives one of the first four lanes.
-            unsafe { source.ask::<K, D>(simd, &near, col, lane) }
+            unsafe { source.ask::<K, D, 4>(simd, &near, col, lane) }
         });
         if const { Self::has_pairs::<K>(D) } {
             let before = inlined!(|col: isize, taken: usize| {
@@ -56,7 +56,8 @@ impl<S: Simd> Strip<'_, S> {
         let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
             if D == 1 || D == 2 && near.asks_twice() {
                 if near.is_due(col) {
-                    unrolled!(4, |lane: usize| ask(col, lane));
+                    // SAFETY: as for `ask`.
+                    unsafe { source.ask::<K, D, 1>(simd, &near, col, 0) };
                 }
             } else if !near.is_idle() {
                 ask(col, hidden(Near::quarter(col)));
