@@ -40,7 +40,7 @@
  *           dungeon_reach and the two band calls need none. A call uses at most 26 KiB of stack.
  * Time      depends on the cells, and not only on their number. Where good routes gain HP,
  *           dungeon_min_hp, dungeon_solve and batches can often prove the answer from a few cells,
- *           and do not read the rest.
+ *           and do not read the rest. A call may also stop where no route is left open.
  * No heap.  Bare metal, and WebAssembly without Emscripten, have no heap and no threads. Without a
  *           workspace a call returns DUNGEON_ERR_OUT_OF_MEMORY once scratch outgrows the stack.
  *           That is beyond a short side of 64 on bare metal, and of 256 in WebAssembly. A route runs
