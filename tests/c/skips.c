@@ -51,8 +51,8 @@ static void try_map(uint32_t one_wall_in, int64_t max_hp) {
   CHECK(munmap(cells, 4 * len) == 0);
 }
 
-/* The last rows are blocked, and the upper half is taken away, but for the top row. With `is_turned`,
- * the library sees those rows as columns. */
+/* The last rows are blocked, and the upper half is taken away, but for the top row. With
+ * `is_turned`, the library sees those rows as columns. */
 static void try_dead_end(size_t rows, size_t cols, int32_t block, int64_t max_hp, int is_turned) {
   const size_t len = rows * cols, page = (size_t)sysconf(_SC_PAGESIZE);
   int32_t *cells = mmap(NULL, 4 * len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
