@@ -35,7 +35,7 @@ $(T)/c++11-%$(EXE): $(PROGRAM)
 $(T)/frozen-%$(EXE): $(PROGRAM)
 	$(subst -Iinclude,-Itests/abi,$(COMPILE_C)) $(call link_for,$*)
 
-$(T)/trials$(EXE) $(T)/guard_pages $(T)/skips: $(ORACLE)
+$(T)/trials$(EXE) $(T)/guard_pages $(T)/skips $(T)/huge: $(ORACLE)
 $(T)/hosts $(T)/faults: tests/c/workload.h
 $(T)/hosts: tests/c/deepest.h
 $(T)/faults: LDFLAGS += -Wl,--wrap=malloc,--wrap=free,--wrap=pthread_create,--wrap=pthread_join,--wrap=open

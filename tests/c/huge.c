@@ -5,8 +5,12 @@
 #include <sys/mman.h>
 
 #include "check.h"
+#include "oracle.h"
 
 enum { SIDE = 65600 };
+
+/* oracle.c wants it, for trials. */
+void *room(size_t bytes, size_t alignment) { return aligned_alloc(alignment, bytes); }
 
 /* Cell (i, j) is line[i + j], so every route meets the same values in the same order. */
 static void overlapping_view(const dungeon_options *options) {
@@ -38,41 +42,31 @@ static void memory_map(const dungeon_options *options) {
   CHECK(dungeon_solve(&map, options, &hp) == DUNGEON_OK && hp == 38);
 }
 
-static int64_t rolling_row(const int32_t *cells, size_t rows, size_t cols) {
-  int64_t *row = malloc(cols * sizeof *row), need = 0;
-  CHECK(row);
-  for (size_t j = 0; j < cols; j++) row[j] = j + 1 < cols ? INT32_MAX : 1;
-  for (size_t i = rows; i-- > 0;) {
-    need = INT32_MAX;
-    for (size_t j = cols; j-- > 0;) {
-      need = (row[j] < need ? row[j] : need) - cells[i * cols + j];
-      row[j] = need = need < 1 ? 1 : need;
-    }
-  }
-  free(row);
-  return need;
-}
-
-/* Packed maps of just over 80 MiB. Gains only in the last quarter bring the needs there down to 1,
- * so the answer depends both on the floor and on the long way to it. */
+/* Packed maps of just over 80 MiB. Only in the last quarter do needs come down to 1, so the answer
+ * depends both on the floor and on the long way to it. */
 static void beyond_the_caches(const dungeon_options *options) {
   enum { CELLS = 21100000 };
   static const size_t widths[] = {300, 896, 897, 5001, 8192, 211000};
   int32_t *cells = malloc(CELLS * sizeof *cells);
-  CHECK(cells);
+  int64_t *need = malloc(CELLS * sizeof *need);
+  CHECK(cells && need);
   uint32_t state = 1;
   for (size_t i = 0; i < CELLS; i++) {
     state = state * 1664525u + 1013904223u;
     cells[i] = (int32_t)(state >> 24) - (i < CELLS / 4 * 3 ? 250 : 150);
   }
   for (size_t w = 0; w < sizeof widths / sizeof *widths; w++) {
-    const size_t cols = widths[w], rows = CELLS / cols;
-    const dungeon_map map = DUNGEON_MAP(cells, rows, cols);
-    int64_t expected = rolling_row(cells, rows, cols), alone = 0, shared = 0;
-    CHECK(dungeon_solve(&map, NULL, &alone) == DUNGEON_OK && alone == expected);
-    CHECK(dungeon_solve(&map, options, &shared) == DUNGEON_OK && shared == expected);
+    const trial t = {.map = DUNGEON_MAP(cells, CELLS / widths[w], widths[w])};
+    int64_t alone = 0, shared = 0;
+    reference(&t, 0, 1, need);
+    const int64_t floorless = *need;
+    reference(&t, 0, 0, need);
+    CHECK(*need > floorless);
+    CHECK(dungeon_solve(&t.map, NULL, &alone) == DUNGEON_OK && alone == *need);
+    CHECK(dungeon_solve(&t.map, options, &shared) == DUNGEON_OK && shared == *need);
   }
   free(cells);
+  free(need);
 }
 
 int main(void) {

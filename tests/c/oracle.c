@@ -88,8 +88,7 @@ trial any_trial(chooser *choose, size_t most_rows, size_t most_cols, size_t most
   return t;
 }
 
-/* The table of map m. For the gain there is no floor or cap, and a need is 1 - gain. */
-static void reference(const trial *t, size_t m, int gain, int64_t *need) {
+void reference(const trial *t, size_t m, int gain, int64_t *need) {
   size_t rows = t->map.rows, cols = t->map.cols;
   for (size_t i = rows; i-- > 0;) {
     for (size_t j = cols; j-- > 0;) {

@@ -26,6 +26,9 @@ void fill_trial(trial *t, chooser *choose);
 /* A trial of any layout, with its cells from room(). */
 trial any_trial(chooser *choose, size_t most_rows, size_t most_cols, size_t most_maps);
 
+/* The table of map m. For the gain there is no floor or cap, and a need is 1 - gain. */
+void reference(const trial *t, size_t m, int gain, int64_t *need);
+
 /* The name of the first call that disagrees, or NULL. */
 const char *run_trial(const trial *t);
 
