@@ -39,7 +39,8 @@ else
   SHARED := libdungeon.so
   SONAME := $(SHARED).$(MAJOR)
   SHARED_FILE := $(SHARED).$(VERSION)
-  SHARED_FLAGS := -Wl,-soname,$(SONAME)
+  # The library has nothing to run when it is loaded or unloaded, and glibc needs no start files for that.
+  SHARED_FLAGS := -Wl,-soname,$(SONAME) $(if $(call is,-linux-gnu),-nostartfiles)
   RPATH := -Wl,-rpath,'$$ORIGIN/..'
   THREAD_LIBS := -pthread
 endif
