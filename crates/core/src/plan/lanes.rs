@@ -30,13 +30,11 @@ pub const STAGE_BYTES: usize = 8192;
 /// The rows of a shallow strip of `Width::Few`.
 pub(super) const SINGLE_ROWS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 16 };
 
-/// The floorless step takes so many columns at a time, and keeps their edge on the stack to take it back. Widths
-/// just above a power of two then leave no remnant, which would be too short to keep, and would get the usual step.
-pub const STRETCH_COLS: usize = TILE_COLS + 16;
-/// Where it may meet the floor, the usual step takes so many. The floor is often met only near the exit.
-pub const FLOORED_COLS: usize = 256;
-/// In a bottom strip, it takes so many after the ramp. Else the first stretch would often be taken back, which can double
-/// the time of a low map. They must be whole turns, so a multiple of 4.
+/// The floorless step takes so many columns between checks, or a longer ramp and a turn. They are whole pairs of turns. On a
+/// Zen 3, any from 48 to 128 do about as well.
+pub const STRETCH_COLS: usize = 64;
+/// In a bottom strip, the usual step takes so many after the ramp. Else a stretch would often be taken back, and no later strip
+/// would leave out the floor. They must be whole turns, so a multiple of 4.
 pub const TRIAL_COLS: usize = 96;
 
 /// How far above the floor the top row of a packed strip must stay, for the next one to try the floorless step. The `lane`
@@ -46,10 +44,10 @@ pub fn clearance(lane: i64) -> i64 {
     lane >> 2
 }
 
-/// The widest panel whose edge is on the stack. Widths just above 3072 have the longest ramps, which a cut would double.
-pub const PANEL_COLS: usize = 3076;
+/// The widest panel whose edge is on the stack. Widths just above 4096 have the longest ramps, which a cut would double.
+pub const PANEL_COLS: usize = 4148;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
-pub const LOW_PANEL_COLS: usize = 2624;
+pub const LOW_PANEL_COLS: usize = 3696;
 /// Panels take only maps of fewer columns.
 pub(super) const PANELLED_COLS: usize = 1 << 22;
 /// The widest map for `Packed`, whose edge then fills a page.

@@ -170,8 +170,8 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
         })
 }
 
-/// Whether to try the floorless step. Between stretches the hardware's streams stop. If they are long and come
-/// from memory, that costs more than the step gains. So does the change of step after the ramp, if rows are short.
+/// Whether to try the floorless step. Its checks hold up the hardware's streams. If those are long and come
+/// from memory, that can cost more than the step gains. So does the change of step after the ramp, if rows are short.
 /// A Zen 3 loses nothing from memory, and gains a tenth if its L3 cache holds the map after all.
 #[inline(always)]
 pub fn tries_floorless(map: &Map, next: Option<Next>) -> bool {
@@ -234,16 +234,6 @@ pub fn streams(tile: &Map, lanes: usize, next: Next) -> bool {
     }
 }
 
-/// Whether such lanes, unless they trail far, should still ask for the heads of the next strip's rows. Else they wait for each
-/// in turn during the ramp. From memory, a Zen 3 gains up to a twelfth.
-#[inline(always)]
-pub fn prefetches_heads(next: Next) -> bool {
-    next.cells > L3_CELLS / 2 && is_zen_3()
-}
-
-/// The cache lines of such a head. Three to six do equally well.
-pub const HEAD_LINES: isize = 4;
-
 /// Whether to prefetch the next tile during this one, and not each strip during the one before. That
 /// keeps memory busy during a short last strip, but two tiles must fit the L2 cache.
 #[inline(always)]
@@ -258,6 +248,9 @@ pub fn prefetches_by_tiles(tile: &Map) -> bool {
 pub fn prefetches_along(cols: usize, bits: u32) -> bool {
     bits == 32 && cols > 2 * LONG_COLS && (cols > 16 * LONG_COLS || !is_early_amd())
 }
+
+/// The columns that it then asks for at a time. Widths just above a power of two leave no remnant.
+pub const ALONG_COLS: usize = TILE_COLS + 16;
 
 /// Whether `small::solve` should prefetch.
 #[inline(always)]

@@ -11,12 +11,12 @@ pub const PASS_ROWS: usize = 512;
 #[cfg(any(unix, windows))]
 pub const MAX_THREADS: usize = 64;
 
-/// The rows that a panel hands on at a time. All threads but one wait for the first piece, and a panel gains by what
-/// its neighbour leaves in the cache. So it is just the highest strip.
+/// The rows that a panel hands on at a time. All threads but one wait for the first piece, so it is just the
+/// highest strip.
 pub const PIECE_ROWS: usize = 4 * MAX_LANES;
 
 /// The cells of a load and of a turn. All panels but the rightmost are a multiple of this wide. So their loads are aligned
-/// if the map's are, and their strips can hold.
+/// if the map's are, and their strips can hold. The parts of an edge join at such a multiple too.
 const PANEL_UNIT: usize = 4;
 
 /// The cells that repay the start of a thread.
@@ -102,17 +102,18 @@ pub fn pass_cols(cols: Range<usize>, width: usize) -> Range<usize> {
     cols.start.next_multiple_of(PANEL_UNIT)..cols.end.next_multiple_of(PANEL_UNIT).min(width)
 }
 
-/// How many of the `cols` of such a pass go to the panel whose edge is on the stack. The other has the rest, if any.
+/// How many of a panel's `cols` have their edge on the stack. The scratch has the others, which are none, all, or more than
+/// the longest ramp.
 #[inline(always)]
-pub fn left_panel_cols(cols: usize, [lent_cols, stack_cols]: [usize; 2]) -> usize {
-    match useful(lent_cols) {
-        most if cols <= most => 0,
+pub fn left_part_cols(cols: usize, [stack_cols, lent_cols]: [usize; 2]) -> usize {
+    match lent_cols {
+        _ if cols <= lent_cols => 0,
         _ if cols <= stack_cols => cols,
-        most => (cols / 2).max(cols - most).next_multiple_of(PANEL_UNIT).min(stack_cols),
+        _ => (cols - useful(lent_cols)).next_multiple_of(PANEL_UNIT),
     }
 }
 
-/// Those of `lent_cols` that are worth a panel.
+/// Those of `lent_cols` that are worth a join.
 #[inline(always)]
 fn useful(lent_cols: usize) -> usize {
     if lent_cols > TILE_COLS { lent_cols - lent_cols % PANEL_UNIT } else { 0 }

@@ -5,9 +5,9 @@
 //! faster than tiles. But one window must hold every debt of the map. If it does not, the attempt is
 //! wasted, which at worst doubles the time.
 //!
-//! Where a row is cut, the hardware reads on into cells that are not wanted until the next pass, and by then they have left
-//! the cache. So a pass is as wide as the memory allows. It has two panels, which take the same rows in turn. The edge
-//! of one is on the stack, and that of the other in scratch, of which the side between passes takes at most half.
+//! Where a row is cut, the hardware reads on into cells that are not wanted until the next panel, and by then they have left
+//! the cache. So a panel is as wide as the memory allows. The left part of its edge is on the stack, and the right part in
+//! scratch, of which the side between panels takes at most half.
 
 use super::{Lend, in_passes};
 use crate::error::{Error, Result};
@@ -25,12 +25,13 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     let cols = map.cols();
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
-    let alone = &mut |room: Scratch| {
-        Panel::new(window, 0..cols, exit, room)?.solve(job, map, true, next, &mut [])
+    let lent_cols = room_cols(scratch.len());
+    let alone = &mut |stack: Scratch| {
+        Panel::new(window, 0..cols, exit, [stack, scratch])?.solve(job, map, true, next, &mut [])
     };
-    let first = if crew == 1 && cols <= room_cols(scratch.len()) {
-        alone(scratch)
-    } else if crew == 1 && cols <= PANEL_COLS {
+    let first = if crew == 1 && cols <= lent_cols {
+        alone(&mut [])
+    } else if crew == 1 && cols <= plan::widest_pass([lent_cols, PANEL_COLS]) {
         on_stack::<{ room_len(PANEL_COLS) }>(alone)
     } else {
         Passes { job, map, window, exit, next }.take_all(crew, scratch)
@@ -58,13 +59,10 @@ impl Passes<'_> {
     #[inline(never)]
     fn take_all(&self, crew: usize, scratch: Scratch) -> Option<i32> {
         let (rows, cols) = (self.map.rows(), self.map.cols());
-        if crew == 1 && cols <= plan::widest_pass([room_cols(scratch.len()), self.stack_cols()]) {
-            // A single pass has no side to keep, so all the scratch goes to its edge.
-            let side = &mut [MaybeUninit::uninit(); PIECE_ROWS / 2];
-            return self.take(0..cols, scratch, &mut |solve| solve(self.dead_side(side)));
-        }
         let (side, spare) = scratch.split_at_mut_checked(rows.div_ceil(2))?;
-        let (side, lent_cols) = (self.dead_side(side), room_cols(spare.len() / crew));
+        // Each value of the side holds the lanes of two rows.
+        let side = Debt::slice(fill(side, i64::from(self.window.dead()) * (1 << 32 | 1)));
+        let lent_cols = room_cols(spare.len() / crew);
         let tiling = Tiling::of_panels(cols, crew, [lent_cols, self.stack_cols()]);
         let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
             self.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
@@ -80,63 +78,35 @@ impl Passes<'_> {
         if self.map.rows() <= STACK_SCRATCH { LOW_PANEL_COLS } else { PANEL_COLS }
     }
 
-    /// The side on the right of the map. Each value holds the lanes of two rows.
-    #[inline(never)]
-    fn dead_side<'s>(&self, room: Scratch<'s>) -> &'s mut [Debt] {
-        Debt::slice(fill(room, i64::from(self.window.dead()) * (1 << 32 | 1)))
-    }
-
     /// Solves the `plan::pass_cols` of these `cols` at the map's whole height, and gives the lane of their first cell. The room
-    /// that is `lent` is for the edge of the right panel.
+    /// that is `lent` is for the right part of their edge.
     #[inline(never)]
     fn take(&self, cols: Range<usize>, lent: Scratch, lend: Lend) -> Option<i32> {
         let cols = plan::pass_cols(cols, self.map.cols());
-        let work = &mut |stack: Scratch| self.take_with(cols.clone(), [lent, stack], lend);
+        let work = &mut |stack: Scratch| self.take_with(cols.clone(), [stack, lent], lend);
         match self.stack_cols() {
             PANEL_COLS => on_stack::<{ room_len(PANEL_COLS) }>(work),
             _ => on_stack::<{ room_len(LOW_PANEL_COLS) }>(work),
         }
     }
 
-    /// `take`, with the room on the `stack` for the edge of the left panel.
+    /// `take`, with these `rooms` for the edge.
     #[inline(always)]
-    fn take_with(
-        &self,
-        cols: Range<usize>,
-        [lent, stack]: [Scratch; 2],
-        lend: Lend,
-    ) -> Option<i32> {
+    fn take_with(&self, cols: Range<usize>, rooms: [Scratch; 2], lend: Lend) -> Option<i32> {
         let (&Self { job, map, window, .. }, mut first) = (self, None);
-        let split = cols.start
-            + plan::left_panel_cols(cols.len(), [lent.len(), stack.len()].map(room_cols));
-        let mut panels = [None, None];
-        let parts = [(split..cols.end, lent), (cols.start..split, stack)];
-        for (slot, (own, room)) in panels.iter_mut().zip(parts) {
-            if !own.is_empty() {
-                let below = if own.end == map.cols() { self.exit } else { Debt::DEAD };
-                *slot = Some((Panel::new(window, own.clone(), below, room)?, own));
-            }
-        }
+        let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
+        let mut panel = Panel::new(window, cols.clone(), below, rooms)?;
         for end in (1..=map.rows()).rev().step_by(PIECE_ROWS) {
             let top = end.saturating_sub(PIECE_ROWS);
+            // What is left of the pass, or else of the map, ends with what is solved next.
+            let (height, width) =
+                if top == 0 { (map.rows(), cols.start.max(1)) } else { (top, cols.end) };
+            let (piece, rest) = (map.cut(top..end, cols.clone()), map.cut(0..height, 0..width));
+            let next = self.next.map(|next| Next { map: &rest, ..next });
             let solve = &mut |side: &mut [Debt]| {
                 let spare = 2 * side.len() - (end - top);
-                let side = &mut as_lanes(side)[spare..];
-                for (panel, own) in panels.iter_mut().flatten() {
-                    // What is left of this piece, or else of the pass or of the map, ends with what is solved next.
-                    let (height, width) = match top {
-                        _ if own.start > cols.start => (end, own.start),
-                        0 => (map.rows(), cols.start.max(1)),
-                        _ => (top, cols.end),
-                    };
-                    let (piece, rest) =
-                        (map.cut(top..end, own.clone()), map.cut(0..height, 0..width));
-                    let next = self.next.map(|next| Next { map: &rest, ..next });
-                    first = Some(
-                        panel.solve(job, &piece, top == 0, next, side).ok_or(Error::Overflow)?,
-                    );
-                }
-                Ok(())
+                first = panel.solve(job, &piece, top == 0, next, &mut as_lanes(side)[spare..]);
+                first.map(drop).ok_or(Error::Overflow)
             };
             lend(solve).ok()?;
         }

@@ -5,8 +5,7 @@ use super::stage::Columns;
 use super::strip::Ends;
 use super::vector::{Lane, Simd};
 use super::window::Window;
-use crate::hints::{in_steps, inlined, opaque, unrolled};
-use crate::{area::Area, workspace::fill};
+use crate::{area::Area, hints::opaque, workspace::fill};
 use core::{marker::PhantomData, mem::MaybeUninit, ops::Range};
 
 /// An edge has at least so much spare room at each end: whole vectors, for a turn and any ramp but the longest.
@@ -14,12 +13,12 @@ pub const MARGIN_BYTES: usize = 384;
 /// The lanes of a margin for that one. The stack has no room for it beside the side of a whole tile.
 pub const LONG_MARGIN: usize = LONGEST_RAMP + 4;
 
-/// A lane for each column, between two margins for the ramps to read and write.
+/// A lane for each column, between two margins for the ramps to read and write. A panel may have two such *parts*.
 pub struct Edge<'a, L> {
-    /// Column 0. It has `MARGIN` lanes of room before it and after the last column, or `ramp` if that is more.
-    /// Initialised are the columns, `ramp` lanes before them and three after.
+    /// Where column 0 is or would be. There are `MARGIN` lanes of room on both sides of its `own` columns, or `ramp` if that is
+    /// more. Initialised are those columns, `ramp` lanes before them and three after.
     start: *mut L,
-    cols: usize,
+    own: Range<usize>,
     ramp: usize,
     room: PhantomData<&'a mut [L]>,
 }
@@ -51,16 +50,33 @@ impl<'a, L: Lane> Edge<'a, L> {
             unsafe { at.cast::<S::V>().write_unaligned(simd.splat(window.dead())) };
             at = opaque(at.wrapping_add(S::LANES)).cast_mut();
         }
-        Some(Self { start, cols, ramp, room: PhantomData })
+        Some(Self { start, own: 0..cols, ramp, room: PhantomData })
     }
 
-    /// An edge of `lane` for any strips, if there is room.
+    /// An edge of `lane` for any strips, or the part of one with these `own` columns, if there is room.
+    #[inline(never)]
+    pub fn filled(lane: L, own: Range<usize>, room: &'a mut [MaybeUninit<L>]) -> Option<Self> {
+        let len = own.end.checked_sub(own.start)?.checked_add(2 * LONG_MARGIN)?;
+        let first = fill(room.get_mut(..len)?, lane).as_mut_ptr().wrapping_add(LONG_MARGIN);
+        Some(Self {
+            start: first.wrapping_sub(own.start),
+            own,
+            ramp: LONG_MARGIN,
+            room: PhantomData,
+        })
+    }
+
+    /// The end of its own columns.
     #[inline(always)]
-    pub fn filled(lane: L, cols: usize, room: &'a mut [MaybeUninit<L>]) -> Option<Self> {
-        let start = fill(room.get_mut(..cols.checked_add(2 * LONG_MARGIN)?)?, lane)
-            .as_mut_ptr()
-            .wrapping_add(LONG_MARGIN);
-        Some(Self { start, cols, ramp: LONG_MARGIN, room: PhantomData })
+    pub fn end(&self) -> usize {
+        self.own.end
+    }
+
+    /// Whether it has all of so many `cols`, or a part `beyond` it has the rest.
+    #[inline(always)]
+    pub fn covers(&self, beyond: Option<&Self>, cols: usize) -> bool {
+        let joins = |part: &Self| part.own == (self.own.end..cols);
+        self.own.start == 0 && beyond.map_or(self.own.end == cols, joins)
     }
 
     #[inline(always)]
@@ -68,10 +84,16 @@ impl<'a, L: Lane> Edge<'a, L> {
         self.ramp >= LONG_MARGIN
     }
 
+    /// Those of its own columns.
     #[inline(always)]
     pub fn lanes(&mut self) -> &mut [L] {
         // SAFETY: these lanes are initialised, and the room is ours.
-        unsafe { core::slice::from_raw_parts_mut(self.start, self.cols) }
+        unsafe {
+            core::slice::from_raw_parts_mut(
+                self.start.wrapping_add(self.own.start),
+                self.own.end - self.own.start,
+            )
+        }
     }
 
     /// Whether it is all dead, and the rest of `area` need not be read for that. Its `first` lane mostly shows that it is not.
@@ -88,71 +110,46 @@ impl<'a, L: Lane> Edge<'a, L> {
     /// Only initialised lanes are written through the result.
     #[inline(always)]
     pub unsafe fn slots(&mut self) -> &mut [MaybeUninit<L>] {
+        let lanes = self.lanes();
         // SAFETY: the room is ours, and the caller keeps it initialised.
-        unsafe { core::slice::from_raw_parts_mut(self.start.cast(), self.cols) }
+        unsafe { core::slice::from_raw_parts_mut(lanes.as_mut_ptr().cast(), lanes.len()) }
     }
 
-    /// Column 0, for a strip of this shape.
+    /// Where column 0 is or would be, for a strip of this shape.
     #[inline(always)]
     pub fn start(&mut self, shape: Shape) -> *mut L {
-        assert!(shape.cols == self.cols && shape.ramp() as usize <= self.ramp);
+        assert!(shape.ramp() as usize <= self.ramp);
         self.start
     }
 
     /// For such a strip, which replaces it.
     #[inline(always)]
     pub fn ends(&mut self, shape: Shape) -> Ends<L> {
+        assert!(self.own == (0..shape.cols));
         let start = self.start(shape);
         Ends { below: Some(start), above: Some(start) }
-    }
-
-    /// Lets `attempt` take the turns that `read` these columns with the floorless step, and returns
-    /// whether it has. If it has not, they are put back as they were. What it wrote on their right is
-    /// written again by the same turns. There is no attempt if one of them is at the floor, as the turns
-    /// are then likely to meet it too. `room` has a slot for each.
-    #[inline(always)]
-    pub fn try_floorless<S: Simd<Lane = L>>(
-        &mut self,
-        simd: S,
-        read: Range<usize>,
-        room: &mut [MaybeUninit<L>],
-        attempt: impl FnOnce(&mut Self) -> bool,
-    ) -> Option<bool> {
-        let len = read.end.min(self.cols).checked_sub(read.start)?;
-        let (edge, kept) =
-            (self.start.wrapping_add(read.start), room.get_mut(..len)?.as_mut_ptr().cast::<L>());
-        let (mut least, step) = (simd.constant(1), 4 * S::LANES);
-        if len < step {
-            return None;
-        }
-        // SAFETY: both have `len` lanes, and each step lies within them.
-        let mut keep = inlined!(|col: usize| unsafe {
-            let debts = edge.add(col).cast::<S::V>().read_unaligned();
-            kept.add(col).cast::<S::V>().write_unaligned(debts);
-            least = simd.min(least, debts);
-        });
-        in_steps(
-            len,
-            step,
-            inlined!(|start: usize| unrolled!(4, |part: usize| keep(start + part * S::LANES))),
-        );
-        if simd.bits(simd.equal(least, simd.constant(0))) != 0 {
-            return None;
-        }
-        let has_solved = attempt(self);
-        if !has_solved {
-            // SAFETY: likewise, and the copy has been made.
-            unsafe { edge.copy_from_nonoverlapping(kept, len) };
-        }
-        Some(has_solved)
     }
 
     /// Takes the last row of `trace`, which has `columns` of each row of a strip.
     #[inline(always)]
     pub fn take_top(&mut self, shape: Shape, trace: &[L], columns: &Columns) {
         let (top, first) = (&trace[trace.len() - columns.width..], columns.first + shape.ramp());
-        assert!(first > -4 && first + top.len() as isize <= (self.cols + Self::MARGIN) as isize);
+        let fits =
+            first > -4 && first + top.len() as isize <= (self.own.end + Self::MARGIN) as isize;
+        assert!(fits && self.own.start == 0);
         // SAFETY: as just asserted, it lies within the margins.
         unsafe { self.start.offset(first).copy_from_nonoverlapping(top.as_ptr(), top.len()) }
+    }
+
+    /// Takes what a strip's top lane has left in the margin of the `left` part, as it trailed lane 0 across the join.
+    ///
+    /// # Safety
+    /// This part begins where that ends, and the strip has just written its top edge to both.
+    #[inline(always)]
+    pub unsafe fn take_overhang(&mut self, left: &Self, shape: Shape) {
+        let [from, to] =
+            [left.start, self.start(shape)].map(|start| start.wrapping_add(left.own.end));
+        // SAFETY: both then have a margin that is no shorter than the ramp, and so much of the left one has been written.
+        unsafe { to.copy_from_nonoverlapping(from, shape.ramp() as usize) }
     }
 }

@@ -37,8 +37,6 @@ pub struct Feed {
     pub lead: isize,
     /// Whether each strip asks for the next one, or for its own next stretch.
     pub prefetches: bool,
-    /// Whether it asks only for the heads of the next one's rows.
-    pub prefetches_heads: bool,
     pub stores: Stores,
 }
 
@@ -130,7 +128,6 @@ impl Feed {
                 & (lead != plan::PACED_LEAD),
             lead,
             prefetches: ahead.is_some(),
-            prefetches_heads: asks && !lags_far && next.is_some_and(plan::prefetches_heads),
             stores: match ahead {
                 Some(next) if plan::streams_table(map, next) => Stores::Streamed,
                 Some(_) => Stores::Prefetched,

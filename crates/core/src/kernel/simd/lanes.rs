@@ -3,6 +3,7 @@
 use super::shape::Shape;
 use super::vector::Simd;
 use super::window::Window;
+use crate::hints::unrolled;
 
 /// What the lanes carry from turn to turn.
 #[derive(Clone, Copy)]
@@ -39,6 +40,15 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     fn first_least(simd: S, window: &Window<S::Lane>, start: S::V) -> S::V {
         if window.ruled { simd.constant(0) } else { start }
+    }
+
+    /// Takes over what lanes of this depth use of the `others`.
+    #[inline(always)]
+    pub fn update(&mut self, others: &Self, depth: usize) {
+        unrolled!(4, |k: usize| if k < depth {
+            self.debts[k] = others.debts[k]
+        });
+        (self.tops, self.least) = (others.tops, others.least);
     }
 
     /// Whether the top lane of a full strip has stayed above this `lane` of a plain window.

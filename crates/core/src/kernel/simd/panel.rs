@@ -30,22 +30,34 @@ pub fn window(exit: Debt) -> Option<Window<i32>> {
 pub struct Panel<'a> {
     window: &'a Window<i32>,
     edge: Edge<'a, i32>,
+    /// The right part of the edge, if it has two.
+    beyond: Option<Edge<'a, i32>>,
     keeps_left: bool,
 }
 
 impl<'a> Panel<'a> {
-    /// For these `cols` of a map. It has the debt `below` under the last, and all others there are dead.
+    /// For these `cols` of a map. It has the debt `below` under the last, and all others there are dead. Its edge goes on the
+    /// `stack`, into the room that is `lent`, or partly into each.
     #[inline(never)]
     pub fn new(
         window: &'a Window<i32>,
         cols: Range<usize>,
         below: Debt,
-        room: Scratch<'a>,
+        [stack, lent]: [Scratch<'a>; 2],
     ) -> Option<Self> {
-        (cols.len() >= 4).then_some(())?;
-        let mut edge = Edge::filled(window.dead(), cols.len(), slots_in(room))?;
-        *edge.lanes().last_mut()? = window.lane(below);
-        Some(Self { window, edge, keeps_left: cols.start > 0 })
+        let (len, dead) = (cols.len(), window.dead());
+        let (join, [left, right]) =
+            match plan::left_part_cols(len, [stack.len(), lent.len()].map(room_cols)) {
+                0 => (len, [lent, stack]),
+                join => (join, [stack, lent]),
+            };
+        (len >= 4).then_some(())?;
+        let edge = Edge::filled(dead, 0..join, slots_in(left))?;
+        let beyond =
+            if join == len { None } else { Some(Edge::filled(dead, join..len, slots_in(right))?) };
+        let mut panel = Self { window, edge, beyond, keeps_left: cols.start > 0 };
+        *panel.beyond.as_mut().unwrap_or(&mut panel.edge).lanes().last_mut()? = window.lane(below);
+        Some(panel)
     }
 
     /// Gives the lane of the first cell of the next `piece`, unless the window is not enough. Unless it `is_top`, the piece is
@@ -84,14 +96,25 @@ impl Task for Piece<'_, '_, '_> {
     fn run<S: Simd>(self, simd: S) -> Option<i32> {
         (S::Lane::BITS == 32).then_some(())?;
         let Self {
-            panel: &mut Panel { window, ref mut edge, keeps_left },
+            panel: &mut Panel { window, ref mut edge, ref mut beyond, keeps_left },
             area,
             next,
             side,
             keeps_top,
             is_flat,
         } = self;
-        Strips { simd: simd.narrow(), window, area, next, edge, side, keeps_top, keeps_left }
-            .solve_in_parts(is_flat)
+        let beyond = beyond.as_mut();
+        Strips {
+            simd: simd.narrow(),
+            window,
+            area,
+            next,
+            edge,
+            beyond,
+            side,
+            keeps_top,
+            keeps_left,
+        }
+        .solve_in_parts(is_flat)
     }
 }

@@ -170,15 +170,6 @@ impl Prefetch {
     }
 }
 
-/// Asks for the lines that a strip reads first in these `rows` of `map`, whose cells run forwards.
-#[inline(never)]
-pub fn heads(map: &Map, rows: Range<usize>) {
-    for row in rows {
-        let end = opaque(map.layout().at(row, map.cols() - 1));
-        (0..plan::HEAD_LINES).for_each(|line| prefetch(end.wrapping_offset(-LINE * line)));
-    }
-}
-
 /// The same byte of four rows. What is hidden here, the compiler would give counters, and set them up at every turn.
 #[inline(always)]
 pub fn rows_from(first: *const u8, up: isize) -> [*const u8; STREAMS] {

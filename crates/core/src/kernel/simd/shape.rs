@@ -81,7 +81,7 @@ impl Shape {
 
     /// The last of the turns from `first` that read at most so many `cols`, a multiple of 4, of the edge.
     #[inline(always)]
-    pub fn stretch(self, first: isize, cols: usize) -> isize {
+    pub fn last_of(self, first: isize, cols: usize) -> isize {
         let end = first + 4;
         if end.min(self.cols as isize) > cols as isize { end - cols as isize } else { self.last() }
     }

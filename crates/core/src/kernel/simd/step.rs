@@ -8,6 +8,8 @@ use crate::{cell::Cell, hints::hidden};
 pub trait Step {
     /// Whether it is for ruled windows.
     const RULED: bool;
+    /// Whether it leaves out the floor of a plain window, and so may have to be taken back.
+    const FLOORLESS: bool = false;
     /// Whether it reads rows from high addresses to low, in place.
     const MIRRORED: bool = false;
     /// Whether a ruled step in 32-bit lanes lets the dead drift in all rows, and not only in the odd ones.
@@ -87,6 +89,7 @@ pub struct Floorless<const FILLED: usize = ALL>;
 
 impl<const FILLED: usize> Step for Floorless<FILLED> {
     const RULED: bool = false;
+    const FLOORLESS: bool = true;
     const FILLED: usize = FILLED;
 
     #[inline(always)]

@@ -72,7 +72,7 @@
 //! neighbour inside the window, and every other cell has one inside the tile.
 //!
 //! The floorless step is `next - cell`, which is in -2^31..2^32. So it too is either right or negative,
-//! and the same alarm sees a debt that falls through the floor. Those turns are then taken again.
+//! and the same alarm sees a debt that falls through the floor. That stretch of turns is then taken again.
 //!
 //! A **ruled** window needs no such alarm, as any cell beyond a limit is refused. With `U` an eighth
 //! of the positive lane values, live lanes are at most `3U` under the window's top, a dead one is `U`
@@ -159,7 +159,7 @@ pub struct Turns<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: 
     simd: S,
     window: Window<S::Lane>,
     shape: Shape,
-    ends: Ends<S::Lane>,
+    pub ends: Ends<S::Lane>,
     pub lanes: Lanes<S>,
     pub trace: Trace<S::Lane>,
     /// If the step takes notes, the word of the bottom row's first cell.
@@ -394,7 +394,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             match self.ends.below {
                 Some(below) if Self::BLOCK == 4 => {
                     self.lanes.tops =
-                        simd.shift_in_four(self.lanes.tops, &*below.offset(col).cast())
+                        simd.shift_in_four(self.lanes.tops, &*below.wrapping_offset(col).cast())
                 }
                 _ => unrolled!(Self::BLOCK, |j: usize| {
                     let i = 3 - block * Self::BLOCK - j;
@@ -427,7 +427,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             let quad: Quad<S> = S::lanes(&[quads]).as_chunks().0[S::LANES / 4 - 1];
             let first = col + (self.lag() * (S::LANES - 1)) as isize;
             // SAFETY: the top lane's columns are less than a margin to the right of lane 0's.
-            unsafe { above.offset(first).cast::<Quad<S>>().write(quad) };
+            unsafe { above.wrapping_offset(first).cast::<Quad<S>>().write(quad) };
         }
     }
 
@@ -492,7 +492,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
         }
         let entering = match self.ends.below {
             // SAFETY: as promised by the caller.
-            Some(below) => unsafe { below.offset(col).read() },
+            Some(below) => unsafe { below.wrapping_offset(col).read() },
             None => self.window.dead(),
         };
         self.lanes.tops[j] = match is_opening {
@@ -543,7 +543,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
             // The top lane lands on its own column. Later steps overwrite the others.
             let first = col + ((lag - 1) * (S::LANES - 1)) as isize;
             // SAFETY: that is less than a margin to the right of lane 0's column.
-            unsafe { above.offset(first).cast::<S::V>().write_unaligned(debt) };
+            unsafe { above.wrapping_offset(first).cast::<S::V>().write_unaligned(debt) };
         }
         debt
     }

@@ -5,13 +5,13 @@ use super::copies::Strip;
 use super::edge::Edge;
 use super::feed::{Feed, InPlace};
 use super::near::Near;
-use super::prefetch::{Prefetch, heads};
+use super::prefetch::Prefetch;
 use super::shape::{Shape, far_lag};
 use super::step::Plain;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 
-use crate::plan::{self, CHUNK_BYTES, STRETCH_COLS};
+use crate::plan::{self, ALONG_COLS, CHUNK_BYTES};
 use crate::{area::Area, kernel::tile::Next};
 use core::mem::MaybeUninit;
 
@@ -24,6 +24,8 @@ pub struct Strips<'a, 'm, 'e, S: Simd> {
     pub next: Option<Next<'a>>,
     /// The bottom edge. It becomes the top one if `keeps_top`, and else is spoilt.
     pub edge: &'a mut Edge<'e, S::Lane>,
+    /// If that has only the left columns, the part with the others. The area must then be read in place, with no trace.
+    pub beyond: Option<&'a mut Edge<'e, S::Lane>>,
     pub keeps_top: bool,
     /// The right edge, or nothing if that is dead. It becomes the left one if `keeps_left`, and else is spoilt below its top.
     pub side: &'a mut [S::Lane],
@@ -53,13 +55,26 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let (side, lower) = side.split_at_mut(top.min(side.len()));
         if top < rows {
             let area = &mut area.cut(top..rows, 0..cols);
-            Strips { simd, window, area, next, edge, keeps_top: true, side: lower, keeps_left }
-                .solve()?;
+            let beyond = self.beyond.as_deref_mut();
+            Strips {
+                simd,
+                window,
+                area,
+                next,
+                edge,
+                beyond,
+                keeps_top: true,
+                side: lower,
+                keeps_left,
+            }
+            .solve()?;
         }
         // The lower part of a tile has asked for the next one. That of a panel has asked for its own rows.
         let next = next.filter(|_| top == rows || cols > plan::TILE_COLS);
         let area = &mut area.cut(0..top, 0..cols);
-        Strips { simd: simd.few(), window, area, next, edge, keeps_top, side, keeps_left }.solve()
+        let beyond = self.beyond.as_deref_mut();
+        Strips { simd: simd.few(), window, area, next, edge, beyond, keeps_top, side, keeps_left }
+            .solve()
     }
 
     #[inline(always)]
@@ -68,7 +83,8 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         let (area, edge, side) = (&mut *self.area, &mut *self.edge, &mut *self.side);
         let map = *area.map();
         let (mut end, cols) = (map.rows(), map.cols());
-        assert!(cols >= 4);
+        let mut beyond = self.beyond.as_deref_mut().filter(|_| S::Lane::BITS == 32);
+        assert!(cols >= 4 && edge.covers(beyond.as_deref(), cols));
         let feed = Feed::new::<S>(window, edge, area, next);
         let lags_far = Shape::can_lag_far::<S, Plain>(2) && feed.lags_far;
         let is_flat = Strip::<S>::LEADS && feed.depth == 1;
@@ -125,8 +141,6 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 };
                 let ticks = turns.len() / 4 + staged * shape.rows;
                 strip.prefetch.aim(&map, rows.clone(), next.map, deepest * S::LANES, ticks);
-            } else if Strip::<S>::ASKS && !Strip::<S>::LEADS && feed.prefetches_heads {
-                heads(&map, rows.start.saturating_sub(shape.rows)..rows.start);
             }
 
             let is_traced = area.has_table() || keeps_top && !is_full;
@@ -136,10 +150,12 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 true => turns.start..turns.start,
                 false => in_place.clone(),
             };
+            assert!(beyond.is_none() || direct == turns);
             let chunks = &mut Chunks { edge, area, end, in_place, is_traced, stores: feed.stores };
             // SAFETY: the source serves the turns `in_place`, and the lag is as the margins allow. Sixteen lanes are never
             // traced, as was asserted. In others, a strip of another depth than 2 has no table, and is full unless it `fits_top`,
             // so it is not traced. Nor is one with other cells in place.
+            // The parts of the edge cover the strip, and each gets its own turns.
             unsafe {
                 if direct.end < turns.end {
                     chunks.take(simd, &mut strip, direct.end..turns.end)?;
@@ -158,11 +174,24 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                                     end - shape.rows..end,
                                     next.map,
                                     turns,
-                                    STRETCH_COLS,
+                                    ALONG_COLS,
                                 )
                             }
                         });
-                    strip.take_in_place(simd, chunks.edge, direct.clone(), aim);
+                    let (mut part, mut own) = match beyond.as_deref_mut() {
+                        Some(part) => (part, chunks.edge.end() as isize..direct.end),
+                        None => (&mut *chunks.edge, direct.clone()),
+                    };
+                    loop {
+                        strip.take_in_place(simd, part, own.clone(), aim);
+                        if S::Lane::BITS == 64 || own.start == direct.start {
+                            break;
+                        }
+                        (part, own) = (&mut *chunks.edge, direct.start..own.start);
+                    }
+                    if let Some(part) = beyond.as_mut().filter(|_| strip.keeps_top) {
+                        part.take_overhang(chunks.edge, shape);
+                    }
                 }
                 if direct.start > turns.start {
                     chunks.take(simd, &mut strip, turns.start..direct.start)?;

@@ -51,7 +51,7 @@ impl Task for Between<'_, '_, '_> {
             to_lanes(few, window, bottom, unsafe { edge.slots() });
             let side = to_lanes(few, window, right, side);
             let (edge, keeps_top, keeps_left) = (&mut edge, !bottom.is_empty(), !side.is_empty());
-            Strips { simd, window, area, next, edge, side, keeps_top, keeps_left }
+            Strips { simd, window, area, next, edge, beyond: None, side, keeps_top, keeps_left }
                 .solve_in_parts(false)?;
             to_debts(few, window, edge.lanes(), bottom);
             to_debts(few, window, side, right);
@@ -140,6 +140,7 @@ impl Task for Alone<'_, '_> {
                     area,
                     next: prefetches.then_some(Next { map, cells: map.len() }),
                     edge: &mut edge,
+                    beyond: None,
                     side: &mut [],
                     keeps_top: false,
                     keeps_left: false,

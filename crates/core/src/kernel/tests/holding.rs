@@ -3,7 +3,7 @@
 use super::*;
 
 /// Each has two panels, which meet near the middle. Between them they have each lag, and each length of the first turn.
-const WIDTHS: [usize; 6] = [4095, 4096, 4097, 4098, 4100, 4101];
+const WIDTHS: [usize; 6] = [5119, 5120, 5121, 5122, 5124, 5125];
 
 fn check(cells: &[i32], cols: usize, case: usize) {
     let map = &Map::new(cells, cells.len() / cols, cols).unwrap();
@@ -24,6 +24,21 @@ fn the_floor_is_noticed_in_any_lane_of_a_ramp() {
         (cells[at], cells[at - 1], cells[at - cols]) = (1 << 28, trap, trap);
         cells[rows * cols - 1] -= 1 << 20;
         check(&cells, cols, case);
+    }
+}
+
+/// A potion ends the floorless step in the last ramp. Lanes that have left the panel by then have read the potions beyond it.
+#[test]
+fn a_masked_ramp_goes_on_from_a_held_one_with_no_false_alarm() {
+    let rows = 48;
+    for (cols, col) in
+        WIDTHS.into_iter().flat_map(|cols| (0..140).step_by(9).map(move |col| (cols, col)))
+    {
+        let mut cells = vec![-1; rows * cols];
+        let cut = (cols - cols.div_ceil(2).next_multiple_of(4)).next_multiple_of(4);
+        cells[16 * cols + cut + col] = 1 << 20;
+        (24..32).for_each(|row| cells[row * cols + cut - 140..][..140].fill(1 << 20));
+        check(&cells, cols, col);
     }
 }
 
@@ -48,12 +63,13 @@ fn panels_cover_the_map_fit_their_rooms_and_begin_at_whole_turns() {
         let (height, mut end) = (plan::Tiling::of_panels(cols, crew, rooms).height, cols);
         for right in (1..=cols).rev().step_by(height) {
             let own = plan::pass_cols(right.saturating_sub(height)..right, cols);
-            let left = plan::left_panel_cols(own.len(), rooms);
+            let left = plan::left_part_cols(own.len(), [stack, rooms[0]]);
             assert!(own.end == end && own.start.is_multiple_of(4));
             assert!(left.is_multiple_of(4) || left == own.len());
             for (width, room) in [own.len() - left, left].into_iter().zip(rooms) {
                 assert!(width == 0 || (4..=room).contains(&width), "{cols} {crew} {rooms:?}");
             }
+            assert!([0, own.len()].contains(&left) || own.len() - left > 1000);
             end = own.start;
         }
         assert_eq!(end, 0);

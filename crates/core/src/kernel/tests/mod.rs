@@ -6,6 +6,7 @@ mod drift;
 mod floor;
 mod holding;
 mod in_place;
+mod joins;
 mod opening;
 mod packed;
 mod relay;
@@ -13,6 +14,7 @@ mod routes;
 mod shares;
 mod shift;
 mod staged;
+mod stretches;
 mod tables;
 
 use super::{lean, scalar, tile::Job};

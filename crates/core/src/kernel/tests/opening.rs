@@ -13,7 +13,10 @@ fn strips_that_open_give_the_right_results_and_stay_in_the_lanes() {
         let results =
             |solver: &mut Solver| (top_edge(solver, map), solver.min_hp(map), solver.max_gain(map));
         let exact = results(&mut solver(Options::new(), Backend::Scalar));
-        let work = |solver: &mut Solver| assert!(results(solver) == exact, "{rows} x {cols}");
+        let work = |solver: &mut Solver| {
+            assert!(results(solver) == exact, "{rows} x {cols}");
+            assert_eq!(COUNTS.get().taken_back, 0, "{rows} x {cols}");
+        };
         assert_eq!(shares(Options::new(), map, work), (0, 0), "{rows} x {cols}");
     }
 }

@@ -33,26 +33,26 @@ fn packed_lanes_solve_ordinary_maps_by_themselves() {
     }
 }
 
-/// One panel with its edge on the stack, and in scratch, where its own rows may be prefetched; one pass of two
-/// panels; passes of one and of two, even and uneven; and threads with room of their own for one pass, for several, and with none.
+/// One panel with its edge on the stack, in scratch, where its own rows may be prefetched, and in both; passes of each kind, even
+/// and uneven; and threads with room of their own for one pass, for several, and with none.
 #[test]
 fn panels_solve_ordinary_maps_by_themselves() {
     let rng = &mut Rng::with_seed(45);
     for (rows, cols, threads, scratch) in [
-        (70, 3076, 1, 70),
-        (33, 5001, 1, 2600),
+        (70, plan::PANEL_COLS, 1, 70),
+        (33, 5001, 1, 2700),
         (70, 5121, 1, 2700),
-        (5, 3077, 1, 5),
-        (257, 6500, 1, 257),
-        (131, 9000, 1, 1200),
-        (64, 7423, 1, 700),
-        (131, 4001, 1, 1000),
+        (5, plan::PANEL_COLS + 1, 1, 5),
+        (257, 8500, 1, 257),
+        (131, 11_000, 1, 1200),
+        (64, 9423, 1, 700),
+        (131, 5001, 1, 1000),
         (700, 4183, 1, 700),
-        (300, 10_001, 1, 2200),
+        (300, 13_001, 1, 2200),
         (259, 17_003, 2, 1500),
         (513, 4099, 2, 4000),
-        (321, 7001, 2, 321),
-        (261, 8300, 2, 5000),
+        (321, 9001, 2, 321),
+        (261, 10_300, 2, 5000),
     ] {
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
@@ -61,11 +61,11 @@ fn panels_solve_ordinary_maps_by_themselves() {
     }
 }
 
-/// The map has two passes of two panels, and a column that takes every debt beyond 32 bits lies in each in turn.
+/// The map has two panels with edges in two parts, and a column that takes every debt beyond 32 bits lies above each in turn.
 #[test]
 fn an_alarm_in_any_panel_ends_the_attempt() {
-    let (rows, cols) = (67, 8000);
-    for col in [7000, 5000, 3000, 0] {
+    let (rows, cols) = (67, 10_000);
+    for col in [9000, 6000, 4000, 0] {
         let mut cells = vec![-1; rows * cols];
         cells.iter_mut().skip(col).step_by(cols).for_each(|cell| *cell = i32::MIN);
         let map = &Map::new(&cells, rows, cols).unwrap();
@@ -88,13 +88,13 @@ fn low_maps_are_exact_whichever_kernel_takes_them() {
     assert_exact_at(49, long.chain(short).chain(large).chain(relayed));
 }
 
-/// These are near the limits of a Zen 3: for packed strips, for asking for the heads of rows, and for a lead.
+/// These are near a Zen 3's limits for packed strips, and beyond where some CPUs begin to prefetch and to lead.
 #[test]
 fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
     let packed = [767, 768, 896, 897].map(|cols| (plan::L3_CELLS / 8 / cols, cols));
-    let headed = [1001, 1024, 1029, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
+    let fed = [1001, 1024, 1029, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
     let led = [(3 * plan::L3_CELLS / 9001 + 1, 9001)];
-    assert_exact_at(51, packed.into_iter().chain(headed).chain(led));
+    assert_exact_at(51, packed.into_iter().chain(fed).chain(led));
 }
 
 /// Sixteen lanes then ask in each of their ways: in deep strips, and once or twice for a line in shallow and in flat ones.
@@ -152,7 +152,7 @@ fn a_whole_tile_that_is_prefetched_is_exact() {
 fn a_top_strip_of_any_height_is_exact() {
     let rng = &mut Rng::with_seed(47);
     for rows in 5..=72 {
-        let cols = rng.choice([901, 1023, 1024, 3075, 3088, 4096]).unwrap();
+        let cols = rng.choice([901, 1023, 1024, 4147, 4160, 5120]).unwrap();
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
         let small: Vec<_> = cells.iter().map(|&cell| cell as i16).collect();
@@ -177,11 +177,11 @@ fn a_top_strip_of_any_height_is_exact() {
 }
 
 /// Sixteen lanes are flat at the widths just over a multiple of 512, and at 2048 too if the map is large or low. At the others they
-/// take pairs of turns, of which a strip may have any number. The narrow scratch leaves two panels, which have sides.
+/// take pairs of turns, of which a strip may have any number. The scratch leaves two panels, which have sides, or an edge in two parts.
 #[test]
 fn sixteen_lanes_that_lead_are_exact_at_any_height_and_width() {
     let rng = &mut Rng::with_seed(48);
-    let flat = (16..=113).map(|rows| (rows, [1025, 1026, 1539, 4097][rows % 4]));
+    let flat = (16..=113).map(|rows| (rows, [1025, 1026, 1539, 5121][rows % 4]));
     let paired = (4600..4608).map(|cols| (64, cols));
     for (rows, cols) in flat.chain(paired).chain([(1300, 2048), (130, 6145), (16, 5120)]) {
         let (low, high) = rng.choice([(-100, 20), (-100, 20), (-100, 90)]).unwrap();
@@ -189,31 +189,8 @@ fn sixteen_lanes_that_lead_are_exact_at_any_height_and_width() {
         let map = &Map::new(&cells, rows, cols).unwrap();
         assert_eq!(plan::prefers_flat(map, map.len()), !(4600..4608).contains(&cols), "{cols}");
         let exact = exact_debt(map);
-        for scratch in [1500, 4000] {
+        for scratch in [rows, 1500, 4000] {
             check_panels(map, 1, scratch, exact, &format!("{rows} x {cols}"));
         }
-    }
-}
-
-/// A potion breaks the floorless step in any stretch of any strip. Mostly it is fenced off, and the exit is
-/// dear. So debts fall leftwards, and any that the attempt left behind would lower the answer. With no fence, the
-/// answer depends on the floor.
-#[test]
-fn a_stretch_that_meets_the_floor_is_taken_back() {
-    let rng = &mut Rng::with_seed(46);
-    for case in 0..300 {
-        let cols = rng
-            .choice([
-                600, 1023, 1024, 1027, 1030, 1283, 2047, 2048, 2049, 2100, 2562, 3072, 3301, 4096,
-            ])
-            .unwrap();
-        let rows = rng.choice([9, 12, 15, 16, 25, 28, 30, 32, 35, 63, 64, 80, 130]).unwrap();
-        let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
-        let at = rng.usize(cols..rows * cols - 1);
-        let fence = if case % 3 == 0 { 0 } else { -1 << 24 };
-        (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, fence, fence);
-        cells[rows * cols - 1] = -1 << 22;
-        let map = &Map::new(&cells, rows, cols).unwrap();
-        check_panels(map, 1, 130, exact_debt(map), &format!("case {case}"));
     }
 }

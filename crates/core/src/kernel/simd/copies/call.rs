@@ -1,7 +1,7 @@
 //! What every copy of the kernel does around its turns.
 
 use super::{Strip, holding::Hold};
-use crate::hints::{align_frame, inlined, unrolled};
+use crate::hints::{align_frame, inlined, seldom, unrolled};
 use crate::kernel::simd::step::{ALL, Step};
 use crate::kernel::simd::strip::{Ends, Trace, Turns};
 use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::Shape, vector::Simd};
@@ -12,7 +12,7 @@ pub struct Call<'c, 'a, S: Simd> {
     strip: &'c mut Strip<'a, S>,
     /// Column 0 of an edge that is borrowed like the strip, and has margins for it.
     edge: *mut S::Lane,
-    first: isize,
+    pub first: isize,
     last: isize,
     pub trace: Trace<S::Lane>,
 }
@@ -30,6 +30,8 @@ impl<'c, 'a, S: Simd> Call<'c, 'a, S> {
         Self { simd, edge: edge.start(strip.shape), strip, first, last, trace: Trace::NOWHERE }
     }
 
+    /// A floorless step may leave some turns, and sets `first` to the first of them.
+    ///
     /// # Safety
     /// As for `Turns::take`. If the copy `has_pairs`, the number of turns is even.
     #[inline(always)]
@@ -47,15 +49,15 @@ impl<'c, 'a, S: Simd> Call<'c, 'a, S> {
             );
             turns.trace = trace;
             // SAFETY: as promised by the caller.
-            unsafe {
+            let rest = unsafe {
                 match const { Strip::<S>::LEADS && !K::RULED } {
                     true => strip.take_leading(simd, &mut turns, first, last),
                     false => strip.take_turns(simd, &mut turns, first, last),
                 }
             };
-            unrolled!(D, |k: usize| strip.lanes.debts[k] = turns.lanes.debts[k]);
-            strip.lanes.tops = turns.lanes.tops;
-            strip.lanes.least = turns.lanes.least;
+            if K::FLOORLESS {
+                self.first = rest;
+            }
         })
     }
 }
@@ -70,45 +72,59 @@ impl<S: Simd> Strip<'_, S> {
         turns: &mut Turns<S, K, TRACED, D, 4>,
         first: isize,
         last: isize,
-    ) {
+    ) -> isize {
         let asks = Self::ASKS && !K::RULED && !TRACED && K::CELL_BYTES == 4 && !K::MIRRORED;
         // For all that the compiler knows, a store to the edge may change the strip. The shortest turn gains a twentieth
         // by not reading it again each time. A deep one lacks the registers.
         let is_fast = D == 2 && K::FILLED == ALL && K::CELL_BYTES == 4;
         let is_quiet = is_fast && self.near.is_idle() && self.prefetch.is_idle();
         let even = self.source.without_offsets();
-        let source = if is_fast { &even } else { &self.source };
         // Only these copies can have a longer lag than the `far_lag` of their depth.
         let waits = if asks && D == 2 { self.shape.lag / 4 - 1 } else { D };
         let (shape, keeps_left) = (self.shape, self.keeps_left);
-        let mut before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
-            if !is_quiet {
-                let rows = if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
-                match asks && !self.near.is_idle() {
-                    true => source.ask_rows::<D>(simd, &self.near, rows, col),
-                    false => self.prefetch.tick(simd),
+        let mut hold = Hold::new(simd, turns.lanes, shape, keeps_left);
+        let take = inlined!(|strip: &mut Self,
+                             turns: &mut Turns<S, K, TRACED, D, 4>,
+                             [mut first, last]: [isize; 2]| {
+            let source = if is_fast { &even } else { &strip.source };
+            let mut before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
+                if !is_quiet {
+                    // A quiet turn then has one jump less.
+                    if is_fast {
+                        seldom();
+                    }
+                    let rows = if K::FILLED == ALL { D * S::LANES } else { strip.shape.rows };
+                    match asks && !strip.near.is_idle() {
+                        true => source.ask_rows::<D>(simd, &strip.near, rows, col),
+                        false => strip.prefetch.tick(simd),
+                    }
+                }
+                if Shape::can_lag_far::<S, K>(D)
+                    && let Some(waiting) = &mut strip.waiting
+                {
+                    let waiting = &mut waiting[((col as usize / 4) & waits.wrapping_sub(1)) % 4];
+                    // `mem::swap` would move them in pieces.
+                    unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
+                        (waiting[j], lanes.tops[j]));
+                }
+            });
+            if const { !Self::holds::<K>(D) } {
+                // SAFETY: as promised by the caller. A step that fills all lanes needs no offsets.
+                return unsafe { turns.take(source, first, last, keeps_left, before) };
+            }
+            loop {
+                let end = hold.run_from(first).max(last);
+                let before = inlined!(|lanes: &mut Lanes<S>, col: isize| before(lanes, col));
+                // SAFETY: likewise, and these are some of those turns.
+                unsafe { turns.take(source, first, end, keeps_left, before) };
+                hold.restore(simd, &mut turns.lanes, end);
+                first = end - 4;
+                if first < last {
+                    break;
                 }
             }
-            if Shape::can_lag_far::<S, K>(D)
-                && let Some(waiting) = &mut self.waiting
-            {
-                let waiting = &mut waiting[((col as usize / 4) & waits.wrapping_sub(1)) % 4];
-                // `mem::swap` would move them in pieces.
-                unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) = (waiting[j], lanes.tops[j]));
-            }
         });
-        if const { !Self::holds::<K>(D) } {
-            // SAFETY: as promised by the caller. A step that fills all lanes needs no offsets.
-            return unsafe { turns.take(source, first, last, keeps_left, before) };
-        }
-        let (mut hold, mut first) = (Hold::new(simd, turns.lanes, shape, keeps_left), first);
-        while first >= last {
-            let end = hold.run_from(first).max(last);
-            let before = inlined!(|lanes: &mut Lanes<S>, col: isize| before(lanes, col));
-            // SAFETY: likewise, and these are some of those turns.
-            unsafe { turns.take(source, first, end, keeps_left, before) };
-            hold.restore(simd, &mut turns.lanes, end);
-            first = end - 4;
-        }
+        // SAFETY: as promised by the caller.
+        unsafe { self.in_stretches(simd, turns, [first, last], waits, take) }
     }
 }

@@ -3,6 +3,7 @@
 //! The lag is whole turns, and the last turn ends with the strip. So lanes leave it between turns, and if its width is whole
 //! turns, they also reach it so. A turn of a ramp can then run freely, if each lane that was off the strip gets back
 //! its debts and its least value afterwards. The tops that such a lane leaves go only to lanes that are off the strip too.
+//! A masked copy can go on from the middle of such a ramp, as tops enter only a lane's lower row, whose `next` raises no alarm.
 
 use super::{Below, Strip};
 use crate::hints::{inlined, unrolled};

@@ -31,47 +31,53 @@ impl<S: Simd> Strip<'_, S> {
         turns: &mut Turns<S, K, TRACED, D, 4>,
         first: isize,
         last: isize,
-    ) {
+    ) -> isize {
         let (even, near) = (self.source.without_offsets(), self.near);
-        let source = if K::FILLED == ALL { &even } else { &self.source };
-        let ask = inlined!(|col: isize, lane: usize| {
-            // SAFETY: the source serves the turns, as the caller promises. Each use below gives one of the first four lanes.
-            unsafe { source.ask::<K, D, 4>(simd, &near, col, lane) }
-        });
-        if const { Self::has_pairs::<K>(D) } {
-            let before = inlined!(|col: isize, taken: usize| {
-                ask(col, hidden(near.half(col) + taken));
-                if taken == 1 && near.asks_twice() {
-                    unrolled!(2, |lane: usize| ask(col, 2 + lane));
+        let take = inlined!(|strip: &mut Self,
+                             turns: &mut Turns<S, K, TRACED, D, 4>,
+                             [first, last]: [isize; 2]| {
+            let source = if K::FILLED == ALL { &even } else { &strip.source };
+            let ask = inlined!(|col: isize, lane: usize| {
+                // SAFETY: the source serves the turns, as the caller promises. Each use below gives one of the first four lanes.
+                unsafe { source.ask::<K, D, 4>(simd, &near, col, lane) }
+            });
+            if const { Self::has_pairs::<K>(D) } {
+                let before = inlined!(|col: isize, taken: usize| {
+                    ask(col, hidden(near.half(col) + taken));
+                    if taken == 1 && near.asks_twice() {
+                        unrolled!(2, |lane: usize| ask(col, 2 + lane));
+                    }
+                });
+                // SAFETY: as promised by the caller. Such a step needs no offsets.
+                return unsafe { turns.take_pairs(&even, first, last, before) };
+            }
+            let (mut due, backwards) =
+                (turns.lanes.tops, inlined!(|[a, b, c, d]: [S::V; 4]| [d, c, b, a]));
+            if D == 1 {
+                turns.lanes.tops = backwards(turns.lanes.debts);
+            }
+            let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
+                if D == 1 || D == 2 && near.asks_twice() {
+                    if near.is_due(col) {
+                        // SAFETY: as for `ask`.
+                        unsafe { source.ask::<K, D, 1>(simd, &near, col, 0) };
+                    }
+                } else if !near.is_idle() {
+                    ask(col, hidden(Near::quarter(col)));
+                } else if D == 2 {
+                    strip.prefetch.tick(simd);
+                }
+                if D == 1 {
+                    (lanes.tops, due) = (due, lanes.tops);
                 }
             });
-            // SAFETY: as promised by the caller. Such a step needs no offsets.
-            return unsafe { turns.take_pairs(&even, first, last, before) };
-        }
-        let (mut due, backwards) =
-            (turns.lanes.tops, inlined!(|[a, b, c, d]: [S::V; 4]| [d, c, b, a]));
-        if D == 1 {
-            turns.lanes.tops = backwards(self.lanes.debts);
-        }
-        let before = inlined!(|lanes: &mut Lanes<S>, col: isize| {
-            if D == 1 || D == 2 && near.asks_twice() {
-                if near.is_due(col) {
-                    // SAFETY: as for `ask`.
-                    unsafe { source.ask::<K, D, 1>(simd, &near, col, 0) };
-                }
-            } else if !near.is_idle() {
-                ask(col, hidden(Near::quarter(col)));
-            } else if D == 2 {
-                self.prefetch.tick(simd);
-            }
+            // SAFETY: likewise.
+            unsafe { turns.take(source, first, last, strip.keeps_left, before) };
             if D == 1 {
-                (lanes.tops, due) = (due, lanes.tops);
+                (turns.lanes.debts, turns.lanes.tops) = (backwards(turns.lanes.tops), due);
             }
         });
-        // SAFETY: likewise.
-        unsafe { turns.take(source, first, last, self.keeps_left, before) };
-        if D == 1 {
-            (self.lanes.debts, turns.lanes.tops) = (backwards(turns.lanes.tops), due);
-        }
+        // SAFETY: as promised by the caller.
+        unsafe { self.in_stretches(simd, turns, [first, last], 0, take) }
     }
 }

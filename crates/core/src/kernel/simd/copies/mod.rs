@@ -4,6 +4,7 @@ mod call;
 mod holding;
 mod leading;
 mod opening;
+mod stretches;
 
 use self::{call::Call, opening::Opening};
 use super::edge::Edge;
@@ -12,11 +13,11 @@ use super::prefetch::Prefetch;
 use super::source::Source;
 use super::step::{Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Unstaged};
 use super::strip::Trace;
-use super::vector::{Lane, MAX_LANES, Room, Simd};
+use super::vector::{Lane, MAX_LANES, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::hints::{hidden, inlined};
-use crate::plan::{self, FLOORED_COLS, STRETCH_COLS, TRIAL_COLS};
+use crate::plan::{self, ALONG_COLS, TRIAL_COLS};
 use core::ops::Range;
 
 /// The tops of a turn, for each row of a lane.
@@ -50,6 +51,8 @@ pub struct Strip<'a, S: Simd> {
     pub col_stride: isize,
     /// If it `ASKS`, this takes the place of `prefetch` unless it is idle.
     pub near: Near,
+    /// For the next call of a floorless copy.
+    opening: Option<Opening>,
     pub source: Source<S>,
     lanes: Lanes<S>,
 }
@@ -74,6 +77,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             below: Below::Nothing,
             col_stride: 4,
             keeps_top: true,
+            opening: None,
             waiting: None,
         }
     }
@@ -139,9 +143,9 @@ impl<'a, S: Simd> Strip<'a, S> {
     /// Calls the right copy of `Turns::take`.
     ///
     /// # Safety
-    /// As for that, and the depth is 2 unless it `can_be_deep` or `can_be_flat`, or is plain and `LEADS`. With another
-    /// depth, a `far_lag` needs an edge that `has_long_margins`. So does that of depth 4 in a shallow strip, which must be plain
-    /// and have no trace.
+    /// As for that, and the turns lie in this part of the edge, or in a ramp beyond it. The depth is 2 unless it `can_be_deep` or
+    /// `can_be_flat`, or is plain and `LEADS`. With another depth, a `far_lag` needs an edge that `has_long_margins`. So does that
+    /// of depth 4 in a shallow strip, which must be plain and have no trace.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -184,8 +188,8 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
-    /// Takes these `turns` of a strip, a stretch at a time, with the floorless step where that is likely to do and
-    /// no mask is needed. Before each stretch, it lets `aim` choose what to prefetch during those turns.
+    /// Takes these `turns` of a strip, with the floorless step where that is likely to do and no mask is needed. Before each
+    /// `ALONG_COLS`, it lets `aim` choose what to prefetch during those turns.
     ///
     /// # Safety
     /// As for `take`, and the source serves the turns in place. In a plain window, unless the `col_stride` is 4, the strip
@@ -242,7 +246,7 @@ impl<'a, S: Simd> Strip<'a, S> {
             let (mut last, opening) = (turns.start, opening.take());
             if let Some(aim) = &aim {
                 if first < aimed {
-                    aimed = shape.stretch(first, STRETCH_COLS);
+                    aimed = shape.last_of(first, ALONG_COLS);
                     aim(&mut self.prefetch, aimed..first);
                 }
                 last = last.max(aimed);
@@ -253,13 +257,12 @@ impl<'a, S: Simd> Strip<'a, S> {
                     if first >= unmasked.end && opening.is_none() {
                         last = last.max(unmasked.end);
                     } else if first >= unmasked.start {
-                        let end = last.max(unmasked.start).max(shape.stretch(first, STRETCH_COLS));
+                        let end = last.max(unmasked.start);
                         let end = end + odd(end..first + 4);
-                        if self.try_floorless(simd, edge, first, end, opening) {
-                            first = end - 4;
+                        if first >= end {
+                            first = self.try_floorless(simd, edge, first, end, opening);
                             continue;
                         }
-                        last = last.max(shape.stretch(first, FLOORED_COLS));
                     }
                 }
                 self.take(simd, edge, first, last, None);
@@ -275,8 +278,7 @@ impl<'a, S: Simd> Strip<'a, S> {
         S::LANES == 8 && !self.keeps_top && rows > 8 * (depth - 1)
     }
 
-    /// Takes a stretch of turns with the floorless step. If that raises the alarm, it puts everything
-    /// back and returns false.
+    /// Takes turns with the floorless step until it raises the alarm, and gives the first that is left.
     ///
     /// # Safety
     /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `has_top_copy`. It is not flat, unless it
@@ -290,50 +292,30 @@ impl<'a, S: Simd> Strip<'a, S> {
         first: isize,
         last: isize,
         opening: Option<Opening>,
-    ) -> bool {
-        run!(simd, {
-            let Self { shape, window, lanes, .. } = *self;
-            let can_lag_far = Shape::can_lag_far::<S, Floorless>(2);
-            let waiting = self.waiting.as_deref().filter(|_| can_lag_far).copied();
-            let (is_top, opening) =
-                (self.has_top_copy(), opening.filter(|_| Opening::suits::<S>()));
-            let mut attempt = inlined!(|edge: &mut Edge<S::Lane>| {
-                if let Some(opening) = opening {
-                    opening.begin(simd, &mut self.lanes);
-                }
-                let call = &mut Call::new(simd, self, edge, first, last);
-                // SAFETY: as promised by the caller.
-                unsafe {
-                    if is_top && shape.depth == 4 {
-                        call.take::<Floorless<MOST>, false, 4>()
-                    } else if is_top {
-                        call.take::<Floorless<HALF>, false, 2>()
-                    } else if Self::LEADS && shape.depth == 1 {
-                        call.take::<Floorless, false, 1>()
-                    } else if shape.depth == 4 {
-                        call.take::<Floorless, false, 4>()
-                    } else {
-                        call.take::<Floorless, false, 2>()
-                    }
-                    !self.lanes.is_alarm(simd, window, shape)
-                        && opening.is_none_or(|opening| opening.was_harmless(self, edge))
-                }
-            });
-            let (read, mut room) =
-                (last.max(0) as usize..(first + 4) as usize, Room::<{ 4 * STRETCH_COLS }>::new());
-            let outcome = match is_top {
-                true => Some(attempt(edge)),
-                false => edge.try_floorless(simd, read, room.slots(), attempt),
-            };
-            if outcome == Some(false) {
-                #[cfg(test)]
-                crate::kernel::tests::count_taken_back();
-                (self.lanes, self.tries_floorless) = (lanes, false);
-                if let (Some(now), Some(before)) = (&mut self.waiting, &waiting) {
-                    **now = *before;
-                }
+    ) -> isize {
+        let (is_top, depth) = (self.has_top_copy(), self.shape.depth);
+        self.opening = opening;
+        let call = &mut Call::new(simd, self, edge, first, last);
+        // SAFETY: as promised by the caller.
+        unsafe {
+            if is_top && depth == 4 {
+                call.take::<Floorless<MOST>, false, 4>()
+            } else if is_top {
+                call.take::<Floorless<HALF>, false, 2>()
+            } else if Self::LEADS && depth == 1 {
+                call.take::<Floorless, false, 1>()
+            } else if depth == 4 {
+                call.take::<Floorless, false, 4>()
+            } else {
+                call.take::<Floorless, false, 2>()
             }
-            outcome == Some(true)
-        })
+        }
+        let rest = call.first;
+        if rest >= last {
+            #[cfg(test)]
+            crate::kernel::tests::count_taken_back();
+            self.tries_floorless = false;
+        }
+        rest
     }
 }

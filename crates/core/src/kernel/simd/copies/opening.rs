@@ -10,15 +10,15 @@
 use super::{Below, Strip};
 use crate::kernel::simd::vector::{Lane, Simd};
 use crate::kernel::simd::{edge::Edge, lanes::Lanes, shape::LONGEST_RAMP};
-use crate::plan::STRETCH_COLS;
+use crate::plan::ALONG_COLS;
 
 /// A lane that starts from here seldom gets as far as an alarm, or below `HIGHEST`.
 const IDLE: i64 = 6 << 28;
 /// A strip with a higher debt below its last column does not open. Those of the gain are near 2^30.
 const HIGHEST: i64 = 5 << 28;
 
-// So the length of a stretch keeps no lane from reaching the strip in the first one.
-const _: () = assert!(STRETCH_COLS > LONGEST_RAMP + 4);
+// So no call of a copy ends before every lane has reached the strip.
+const _: () = assert!(ALONG_COLS > LONGEST_RAMP + 4);
 
 /// The debt below the last column of the strip.
 #[derive(Clone, Copy)]
@@ -57,15 +57,15 @@ impl Opening {
         lanes.debts = [simd.constant(IDLE); 4];
     }
 
-    /// Whether the lanes of the `strip` have done no harm, if they have left this `edge` and raised no alarm. Only now is the
+    /// Whether the lanes of the `strip` have done no harm, if they have left this `top` of its last column and raised no alarm. Only now is the
     /// column in the cache. To sum it before the turns would take a map from memory up to a fifth longer.
     ///
     /// # Safety
     /// The strip's source is `in_place`, on cells that run forwards.
     #[inline(always)]
-    pub unsafe fn was_harmless<S: Simd>(self, strip: &Strip<S>, edge: &mut Edge<S::Lane>) -> bool {
+    pub unsafe fn was_harmless<S: Simd>(self, strip: &Strip<S>, top: S::Lane) -> bool {
         // SAFETY: as promised by the caller.
         let sum = unsafe { strip.source.last_column(strip.shape) };
-        edge.lanes().last().is_some_and(|&debt| self.0 - sum == debt.into())
+        self.0 - sum == top.into()
     }
 }
