@@ -45,7 +45,7 @@ pub fn clearance(lane: i64) -> i64 {
 }
 
 /// The widest panel whose edge is on the stack. Widths just above 4096 have the longest ramps, which a cut would double.
-pub const PANEL_COLS: usize = 4148;
+pub const PANEL_COLS: usize = 4112;
 /// The same in the passes over a map whose scratch is there too. The frames of threads and of sixteen lanes take the rest.
 pub const LOW_PANEL_COLS: usize = 3696;
 /// Panels take only maps of fewer columns.
