@@ -101,21 +101,23 @@ fn crowds_thirds(map: &Map) -> bool {
 }
 
 /// Whether eight lanes should trail so far that about four rows are in a set.
-/// Rows that are two cells short of colliding drift apart enough by themselves.
+/// Rows that are two cells short of colliding drift apart enough by themselves, but not for a Zen 3, which gains up to a tenth.
 #[inline(never)]
 pub fn lags_far(map: &Map) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
     // A narrow part does not repay the long ramps, unless the usual lag would leave all its rows in one set.
     let repays = map.cols() > 512 || map.cell_size() < 4 || is_near_multiple(stride, 4096, 1..=12);
-    collides(stride, 4096) && stride % 4096 != 4088 && repays
+    collides(stride, 4096) && repays && (stride % 4096 != 4088 || is_zen_3())
 }
 
-/// Whether shallow lanes should then trail by 20 columns and not 12, as rows that are a little too long undo part of the lag.
-/// On a Zen 3, a panel gains a twentieth to a third by it, but a tile loses by the longer ramps. No other CPU has been timed.
+/// Whether eight lanes should be shallow and trail by 20 columns, as rows that are a little too long undo part of a shorter lag.
+/// On a Zen 3, a panel gains up to a third by it, but a tile loses by the longer ramps. So does a cached map 1029 wide. No
+/// other CPU has been timed.
 #[inline(always)]
 pub fn lags_farther(map: &Map) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    map.cols() > TILE_COLS && is_near_multiple(stride, 4096, 4..=12) && is_zen_3()
+    let repays = map.cols() > TILE_COLS && (stride != 4 * 1029 || map.rows() > 1024);
+    repays && is_near_multiple(stride, 4096, -8..=20) && is_zen_3()
 }
 
 /// Whether rows are so little longer than a multiple of 4 KiB that shallow lanes on such cells stay in one set, though

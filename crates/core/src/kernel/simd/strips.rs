@@ -110,8 +110,10 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
                 _ => 2,
             };
             let lag = match is_flat || lags_far && depth > 1 {
-                // It is then full, and so not traced.
-                true if lags_far && feed.lags_farther && end >= 2 * S::LANES => far_lag(4),
+                // It is then not traced.
+                true if lags_far && feed.lags_farther && (fits_top || end >= 2 * S::LANES) => {
+                    far_lag(4)
+                }
                 true => far_lag(depth),
                 false => 4,
             };

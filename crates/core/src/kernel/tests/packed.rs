@@ -92,7 +92,7 @@ fn low_maps_are_exact_whichever_kernel_takes_them() {
 #[test]
 fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
     let packed = [767, 768, 896, 897].map(|cols| (plan::L3_CELLS / 8 / cols, cols));
-    let fed = [1001, 1024, 1029, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
+    let fed = [1001, 1022, 1024, 1028, 1029, 2046, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
     let led = [(3 * plan::L3_CELLS / 9001 + 1, 9001)];
     assert_exact_at(51, packed.into_iter().chain(fed).chain(led));
 }
@@ -152,7 +152,7 @@ fn a_whole_tile_that_is_prefetched_is_exact() {
 fn a_top_strip_of_any_height_is_exact() {
     let rng = &mut Rng::with_seed(47);
     for rows in 5..=72 {
-        let cols = rng.choice([901, 1023, 1024, 4147, 4160, 5120]).unwrap();
+        let cols = rng.choice([901, 1022, 1023, 1024, 2049, 2053, 4111, 4124, 5120]).unwrap();
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
         let small: Vec<_> = cells.iter().map(|&cell| cell as i16).collect();
