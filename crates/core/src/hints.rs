@@ -11,6 +11,17 @@ macro_rules! inlined {
 }
 pub(crate) use inlined;
 
+/// A closure that is never inlined. Behind `dyn FnMut`, another would have a second copy in its table, which is never called.
+macro_rules! outlined {
+    ($closure:expr) => {
+        core::convert::identity(
+            #[inline(never)]
+            $closure,
+        )
+    };
+}
+pub(crate) use outlined;
+
 /// `core::array::from_fn`, but certain to be inlined.
 #[inline(always)]
 pub fn four<T>(mut item: impl FnMut(usize) -> T) -> [T; 4] {

@@ -4,12 +4,14 @@ use super::{
     L3_CELLS, LONG_COLS, STREAMED_COLS, TILE_COLS, VAST_CELLS, crowds_shallow, is_cached,
     is_near_multiple, prefers_flat, prefetches_far,
 };
-use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd, is_recent_intel};
+use crate::arch::{is_early_amd, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
 use crate::kernel::{simd::vector::MAX_LANES, tile::Next};
 use crate::map::Map;
 
 /// The lead of eight lanes, in columns. From memory on a Zen 2, one of 32 or 192 is up to a tenth slower, and one of 400 a third.
 pub const NEAR_LEAD: isize = 56;
+/// That of a Zen 3. One of 40 is up to a tenth slower, and one of 104 a little.
+const ZEN_3_LEAD: isize = 72;
 /// That of an Ice Lake, on which any from 128 to 192 will do. On maps of several panels, the `FAR_LEAD` is up to a tenth slower.
 const INTEL_LEAD: isize = 160;
 /// That of a low top strip on a Zen 5, where any from 160 to 224 will do. The `NEAR_LEAD` is about a tenth slower.
@@ -27,6 +29,7 @@ pub fn lead(tile: &Map, lanes: usize, next: Next, is_flat: bool) -> isize {
     match lanes {
         16 => lead_of_sixteen(tile, next.cells, is_flat),
         _ if is_early_amd() && repays_near(tile, next) => NEAR_LEAD,
+        _ if is_zen_3() && repays_on_zen_3(tile, next.cells) => ZEN_3_LEAD,
         _ if is_newest_amd() => LOW_LEAD * isize::from(is_left_over(tile, next.cells)),
         _ if is_recent_amd() && repays_far(tile, next.cells) => FAR_LEAD,
         _ if is_recent_intel() && repays_on_intel(tile, next) => INTEL_LEAD,
@@ -77,10 +80,21 @@ fn repays_near(tile: &Map, next: Next) -> bool {
     let stride = tile.layout().row_stride.unsigned_abs();
     let shortest = if next.cells <= 2 * L3_CELLS { LONG_COLS } else { 2 * LONG_COLS };
     let is_long = tile.cols() > TILE_COLS && (stride > 4 * shortest || !tile.is_packed());
-    // The L1 cache has no room for early lines if rows are nearly a multiple of 4 KiB apart.
-    let is_spread = !is_near_multiple(stride, 4096, -128..=128)
-        && !is_near_multiple(stride, 128 << 10, -2560..=2560);
+    let is_spread = has_room_in_l1(tile) && !is_near_multiple(stride, 128 << 10, -2560..=2560);
     !is_cached(tile, next) && is_long && is_spread
+}
+
+/// Whether the L1 cache has room for early lines. It has none if rows are nearly a multiple of 4 KiB apart.
+#[inline(always)]
+fn has_room_in_l1(tile: &Map) -> bool {
+    !is_near_multiple(tile.layout().row_stride.unsigned_abs(), 4096, -128..=128)
+}
+
+/// On a Zen 3, it is up to a tenth faster on short rows that are partly in the L3 cache. On long rows it is up to a twelfth slower.
+#[inline(always)]
+fn repays_on_zen_3(tile: &Map, cells: usize) -> bool {
+    let is_short = (STREAMED_COLS..2 * STREAMED_COLS).contains(&tile.cols());
+    is_short && (2 * L3_CELLS..6 * L3_CELLS).contains(&cells) && has_room_in_l1(tile)
 }
 
 /// On a Zen 4, it is up to a half faster than the hardware's own prefetches, or than asking for the next tile. From memory,

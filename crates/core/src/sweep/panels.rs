@@ -16,7 +16,7 @@ use crate::kernel::simd::window::Window;
 use crate::kernel::tile::{Job, Next};
 use crate::plan::{self, LOW_PANEL_COLS, PANEL_COLS, PIECE_ROWS, STACK_SCRATCH, Tiling};
 use crate::workspace::{Scratch, as_lanes, fill};
-use crate::{area::Area, map::Map, rules::Debt};
+use crate::{area::Area, hints::outlined, map::Map, rules::Debt};
 use core::{mem::MaybeUninit, ops::Range};
 
 /// The debt of the first cell of a map that has this `plan::panel_crew`, with the debt `exit` after its last.
@@ -26,9 +26,9 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     let (window, next) =
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let lent_cols = room_cols(scratch.len());
-    let alone = &mut |stack: Scratch| {
+    let alone = &mut outlined!(|stack: Scratch| {
         Panel::new(window, 0..cols, exit, [stack, scratch])?.solve(job, map, true, next, &mut [])
-    };
+    });
     let first = if crew == 1 && cols <= lent_cols {
         alone(&mut [])
     } else if crew == 1 && cols <= plan::widest_pass([lent_cols, PANEL_COLS]) {
@@ -103,11 +103,11 @@ impl Passes<'_> {
                 if top == 0 { (map.rows(), cols.start.max(1)) } else { (top, cols.end) };
             let (piece, rest) = (map.cut(top..end, cols.clone()), map.cut(0..height, 0..width));
             let next = self.next.map(|next| Next { map: &rest, ..next });
-            let solve = &mut |side: &mut [Debt]| {
+            let solve = &mut outlined!(|side: &mut [Debt]| {
                 let spare = 2 * side.len() - (end - top);
                 first = panel.solve(job, &piece, top == 0, next, &mut as_lanes(side)[spare..]);
                 first.map(drop).ok_or(Error::Overflow)
-            };
+            });
             lend(solve).ok()?;
         }
         first

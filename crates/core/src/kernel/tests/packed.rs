@@ -92,8 +92,9 @@ fn low_maps_are_exact_whichever_kernel_takes_them() {
 #[test]
 fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
     let packed = [767, 768, 896, 897].map(|cols| (plan::L3_CELLS / 8 / cols, cols));
-    let fed = [1001, 1022, 1024, 1028, 1029, 2046, 7001].map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
-    let led = [(3 * plan::L3_CELLS / 9001 + 1, 9001)];
+    let fed = [1001, 1022, 1024, 1028, 1029, 2046, 7001]
+        .map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
+    let led = [(2 * plan::L3_CELLS / 1201 + 1, 1201), (3 * plan::L3_CELLS / 9001 + 1, 9001)];
     assert_exact_at(51, packed.into_iter().chain(fed).chain(led));
 }
 
