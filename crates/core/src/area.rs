@@ -81,15 +81,15 @@ impl<'a> Area<'a> {
 
     /// Bands of `height` rows from the bottom up, the last perhaps lower, and their first rows.
     pub fn bands(&mut self, height: usize) -> impl Iterator<Item = (usize, Area<'_>)> + Send {
-        let (mut end, mut whole) = (self.map.rows(), Area { ..*self });
+        let (mut end, whole) = (self.map.rows(), Area { ..*self });
         core::iter::from_fn(move || {
-            let rows = end.saturating_sub(height)..end;
+            let (whole, rows) = (&whole, end.saturating_sub(height)..end);
             end = rows.start;
             // No two bands share a row, so each can outlive this borrow of `whole`.
             (!rows.is_empty()).then(|| {
-                let cols = 0..whole.map.cols();
-                let table = whole.cut(rows.clone(), cols.clone()).table;
-                (end, Area { map: whole.map.cut(rows, cols), table, borrow: PhantomData })
+                let table = whole.table.map(|table| table.starting_at(end, 0));
+                let map = whole.map.cut(rows, 0..whole.map.cols());
+                (end, Area { map, table, borrow: PhantomData })
             })
         })
     }

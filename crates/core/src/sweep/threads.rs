@@ -118,6 +118,7 @@ impl Race<'_> {
     }
 
     /// Waits until the pass before `pass` has let go of so many pieces. False if it never will.
+    #[inline(never)]
     fn wait(&self, pass: usize, pieces: usize) -> bool {
         let Some(before) = pass.checked_sub(1) else { return true };
         let (slot, mark) = self.mark(before, pieces);
@@ -150,12 +151,18 @@ impl<T> Lock<T> {
     }
 
     fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
-        wait_until(|| !self.held.swap(true, Acquire));
+        acquire(&self.held);
         // SAFETY: this thread has set `held`, so no other is here.
         let result = work(unsafe { &mut *self.value.get() });
         self.held.store(false, Release);
         result
     }
+}
+
+/// One copy serves the locks of all types.
+#[inline(never)]
+fn acquire(held: &AtomicBool) {
+    wait_until(|| !held.swap(true, Acquire));
 }
 
 #[cfg(test)]
