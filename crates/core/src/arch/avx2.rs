@@ -121,6 +121,13 @@ unsafe impl Simd for Avx2 {
                 _mm256_alignr_epi8::<12>(a[j], opaque(carry))
             }))
         }
+        fn gather_by_blends(quad: impl Fn(usize) -> [i32; 4]) -> [__m256i; 4] {
+            let half = inlined!(|lane| transmute::<[i32; 4], __m128i>(quad(lane)));
+            Avx2(()).transpose(four(inlined!(|lane: usize| {
+                let high = opaque(_mm256_broadcastsi128_si256(half(lane + 4)));
+                _mm256_blend_epi32::<0xF0>(opaque(_mm256_castsi128_si256(half(lane))), high)
+            })))
+        }
         // Four small cells are loaded into every lane, which takes no shuffle, and blended into their own.
         fn gather_i8(quad: impl Fn(usize) -> [i8; 4]) -> [__m256i; 4] {
             let one = inlined!(|lane| opaque(_mm256_set1_epi32(transmute::<[i8; 4], i32>(quad(lane)))));

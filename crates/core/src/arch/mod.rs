@@ -229,6 +229,15 @@ pub use {
     never as is_recent_intel, never as is_zen_3, never as is_known_zen_3,
 };
 
+#[cfg(all(test, target_feature = "sse2"))]
+pub use x86::as_each_cpu;
+
+/// Other targets have one plan.
+#[cfg(all(test, not(target_feature = "sse2")))]
+pub fn as_each_cpu(mut work: impl FnMut()) {
+    work();
+}
+
 #[cfg(not(target_feature = "sse2"))]
 #[inline(always)]
 pub fn never() -> bool {

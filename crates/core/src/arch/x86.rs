@@ -28,11 +28,47 @@ const VAST_INTEL: u8 = 9;
 static KIND: AtomicU8 = AtomicU8::new(0);
 
 #[inline(always)]
-fn kind() -> u8 {
+fn true_kind() -> u8 {
     match KIND.load(Relaxed) {
         0 => find_kind(),
         known => known,
     }
+}
+
+/// The kind that the plan is told of. Which instructions may run never depends on it.
+#[inline(always)]
+fn kind() -> u8 {
+    posed().unwrap_or_else(true_kind)
+}
+
+/// The same, or 0 if the CPU has not been asked yet.
+#[inline(always)]
+fn known_kind() -> u8 {
+    posed().unwrap_or_else(|| KIND.load(Relaxed))
+}
+
+#[cfg(not(test))]
+#[inline(always)]
+fn posed() -> Option<u8> {
+    None
+}
+
+#[cfg(test)]
+fn posed() -> Option<u8> {
+    POSED.get()
+}
+
+#[cfg(test)]
+std::thread_local!(static POSED: core::cell::Cell<Option<u8>> = Default::default());
+
+/// Calls `work` with the plan of each kind of CPU, on this thread.
+#[cfg(test)]
+pub fn as_each_cpu(mut work: impl FnMut()) {
+    for kind in EARLY_ZEN..=VAST_INTEL {
+        POSED.set(Some(kind));
+        work();
+    }
+    POSED.set(None);
 }
 
 #[cold]
@@ -81,7 +117,7 @@ pub struct Cpu(u8);
 impl Cpu {
     #[inline(always)]
     pub fn get() -> Self {
-        Self(kind())
+        Self(true_kind())
     }
 
     #[inline(always)]
@@ -148,17 +184,17 @@ pub fn is_newest_amd() -> bool {
 
 #[inline(always)]
 pub fn is_known_zen_3() -> bool {
-    KIND.load(Relaxed) == ZEN_3
+    known_kind() == ZEN_3
 }
 
 #[inline(always)]
 pub fn is_known_recent_amd() -> bool {
-    matches!(KIND.load(Relaxed), HALVED | OTHER)
+    matches!(known_kind(), HALVED | OTHER)
 }
 
 #[inline(always)]
 pub fn is_known_newest_amd() -> bool {
-    KIND.load(Relaxed) == OTHER
+    known_kind() == OTHER
 }
 
 #[test]

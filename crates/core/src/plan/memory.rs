@@ -101,23 +101,31 @@ fn crowds_thirds(map: &Map) -> bool {
 }
 
 /// Whether eight lanes should trail so far that about four rows are in a set.
-/// Rows that are two cells short of colliding drift apart enough by themselves, but not for a Zen 3, which gains up to a tenth.
+/// Rows that are two cells short of colliding drift apart enough by themselves.
 #[inline(never)]
 pub fn lags_far(map: &Map) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
     // A narrow part does not repay the long ramps, unless the usual lag would leave all its rows in one set.
     let repays = map.cols() > 512 || map.cell_size() < 4 || is_near_multiple(stride, 4096, 1..=12);
-    collides(stride, 4096) && repays && (stride % 4096 != 4088 || is_zen_3())
+    collides(stride, 4096) && stride % 4096 != 4088 && repays
 }
 
-/// Whether eight lanes should be shallow and trail by 20 columns, as rows that are a little too long undo part of a shorter lag.
-/// On a Zen 3, a panel gains up to a third by it, but a tile loses by the longer ramps. So does a cached map 1029 wide. No
-/// other CPU has been timed.
+/// Whether eight plain lanes that prefetch nothing should have one row each, in a map of so many `cells`. The ways of one set
+/// then hold all their rows, with no long ramps. A Zen 3 gains about a twentieth by that in its caches, and a tenth to a fifth from
+/// memory. There it gains at more widths, unless rows are short. No other CPU has been timed.
 #[inline(always)]
-pub fn lags_farther(map: &Map) -> bool {
+pub fn flattens_eight(map: &Map, cells: usize) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    let repays = map.cols() > TILE_COLS && (stride != 4 * 1029 || map.rows() > 1024);
-    repays && is_near_multiple(stride, 4096, -8..=20) && is_zen_3()
+    let excess = if cells > 4 * L3_CELLS && stride > 6000 { -24..=40 } else { -12..=20 };
+    stride > 2000 && is_near_multiple(stride, 4096, excess) && is_zen_3()
+}
+
+/// How many bytes further on an edge at this address should lie, for a strip with such a `row`. If they are about a multiple of
+/// 4 KiB apart, they compete for the same sets. Flat lanes on a Zen 3 then lose an eighth to two fifths.
+#[inline(always)]
+pub fn edge_shift(edge: usize, row: usize) -> usize {
+    const NEAR: isize = 640;
+    2 * NEAR as usize * usize::from(is_near_multiple(edge.wrapping_sub(row), 4096, -NEAR..=NEAR))
 }
 
 /// Whether rows are so little longer than a multiple of 4 KiB that shallow lanes on such cells stay in one set, though
@@ -141,8 +149,8 @@ pub fn crowds_short_lag(map: &Map, lanes: usize) -> bool {
 #[inline(never)]
 pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Option<Next>) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();
-    // Slightly longer rows would undo the lag. A Zen 3 gains a twentieth by the shorter ramps of shallow lanes.
-    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0) && !is_zen_3();
+    // Slightly longer rows would undo the lag.
+    let is_spread = lag_far && is_near_multiple(stride, 4096, -4..=0);
     // Else four lanes at a time are in one set. With rows three cells short, all enter a new line at once, and lose a tenth.
     let collides = in_place
         && !is_spread
@@ -155,11 +163,8 @@ pub fn is_deep(map: &Map, lanes: usize, in_place: bool, lag_far: bool, next: Opt
         && next.is_none_or(|next| match lanes {
             ..=4 => true,
             16 => next.cells <= L3_CELLS && crowds_shallow(stride),
-            // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory. At 5 above a
-            // multiple of 1024, the two are about even.
-            _ if in_place && !stride.is_multiple_of(8) && stride % 4096 != 20 && is_zen_3() => {
-                false
-            }
+            // At odd widths, a Zen 3 would gain a twentieth from its L3 cache, and lose a third from memory.
+            _ if in_place && !stride.is_multiple_of(8) && is_zen_3() => false,
             _ if is_cached(map, next) => true,
             _ if !in_place => true,
             // On a Zen 2, so many pieces of rows are up to a sixth slower even if they are prefetched.

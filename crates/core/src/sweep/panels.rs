@@ -27,7 +27,13 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
         (&panel::window(exit)?, plan::prefetches(map).then_some(Next { map, cells: map.len() }));
     let lent_cols = room_cols(scratch.len());
     let alone = &mut outlined!(|stack: Scratch| {
-        Panel::new(window, 0..cols, exit, [stack, scratch])?.solve(job, map, true, next, &mut [])
+        Panel::new(window, map, 0..cols, exit, [stack, scratch])?.solve(
+            job,
+            map,
+            true,
+            next,
+            &mut [],
+        )
     });
     let first = if crew == 1 && cols <= lent_cols {
         alone(&mut [])
@@ -95,8 +101,9 @@ impl Passes<'_> {
     fn take_with(&self, cols: Range<usize>, rooms: [Scratch; 2], lend: Lend) -> Option<i32> {
         let (&Self { job, map, window, .. }, mut first) = (self, None);
         let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
-        let mut panel = Panel::new(window, cols.clone(), below, rooms)?;
-        for end in (1..=map.rows()).rev().step_by(PIECE_ROWS) {
+        let mut panel = Panel::new(window, map, cols.clone(), below, rooms)?;
+        let mut end = map.rows();
+        while end > 0 {
             let top = end.saturating_sub(PIECE_ROWS);
             // What is left of the pass, or else of the map, ends with what is solved next.
             let (height, width) =
@@ -109,6 +116,7 @@ impl Passes<'_> {
                 first.map(drop).ok_or(Error::Overflow)
             });
             lend(solve).ok()?;
+            end = top;
         }
         first
     }

@@ -30,8 +30,6 @@ pub struct Feed {
     /// That of all strips but the top ones.
     pub depth: usize,
     pub lags_far: bool,
-    /// Whether strips are then shallow, but have the lag of deep ones unless they are traced.
-    pub lags_farther: bool,
     pub tries_floorless: bool,
     /// The columns by which a strip asks ahead for its own rows, or 0.
     pub lead: isize,
@@ -50,7 +48,7 @@ struct Abilities {
     deep: [bool; 2],
     /// In shallow strips, and in deep ones.
     far: [bool; 2],
-    /// Whether they can ask for their own rows, and whether all strips can then be flat.
+    /// Whether they can ask for their own rows, and whether sixteen can then be flat in all strips.
     asks: bool,
     flat: bool,
 }
@@ -110,20 +108,20 @@ impl Feed {
             next.filter(|_| asks).map_or(0, |next| plan::lead(map, can.lanes, next, is_flat));
         // Lines that come so far ahead, and only as far as the L2 cache, leave the strips as free as in a cached map.
         let unfed = next.filter(|_| lead < plan::FAR_LEAD);
-        let lags_farther = asks && can.far[1] && plan::lags_farther(map);
         let is_deep = !has_table
-            && !lags_farther
             && can.deep[usize::from(reads_i32)]
             && plan::is_deep(map, can.lanes, reads_i32, lags_far && can.far[1], unfed);
 
         let is_fed = |next| lead > 0 || only_reads && plan::streams(map, can.lanes, next);
         let ahead = next.filter(|next| !is_fed(*next));
+        // Eight flat lanes prefetch in no way.
+        let is_quiet = can.asks && reads_i32 && only_reads && lead == 0 && ahead.is_none();
+        let is_flat = is_flat || can.lanes == 8 && is_quiet && plan::flattens_eight(map, cells);
         Self {
             in_place,
             has_ramps,
             depth: if is_flat { 1 } else { 2 << u32::from(is_deep) },
-            lags_far: lags_farther || lags_far && can.far[usize::from(is_deep)],
-            lags_farther,
+            lags_far: lags_far && can.far[usize::from(is_deep)] && !is_flat,
             // The floorless copies of a strip that leads can prefetch in no other way. Without jumps, this is shorter.
             tries_floorless: plan::tries_floorless(map, next.filter(|_| lead == 0))
                 & !(can.lanes == 16 && ahead.is_some())

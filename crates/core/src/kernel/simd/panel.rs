@@ -36,11 +36,12 @@ pub struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    /// For these `cols` of a map. It has the debt `below` under the last, and all others there are dead. Its edge goes on the
+    /// For these `cols` of a `map`. It has the debt `below` under the last, and all others there are dead. Its edge goes on the
     /// `stack`, into the room that is `lent`, or partly into each.
     #[inline(never)]
     pub fn new(
         window: &'a Window<i32>,
+        map: &Map,
         cols: Range<usize>,
         below: Debt,
         [stack, lent]: [Scratch<'a>; 2],
@@ -52,7 +53,10 @@ impl<'a> Panel<'a> {
                 join => (join, [stack, lent]),
             };
         (len >= 4).then_some(())?;
-        let edge = Edge::filled(dead, 0..join, slots_in(left))?;
+        let (left, row) = (slots_in::<i32, _>(left), map.layout().at(map.rows() / 2, cols.start));
+        let shift = plan::edge_shift(left.as_ptr().addr() + 4 * LONG_MARGIN, row.addr()) / 4;
+        let shift = if left.len() >= shift + join + 2 * LONG_MARGIN { shift } else { 0 };
+        let edge = Edge::filled(dead, 0..join, left.get_mut(shift..)?)?;
         let beyond =
             if join == len { None } else { Some(Edge::filled(dead, join..len, slots_in(right))?) };
         let mut panel = Self { window, edge, beyond, keeps_left: cols.start > 0 };

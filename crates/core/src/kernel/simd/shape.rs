@@ -5,8 +5,7 @@ use super::step::Step;
 use super::vector::{Lane, Simd};
 use core::ops::Range;
 
-/// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows, unless a shallow
-/// strip takes the lag of a deep one.
+/// The lag for rows that compete for the cache. A lane's tops wait for as many turns as it has rows.
 #[inline(always)]
 pub const fn far_lag(depth: usize) -> usize {
     4 + 4 * depth

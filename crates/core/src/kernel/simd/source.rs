@@ -296,6 +296,9 @@ unsafe fn gather<S: Simd, K: Step>(
         match const { K::CELL_BYTES } {
             1 => simd.gather_i8(inlined!(|lane| at(lane).cast::<[i8; 4]>().read())),
             2 => simd.gather_i16(inlined!(|lane| at(lane).cast::<[i16; 4]>().read())),
+            4 if K::BLENDS => {
+                simd.gather_by_blends(inlined!(|lane| at(lane).cast::<[i32; 4]>().read()))
+            }
             4 => simd.gather(inlined!(|lane: usize| match lane < lanes {
                 true => at(lane).cast::<[i32; 4]>().read(),
                 false => [0; 4],

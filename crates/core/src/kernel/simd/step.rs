@@ -10,6 +10,8 @@ pub trait Step {
     const RULED: bool;
     /// Whether it leaves out the floor of a plain window, and so may have to be taken back.
     const FLOORLESS: bool = false;
+    /// Whether it has loads and blends in place of some shuffles. On a Zen 3, flat strips gain a twelfth by that, and others lose.
+    const BLENDS: bool = false;
     /// Whether it reads rows from high addresses to low, in place.
     const MIRRORED: bool = false;
     /// Whether a ruled step in 32-bit lanes lets the dead drift in all rows, and not only in the odd ones.
@@ -85,11 +87,14 @@ impl<K: Step> Step for Noting<K> {
 }
 
 /// For a plain window. It is a sixth faster, and raises the alarm if a debt falls through the floor.
-pub struct Floorless<const FILLED: usize = ALL>;
+pub struct Floorless<const FILLED: usize = ALL, const BLENDS: bool = false>;
+/// The same, for eight flat lanes.
+pub type Blending = Floorless<ALL, true>;
 
-impl<const FILLED: usize> Step for Floorless<FILLED> {
+impl<const FILLED: usize, const BLENDS: bool> Step for Floorless<FILLED, BLENDS> {
     const RULED: bool = false;
     const FLOORLESS: bool = true;
+    const BLENDS: bool = BLENDS;
     const FILLED: usize = FILLED;
 
     #[inline(always)]

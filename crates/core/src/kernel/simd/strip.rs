@@ -38,8 +38,9 @@
 //! Packed and narrow maps use a lag of 2 for its short ramps. With a lag of 1, every column would wait
 //! for a move between lanes. Others use 4, which takes that move out of the chain of dependent steps, and
 //! spreads the rows over more sets of the cache. Where rows are a multiple of 4 KiB apart, eight lanes
-//! trail by 12 or 20, as they hold their tops back for two or four turns. Sixteen then take
-//! one row each, and trail by 8. A whole map of a few long rows has [a gap between the halves of its lanes](super::relay).
+//! trail by 12 or 20, as they hold their tops back for two or four turns. On a Zen 3, plain ones
+//! take one row each in place of that. So do sixteen, which then trail by 8.
+//! A whole map of a few long rows has [a gap between the halves of its lanes](super::relay).
 //!
 //! # Which memory is read
 //!
@@ -177,7 +178,7 @@ impl<S: Simd, K: Step, const TRACED: bool, const D: usize, const W: usize>
     /// The columns that a lane's rows take in turn. The order within a block of `W` changes no result. A shallow
     /// strip that has loads to spare is a twentieth faster in halves, whose chains of dependent steps are shorter.
     const BLOCK: usize =
-        if D == 2 && (K::FILLED == ALL || K::RELAYS) && S::LANES < 16 { 2 } else { W };
+        if K::BLENDS || D == 2 && (K::FILLED == ALL || K::RELAYS) && S::LANES < 16 { 2 } else { W };
     /// Whether a turn stores the top edge once, transposed, and not once for each column. Those stores are not aligned, so
     /// each of 64 bytes would write two cache lines.
     const STORES_QUAD: bool = S::LANES == 16 && W == 4 && !K::RULED;

@@ -87,13 +87,14 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         assert!(cols >= 4 && edge.covers(beyond.as_deref(), cols));
         let feed = Feed::new::<S>(window, edge, area, next);
         let lags_far = Shape::can_lag_far::<S, Plain>(2) && feed.lags_far;
-        let is_flat = Strip::<S>::LEADS && feed.depth == 1;
+        let is_flat = Strip::<S>::ASKS && feed.depth == 1;
         let is_unstaged =
             Strip::<S>::can_be_unstaged(window) && feed.in_place == InPlace::OtherCells;
         let (deepest, then) = (feed.depth, next.filter(|_| Strip::<S>::ASKS && feed.lead > 0));
         let next = next.filter(|_| feed.prefetches);
+        let may_be_flat = Strip::<S>::can_be_flat(window) && !area.has_table();
         // Whether the top strip may have the depth that fits its rows best. It is then not traced.
-        let fits_top = Strip::<S>::can_be_flat(window) && !keeps_top && !area.has_table();
+        let fits_top = may_be_flat && !keeps_top;
         let mut waiting = MaybeUninit::uninit();
         let mut strip = Strip::new(simd, window, feed.in_place == InPlace::Mirrored, keeps_left);
         if lags_far {
@@ -103,17 +104,15 @@ impl<S: Simd> Strips<'_, '_, '_, S> {
         strip.col_stride = map.layout().col_stride;
         loop {
             let depth = match end {
-                _ if is_flat => 1,
+                _ if is_flat && (Strip::<S>::LEADS || end >= S::LANES) => 1,
                 _ if end >= 4 * S::LANES || fits_top && end > 3 * S::LANES => deepest,
                 // With one row to a lane, it has half the loads.
                 _ if fits_top && end <= S::LANES => 1,
+                // A shallow one would be half empty, and so traced. That would take twice as long.
+                _ if S::LANES == 8 && end == 8 && may_be_flat => 1,
                 _ => 2,
             };
-            let lag = match is_flat || lags_far && depth > 1 {
-                // It is then not traced.
-                true if lags_far && feed.lags_farther && (fits_top || end >= 2 * S::LANES) => {
-                    far_lag(4)
-                }
+            let lag = match Strip::<S>::LEADS && is_flat || lags_far && depth > 1 {
                 true => far_lag(depth),
                 false => 4,
             };

@@ -226,6 +226,12 @@ pub unsafe trait Simd: Copy {
         self.transpose(four(inlined!(|row| self.join(inlined!(|i| quad(4 * i + row))))))
     }
 
+    /// `gather` with fewer shuffles, but longer code.
+    #[inline(always)]
+    fn gather_by_blends(self, quad: impl Fn(usize) -> [i32; 4]) -> [Self::V; 4] {
+        self.gather(quad)
+    }
+
     /// `gather` for each of two neighbouring quads.
     #[inline(always)]
     fn gather_pair(self, quads: impl Fn(usize) -> [[i32; 4]; 2]) -> [[Self::V; 4]; 2] {

@@ -3,6 +3,7 @@
 
 mod bands;
 mod drift;
+mod flat;
 mod floor;
 mod holding;
 mod in_place;
@@ -21,7 +22,12 @@ use super::{lean, scalar, tile::Job};
 use crate::rules::{Debt, Goal, Rules};
 use crate::{Backend, Batch, Cell, Map, NO_WAY, Options, Solver};
 use crate::{
-    arch::Width, area::Area, calls::route::bits, plan, sweep::panels, workspace::writable,
+    arch::{Width, as_each_cpu},
+    area::Area,
+    calls::route::bits,
+    plan,
+    sweep::panels,
+    workspace::writable,
 };
 use core::mem::MaybeUninit;
 use fastrand::Rng;
@@ -52,9 +58,18 @@ pub fn count_taken_back() {
     COUNTS.set(Counts { taken_back: COUNTS.get().taken_back + 1, ..COUNTS.get() });
 }
 
+fn real_simd_backends() -> impl Iterator<Item = Backend> {
+    Backend::ALL.iter().copied().filter(|&b| b != Backend::Scalar && b.is_available())
+}
+
 fn simd_backends() -> impl Iterator<Item = Backend> {
-    let real = Backend::ALL.iter().copied().filter(|&b| b != Backend::Scalar && b.is_available());
-    real.chain([Backend::Emulated])
+    real_simd_backends().chain([Backend::Emulated])
+}
+
+/// Calls `work` for each real back end under the plan of each CPU. The emulated one is slow, and gets only this CPU's.
+fn on_each_plan(mut work: impl FnMut(Backend)) {
+    as_each_cpu(|| real_simd_backends().for_each(&mut work));
+    work(Backend::Emulated);
 }
 
 fn solver(options: Options, backend: Backend) -> Solver<'static> {
@@ -191,13 +206,12 @@ fn exact_debt(map: &Map) -> Option<Debt> {
 }
 
 /// On every back end, panels with so many threads and values of scratch must give the `expected` debt.
-#[track_caller]
 fn check_panels(map: &Map, threads: usize, scratch: usize, expected: Option<Debt>, case: &str) {
     let scratch = &mut vec![MaybeUninit::uninit(); scratch];
-    for backend in simd_backends() {
+    on_each_plan(|backend| {
         let debt = panels::debt(&Job { backend, ..Job::PLAIN }, threads, map, Debt::ZERO, scratch);
         assert_eq!(debt, expected, "{case} on {backend:?}");
-    }
+    });
 }
 
 /// The top edge of a band with an exit under its last cell.

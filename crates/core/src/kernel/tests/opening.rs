@@ -33,11 +33,11 @@ fn a_false_right_edge_that_lowers_a_debt_is_noticed() {
                 cells[row * cols + cols - 1] = cell;
             }
             let map = &Map::new(&cells, rows, cols).unwrap();
-            for backend in simd_backends() {
+            on_each_plan(|backend| {
                 let edge = top_edge(&mut solver(Options::new(), backend), map).unwrap();
                 let need = 1 + i64::from(exit) + rows as i64 - 3;
                 assert_eq!(edge[cols - 1], need, "row {row} of {cols} columns on {backend:?}");
-            }
+            });
         }
     }
 }

@@ -95,7 +95,8 @@ fn maps_beyond_the_l2_cache_are_exact_however_they_are_fed() {
     let fed = [1001, 1022, 1024, 1028, 1029, 2046, 7001]
         .map(|cols| (plan::L3_CELLS / 2 / cols + 1, cols));
     let led = [(2 * plan::L3_CELLS / 1201 + 1, 1201), (3 * plan::L3_CELLS / 9001 + 1, 9001)];
-    assert_exact_at(51, packed.into_iter().chain(fed).chain(led));
+    let flat = [(4 * plan::L3_CELLS / 2058 + 1, 2058)];
+    assert_exact_at(51, packed.into_iter().chain(fed).chain(led).chain(flat));
 }
 
 /// Sixteen lanes then ask in each of their ways: in deep strips, and once or twice for a line in shallow and in flat ones.
@@ -106,7 +107,7 @@ fn sixteen_lanes_are_exact_however_they_ask_ahead() {
     assert_exact_at(57, deep.into_iter().chain(limit(1000)).chain(limit(1025)));
 }
 
-/// Each shape comes twice. The second time, a column takes every debt beyond 32 bits.
+/// Each shape comes twice, under the plan of each CPU. The second time, a column takes every debt beyond 32 bits.
 fn assert_exact_at(seed: u64, shapes: impl Iterator<Item = (usize, usize)>) {
     let rng = &mut Rng::with_seed(seed);
     for ((rows, cols), outgrows) in shapes.flat_map(|it| [(it, false), (it, true)]) {
@@ -120,9 +121,9 @@ fn assert_exact_at(seed: u64, shapes: impl Iterator<Item = (usize, usize)>) {
             (solver.min_hp(map).unwrap(), solver.max_gain(map).unwrap())
         };
         let exact = both(Backend::Scalar);
-        for backend in simd_backends().chain([Backend::Auto]) {
-            assert_eq!(both(backend), exact, "{rows} x {cols} on {backend:?}");
-        }
+        let check = |backend| assert_eq!(both(backend), exact, "{rows} x {cols} on {backend:?}");
+        on_each_plan(check);
+        as_each_cpu(|| check(Backend::Auto));
     }
 }
 

@@ -38,10 +38,10 @@ fn all_that_a_stretch_overwrites_is_put_back() {
             cells[rows * cols - 1] = -1 << 22;
             let map = &Map::new(&cells, rows, cols).unwrap();
             let exact = top_edge(&mut solver(Options::new(), Backend::Scalar), map);
-            for backend in simd_backends() {
+            on_each_plan(|backend| {
                 let edge = top_edge(&mut solver(Options::new(), backend), map);
                 assert!(edge == exact, "{at} in rows of {cols} on {backend:?}");
-            }
+            });
         }
     }
 }

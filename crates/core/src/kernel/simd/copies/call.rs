@@ -39,7 +39,7 @@ impl<'c, 'a, S: Simd> Call<'c, 'a, S> {
         run!(self.simd, {
             align_frame::<S::V>();
             let Self { simd, ref mut strip, edge, first, last, trace } = *self;
-            let is_top = D == 1 && !Strip::<S>::LEADS || (1..ALL).contains(&K::FILLED);
+            let is_top = D == 1 && S::LANES < 8 || (1..ALL).contains(&K::FILLED);
             let mut turns = Turns::<S, K, TRACED, D, 4>::new(
                 simd,
                 *strip.window,
@@ -76,11 +76,10 @@ impl<S: Simd> Strip<'_, S> {
         let asks = Self::ASKS && !K::RULED && !TRACED && K::CELL_BYTES == 4 && !K::MIRRORED;
         // For all that the compiler knows, a store to the edge may change the strip. The shortest turn gains a twentieth
         // by not reading it again each time. A deep one lacks the registers.
-        let is_fast = D == 2 && K::FILLED == ALL && K::CELL_BYTES == 4;
-        let is_quiet = is_fast && self.near.is_idle() && self.prefetch.is_idle();
+        let is_fast = D <= 2 && K::FILLED == ALL && K::CELL_BYTES == 4;
+        // A flat one is given only quiet strips.
+        let is_quiet = is_fast && (D == 1 || self.is_quiet());
         let even = self.source.without_offsets();
-        // Only these copies can have a longer lag than the `far_lag` of their depth.
-        let waits = if asks && D == 2 { self.shape.lag / 4 - 1 } else { D };
         let (shape, keeps_left) = (self.shape, self.keeps_left);
         let mut hold = Hold::new(simd, turns.lanes, shape, keeps_left);
         let take = inlined!(|strip: &mut Self,
@@ -102,7 +101,7 @@ impl<S: Simd> Strip<'_, S> {
                 if Shape::can_lag_far::<S, K>(D)
                     && let Some(waiting) = &mut strip.waiting
                 {
-                    let waiting = &mut waiting[((col as usize / 4) & waits.wrapping_sub(1)) % 4];
+                    let waiting = &mut waiting[col as usize / 4 % D];
                     // `mem::swap` would move them in pieces.
                     unrolled!(4, |j: usize| (lanes.tops[j], waiting[j]) =
                         (waiting[j], lanes.tops[j]));
@@ -125,6 +124,6 @@ impl<S: Simd> Strip<'_, S> {
             }
         });
         // SAFETY: as promised by the caller.
-        unsafe { self.in_stretches(simd, turns, [first, last], waits, take) }
+        unsafe { self.in_stretches(simd, turns, [first, last], take) }
     }
 }

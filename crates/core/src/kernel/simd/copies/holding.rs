@@ -25,7 +25,7 @@ pub struct Hold<S: Simd> {
 }
 
 impl<S: Simd> Strip<'_, S> {
-    /// Whether the copy for this step and `depth` holds. Only shallow strips of eight lanes have been timed with it.
+    /// Whether the copy for this step and `depth` holds. Flat ones would gain nothing, and only eight lanes have been timed.
     #[inline(always)]
     pub(super) const fn holds<K: Step>(depth: usize) -> bool {
         let is_floorless = K::FILLED > 0 && K::CELL_BYTES == 4 && !K::MIRRORED;

@@ -78,6 +78,6 @@ impl<S: Simd> Strip<'_, S> {
             }
         });
         // SAFETY: as promised by the caller.
-        unsafe { self.in_stretches(simd, turns, [first, last], 0, take) }
+        unsafe { self.in_stretches(simd, turns, [first, last], take) }
     }
 }

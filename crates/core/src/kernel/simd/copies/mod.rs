@@ -11,7 +11,7 @@ use super::edge::Edge;
 use super::near::Near;
 use super::prefetch::Prefetch;
 use super::source::Source;
-use super::step::{Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Unstaged};
+use super::step::{Blending, Floorless, Free, HALF, MOST, Mirrored, Open, Plain, Ruled, Unstaged};
 use super::strip::Trace;
 use super::vector::{Lane, MAX_LANES, Simd};
 use super::window::Window;
@@ -128,7 +128,7 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
-    /// Whether there is one for a top strip with one row to a lane, which has no trace and leaves no top edge.
+    /// Whether there is one with one row to a lane, and no trace. That of four lanes leaves no top edge.
     #[inline(always)]
     pub fn can_be_flat(window: &Window<S::Lane>) -> bool {
         plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled
@@ -144,8 +144,7 @@ impl<'a, S: Simd> Strip<'a, S> {
     ///
     /// # Safety
     /// As for that, and the turns lie in this part of the edge, or in a ramp beyond it. The depth is 2 unless it `can_be_deep` or
-    /// `can_be_flat`, or is plain and `LEADS`. With another depth, a `far_lag` needs an edge that `has_long_margins`. So does that
-    /// of depth 4 in a shallow strip, which must be plain and have no trace.
+    /// `can_be_flat`, or is plain and `LEADS`. With another depth, a `far_lag` needs an edge that `has_long_margins`.
     #[inline(always)]
     pub unsafe fn take(
         &mut self,
@@ -216,8 +215,9 @@ impl<'a, S: Simd> Strip<'a, S> {
                 }
             };
         }
-        // A flat top strip has no floorless copy.
-        let has_copy = S::Lane::BITS == 32 && (depth > 1 || Self::LEADS);
+        // That of eight flat lanes cannot prefetch, and four have none.
+        let is_quiet = S::LANES == 8 && aim.is_none() && self.is_quiet();
+        let has_copy = S::Lane::BITS == 32 && (depth > 1 || Self::LEADS || is_quiet);
         let is_filled = rows == depth * S::LANES || self.has_top_copy();
         let may_omit_floor = has_copy && is_filled && self.below != Below::OnFloor;
         // Higher strips of sixteen lanes have not been timed with a trial.
@@ -271,18 +271,24 @@ impl<'a, S: Simd> Strip<'a, S> {
         }
     }
 
+    /// Whether it has nothing to prefetch.
+    #[inline(always)]
+    fn is_quiet(&self) -> bool {
+        self.near.is_idle() && self.prefetch.is_idle()
+    }
+
     /// Whether it is a top strip with a floorless copy of its own, which need not be full and leaves the edge as it is.
     #[inline(always)]
     fn has_top_copy(&self) -> bool {
         let Shape { rows, depth, .. } = self.shape;
-        S::LANES == 8 && !self.keeps_top && rows > 8 * (depth - 1)
+        S::LANES == 8 && depth > 1 && !self.keeps_top && rows > 8 * (depth - 1)
     }
 
     /// Takes turns with the floorless step until it raises the alarm, and gives the first that is left.
     ///
     /// # Safety
     /// As for `take_in_place`. The window is plain, and the strip fills all lanes or `has_top_copy`. It is not flat, unless it
-    /// `LEADS`. If the copy `has_pairs`, the number of turns is even. They are unmasked, or the copy `holds` in them, or else they are
+    /// `ASKS`. If the copy `has_pairs`, the number of turns is even. They are unmasked, or the copy `holds` in them, or else they are
     /// the first ones and have an `opening`. A strip then lies below, as the first turn may load three cells beyond the bottom row.
     #[inline(always)]
     unsafe fn try_floorless(
@@ -302,6 +308,8 @@ impl<'a, S: Simd> Strip<'a, S> {
                 call.take::<Floorless<MOST>, false, 4>()
             } else if is_top {
                 call.take::<Floorless<HALF>, false, 2>()
+            } else if S::LANES == 8 && depth == 1 {
+                call.take::<Blending, false, 1>()
             } else if Self::LEADS && depth == 1 {
                 call.take::<Floorless, false, 1>()
             } else if depth == 4 {

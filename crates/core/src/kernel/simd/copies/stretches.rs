@@ -19,14 +19,13 @@ impl<S: Simd> Strip<'_, S> {
     /// a floorless step leaves any, and so only that is given them in stretches.
     ///
     /// # Safety
-    /// As for `Call::take`. The `turns` are the strip's own. If its tops wait, they do so for that many `waits`.
+    /// As for `Call::take`. The `turns` are the strip's own.
     #[inline(always)]
     pub(super) unsafe fn in_stretches<K: Step, const TRACED: bool, const D: usize>(
         &mut self,
         simd: S,
         turns: &mut Turns<S, K, TRACED, D, 4>,
         [mut first, last]: [isize; 2],
-        waits: usize,
         mut take: impl FnMut(&mut Self, &mut Turns<S, K, TRACED, D, 4>, [isize; 2]),
     ) -> isize {
         // The tops of a flat strip that leads wait in its spare debts.
@@ -38,7 +37,7 @@ impl<S: Simd> Strip<'_, S> {
         }
         let height = if K::FILLED == ALL { D * S::LANES } else { self.shape.rows };
         let (shape, window) = (Shape { rows: height, depth: D, ..self.shape }, *self.window);
-        let (edge, can_wait) = (turns.ends.above, Shape::can_lag_far::<S, K>(D));
+        let (edge, can_wait) = (turns.ends.above, !Self::LEADS && Shape::can_lag_far::<S, K>(D));
         let mut opening = self.opening.filter(|_| Opening::suits::<S>() && K::FILLED == ALL);
         if let Some(opening) = opening {
             opening.begin(simd, &mut turns.lanes);
@@ -52,9 +51,9 @@ impl<S: Simd> Strip<'_, S> {
         // Every lane reaches the strip in its first stretch.
         let cols = (shape.ramp() + 4).max(STRETCH_COLS as isize);
         loop {
-            // Nothing left of column 0 matters.
-            let (end, start) =
-                ((first + 4 - cols).max(last), (first + 4 - Self::KEPT as isize).max(0));
+            let end = (first + 4 - cols).max(last);
+            // No store reaches further left. What lies left of column 0 changes no result, but could raise a flat strip's alarm.
+            let start = (first + 4 - Self::KEPT as isize).max(-(S::LANES as isize));
             // SAFETY: what is kept of the edge ends with this turn, or else is shorter than a margin. No more is put back than
             // was kept. A strip that opens has its source in place, on cells that run forwards.
             unsafe {
@@ -70,7 +69,7 @@ impl<S: Simd> Strip<'_, S> {
                 }
                 if can_wait && let Some(waiting) = &self.waiting {
                     let mut turn = 0;
-                    while turn < waits {
+                    while turn < D {
                         waited.add(turn).write(waiting[turn % 4]);
                         turn = hidden(turn + 1);
                     }
@@ -89,7 +88,7 @@ impl<S: Simd> Strip<'_, S> {
                             .copy_from_nonoverlapping(kept.cast(), hidden(Self::KEPT));
                     }
                     if can_wait && let Some(waiting) = &mut self.waiting {
-                        waiting.as_mut_ptr().copy_from_nonoverlapping(waited, waits);
+                        waiting.as_mut_ptr().copy_from_nonoverlapping(waited, hidden(D));
                     }
                     return first;
                 }
