@@ -81,7 +81,8 @@ int main(int argc, char **argv) {
                   cases++;
   CHECK(cases > 0);
   /* Rows that are 4 KiB apart have the longest ramps. */
-  for (at_end = 0; at_end < 2; at_end++, cases += 5) {
+  for (at_end = 0; at_end < 2; at_end++, cases += 7) {
+    try_shape(25, 1024, 4, ROWS), try_shape(24, 1021, 4, ROWS);
     try_shape(23, 1024, 4, PACKED), try_shape(32, 1023, 4, PACKED), try_shape(28, 1024, 4, PACKED);
     try_shape(32, 1024, 8, PACKED), try_shape(25, 513, 8, PACKED);
   }
