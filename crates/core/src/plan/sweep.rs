@@ -90,9 +90,9 @@ pub(super) fn has_tile_crew(map: &Map, threads: usize, fewest: usize) -> bool {
     most >= fewest && tile_crew(map, crew(most, map.len())) >= fewest
 }
 
-/// For a thread that has room for the edge of `lent_cols` in scratch, and for that of `stack_cols` on its stack.
+/// For a thread that has room for the edge of `stack_cols` on its stack, and for that of `lent_cols` in scratch.
 #[inline(always)]
-pub fn widest_pass([lent_cols, stack_cols]: [usize; 2]) -> usize {
+pub fn widest_pass([stack_cols, lent_cols]: [usize; 2]) -> usize {
     useful(lent_cols) + stack_cols
 }
 

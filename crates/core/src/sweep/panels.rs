@@ -37,7 +37,7 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     });
     let first = if crew == 1 && cols <= lent_cols {
         alone(&mut [])
-    } else if crew == 1 && cols <= plan::widest_pass([lent_cols, PANEL_COLS]) {
+    } else if crew == 1 && cols <= plan::widest_pass([PANEL_COLS, lent_cols]) {
         on_stack::<{ room_len(PANEL_COLS) }>(alone)
     } else {
         Passes { job, map, window, exit, next }.take_all(crew, scratch)
@@ -69,7 +69,7 @@ impl Passes<'_> {
         // Each value of the side holds the lanes of two rows.
         let side = Debt::slice(fill(side, i64::from(self.window.dead()) * (1 << 32 | 1)));
         let lent_cols = room_cols(spare.len() / crew);
-        let tiling = Tiling::of_panels(cols, crew, [lent_cols, self.stack_cols()]);
+        let tiling = Tiling::of_panels(cols, crew, [self.stack_cols(), lent_cols]);
         let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
             self.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
         };

@@ -59,14 +59,14 @@ fn panels_cover_the_map_fit_their_rooms_and_begin_at_whole_turns() {
     for _ in 0..2000 {
         let (cols, crew) = (3000 + (rng.usize(..1 << 22) >> rng.u32(..14)), rng.usize(1..4));
         let stack = rng.choice([plan::PANEL_COLS, plan::LOW_PANEL_COLS]).unwrap();
-        let rooms = [rng.usize(..9000), stack];
+        let rooms = [stack, rng.usize(..9000)];
         let (height, mut end) = (plan::Tiling::of_panels(cols, crew, rooms).height, cols);
         for right in (1..=cols).rev().step_by(height) {
             let own = plan::pass_cols(right.saturating_sub(height)..right, cols);
-            let left = plan::left_part_cols(own.len(), [stack, rooms[0]]);
+            let left = plan::left_part_cols(own.len(), rooms);
             assert!(own.end == end && own.start.is_multiple_of(4));
             assert!(left.is_multiple_of(4) || left == own.len());
-            for (width, room) in [own.len() - left, left].into_iter().zip(rooms) {
+            for (width, room) in [left, own.len() - left].into_iter().zip(rooms) {
                 assert!(width == 0 || (4..=room).contains(&width), "{cols} {crew} {rooms:?}");
             }
             assert!([0, own.len()].contains(&left) || own.len() - left > 1000);
