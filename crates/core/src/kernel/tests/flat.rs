@@ -49,8 +49,7 @@ fn a_stretch_is_taken_back_in_any_lane_and_near_either_end() {
         let plain: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
         for col in (1..140).step_by(9).chain((cols - 140..cols).step_by(9)) {
             let (mut cells, at) = (plain.clone(), rng.usize(1..rows - 8) * cols + col);
-            (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, -1 << 24, -1 << 24);
-            cells[rows * cols - 1] = -1 << 22;
+            plant_potion(&mut cells, cols, at, FENCE);
             check(&Map::new(&cells, rows, cols).unwrap(), &format!("{at} in rows of {cols}"));
         }
     }

@@ -214,6 +214,15 @@ fn check_panels(map: &Map, threads: usize, scratch: usize, expected: Option<Debt
     });
 }
 
+/// A cell that no good route enters.
+const FENCE: i32 = -1 << 24;
+
+/// Puts a potion that breaks the floorless step `at` this cell, with a `fence` on both ways into it, and makes the exit dear.
+fn plant_potion(cells: &mut [i32], cols: usize, at: usize, fence: i32) {
+    (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, fence, fence);
+    cells[cells.len() - 1] = -1 << 22;
+}
+
 /// The top edge of a band with an exit under its last cell.
 fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
     let mut edge = vec![NO_WAY; map.cols()];

@@ -6,9 +6,8 @@ use super::*;
 /// lower the answer. With no fence, the answer depends on the floor.
 fn check(rng: &mut Rng, [rows, cols]: [usize; 2], potion: usize, scratch: usize) {
     let mut cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
-    let fence = if rng.u8(..3) == 0 { 0 } else { -1 << 24 };
-    (cells[potion], cells[potion - 1], cells[potion - cols]) = (1 << 23, fence, fence);
-    cells[rows * cols - 1] = -1 << 22;
+    let fence = if rng.u8(..3) == 0 { 0 } else { FENCE };
+    plant_potion(&mut cells, cols, potion, fence);
     let map = &Map::new(&cells, rows, cols).unwrap();
     check_panels(map, 1, scratch, exact_debt(map), &format!("{potion} of {rows} x {cols}"));
 }
@@ -34,8 +33,7 @@ fn all_that_a_stretch_overwrites_is_put_back() {
         let plain: Vec<_> = (0..rows * cols).map(|_| rng.i32(-20..=100)).collect();
         for col in (1..200).step_by(7).chain((cols - 200..cols).step_by(7)) {
             let (mut cells, at) = (plain.clone(), rng.usize(1..rows - 16) * cols + col);
-            (cells[at], cells[at - 1], cells[at - cols]) = (1 << 23, -1 << 24, -1 << 24);
-            cells[rows * cols - 1] = -1 << 22;
+            plant_potion(&mut cells, cols, at, FENCE);
             let map = &Map::new(&cells, rows, cols).unwrap();
             let exact = top_edge(&mut solver(Options::new(), Backend::Scalar), map);
             on_each_plan(|backend| {
