@@ -11,7 +11,7 @@ macro_rules! inlined {
 }
 pub(crate) use inlined;
 
-/// A closure that is never inlined. Behind `dyn FnMut`, another would have a second copy in its table, which is never called.
+/// A closure that is never inlined, and so has one copy for all its callers.
 macro_rules! outlined {
     ($closure:expr) => {
         core::convert::identity(

@@ -11,9 +11,21 @@ pub use host::{allocate, release};
 #[cfg(any(unix, windows))]
 pub use host::{cpus, nap, yield_now};
 
-/// What each thread of a call runs.
+/// What each thread of a call runs. `dyn Fn` would also keep two other ways to call it, which take room.
 #[cfg(any(unix, windows))]
-type Work<'a> = &'a (dyn Fn() + Sync);
+pub trait Run: Sync {
+    fn run(&self);
+}
+
+#[cfg(any(unix, windows))]
+impl<F: Fn() + Sync> Run for F {
+    fn run(&self) {
+        self();
+    }
+}
+
+#[cfg(any(unix, windows))]
+type Work<'a> = &'a dyn Run;
 
 /// Runs `work` on this thread and on as many of `threads - 1` others as can be started, and
 /// returns when all have finished.
@@ -41,5 +53,5 @@ pub fn together<const MAX: usize>(threads: usize, work: Work) {
             others.started += 1;
         }
     }
-    work();
+    work.run();
 }

@@ -80,7 +80,7 @@ impl Thread {
     pub unsafe fn start(work: &Work) -> Option<Self> {
         extern "C" fn run(work: *mut c_void) -> *mut c_void {
             // SAFETY: this is the pointer made below, which outlives the thread.
-            unsafe { (*work.cast::<Work>())() };
+            unsafe { (*work.cast::<Work>()).run() };
             ptr::null_mut()
         }
         let mut thread = MaybeUninit::uninit();

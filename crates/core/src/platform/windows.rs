@@ -105,7 +105,7 @@ impl Thread {
     pub unsafe fn start(work: &Work) -> Option<Self> {
         extern "system" fn run(work: *mut c_void) -> u32 {
             // SAFETY: this is the pointer made below, which outlives the thread.
-            unsafe { (*work.cast::<Work>())() };
+            unsafe { (*work.cast::<Work>()).run() };
             0
         }
         let work = ptr::from_ref(work).cast_mut().cast();

@@ -15,7 +15,7 @@ use crate::plan::{self, Tiling};
 use crate::{
     area::Area, error::Result, map::Map, rules::Debt, workspace::Scratch, workspace::edge_from,
 };
-use core::mem::MaybeUninit;
+use core::{mem::MaybeUninit, slice::RChunksMut};
 
 /// Turns `edge` from the debts below `area` into the debts of its top row.
 ///
@@ -41,17 +41,27 @@ pub fn sweep(
         cells: then.map_or(map.len(), |then| then.cells),
         tiling: Tiling::new(&map, plan::repaid_threads(job, area)),
     };
-    in_passes(&sweep.tiling, area, edge, &mut [], &|top, band, _, lend| sweep.pass(top, band, lend))
+    in_passes(&sweep.tiling, area, edge, &mut [], &sweep)
 }
 
-/// Solves a tile above its piece of the edge.
-type Tile<'a> = &'a mut dyn FnMut(&mut [Debt]) -> Result;
-/// Gives a tile the next piece of the edge, counting from its end.
-type Lend<'a> = &'a mut dyn FnMut(Tile) -> Result;
-/// Solves the band that starts at this row, perhaps with some room of its own.
-type Pass<'a> = &'a (dyn Fn(usize, Area, Scratch, Lend) -> Result + Sync);
+/// The edge, as one pass gets it.
+trait Pieces {
+    /// Lets go of the current piece and gives the next, counting from the edge's end. It gives none once another pass has failed.
+    fn next_piece(&mut self) -> Option<&mut [Debt]>;
+}
 
-/// Calls `pass` for each band of `area` from the bottom up, on as many threads as `tiling` has. Each thread
+impl Pieces for RChunksMut<'_, Debt> {
+    fn next_piece(&mut self) -> Option<&mut [Debt]> {
+        self.next()
+    }
+}
+
+trait Pass: Sync {
+    /// Solves the `band` that starts at the row `top`, perhaps with some `room` of its own.
+    fn solve(&self, top: usize, band: Area, room: Scratch, edge: &mut dyn Pieces) -> Result;
+}
+
+/// Gives `pass` each band of `area` from the bottom up, on as many threads as `tiling` has. Each thread
 /// has an equal share of `room` for its passes.
 #[inline(never)]
 fn in_passes(
@@ -59,15 +69,14 @@ fn in_passes(
     area: &mut Area,
     edge: &mut [Debt],
     room: Scratch,
-    pass: Pass,
+    pass: &dyn Pass,
 ) -> Result {
     #[cfg(any(unix, windows))]
     if tiling.crew > 1 {
         return shared(tiling, area, edge, room, pass);
     }
     for (top, band) in area.bands(tiling.height) {
-        let mut pieces = edge.rchunks_mut(tiling.width);
-        pass(top, band, room, &mut |tile| pieces.next().map_or(Ok(()), tile))?;
+        pass.solve(top, band, room, &mut edge.rchunks_mut(tiling.width))?;
     }
     Ok(())
 }
@@ -79,11 +88,11 @@ fn shared(
     area: &mut Area,
     edge: &mut [Debt],
     room: Scratch,
-    pass: Pass,
+    pass: &dyn Pass,
 ) -> Result {
     let passes = area.bands(tiling.height);
     threads::relay(tiling.crew, passes, edge, tiling.width, room, |(top, band), room, baton| {
-        pass(top, band, room, &mut |tile| baton.next().map_or(Ok(()), tile))
+        pass.solve(top, band, room, baton)
     })
 }
 
@@ -98,35 +107,34 @@ struct Sweep<'a> {
     tiling: Tiling,
 }
 
-impl Sweep<'_> {
-    /// It is a `Pass`.
-    #[inline(always)]
-    fn pass(&self, top: usize, mut band: Area, lend: Lend) -> Result {
+impl Pass for Sweep<'_> {
+    fn solve(&self, top: usize, mut band: Area, _: Scratch, edge: &mut dyn Pieces) -> Result {
         let (rows, mut end) = (band.map().rows(), self.map.cols());
         let mut side = [MaybeUninit::uninit(); plan::PASS_ROWS];
         let right = edge_from(&mut side[..rows], self.right.get(top..).unwrap_or(&[]));
         let sides_matter = !self.right.is_empty() || end > self.tiling.width;
 
-        while end > 0 {
+        while end > 0
+            && let Some(bottom) = edge.next_piece()
+        {
             let start = end.saturating_sub(self.tiling.width);
             let next = self.then.map(|then| {
                 self.tile_after(top + rows, start)
                     .unwrap_or_else(|| self.tile_before(then, then.rows(), then.cols()))
             });
-            let mut tile = band.cut(0..rows, start..end);
-            lend(&mut |bottom| {
-                tile::solve(
-                    self.job,
-                    &mut tile,
-                    next.as_ref().map(|map| Next { map, cells: self.cells }),
-                    Edges { bottom, right, sides_matter, ends_matter: true },
-                )
-            })?;
+            tile::solve(
+                self.job,
+                &mut band.cut(0..rows, start..end),
+                next.as_ref().map(|map| Next { map, cells: self.cells }),
+                Edges { bottom, right, sides_matter, ends_matter: true },
+            )?;
             end = start;
         }
         Ok(())
     }
+}
 
+impl Sweep<'_> {
     /// The tile that this thread expects to take after the one with this bottom-left corner.
     fn tile_after(&self, bottom: usize, left: usize) -> Option<Map<'_>> {
         let (bottom, right) = match left {

@@ -9,7 +9,7 @@
 //! the cache. So a panel is as wide as the memory allows. The left part of its edge is on the stack, and the right part in
 //! scratch, of which the side between panels takes at most half.
 
-use super::{Lend, in_passes};
+use super::{Pass, Pieces, in_passes};
 use crate::error::{Error, Result};
 use crate::kernel::simd::panel::{self, Panel, room_cols, room_len};
 use crate::kernel::simd::window::Window;
@@ -38,7 +38,7 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     let first = if crew == 1 && cols <= lent_cols {
         alone(&mut [])
     } else if crew == 1 && cols <= plan::widest_pass([PANEL_COLS, lent_cols]) {
-        on_stack::<{ room_len(PANEL_COLS) }>(alone)
+        on_stack::<{ room_len(PANEL_COLS) }, _>(alone)
     } else {
         Passes { job, map, window, exit, next }.take_all(crew, scratch)
     };
@@ -47,7 +47,7 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
 
 /// Gives `work` room for so many values. Its frame is apart, as tiles need that stack.
 #[inline(never)]
-fn on_stack<const LEN: usize>(work: &mut dyn FnMut(Scratch) -> Option<i32>) -> Option<i32> {
+fn on_stack<const LEN: usize, R>(work: &mut impl FnMut(Scratch) -> R) -> R {
     work(&mut [MaybeUninit::uninit(); LEN])
 }
 
@@ -70,11 +70,8 @@ impl Passes<'_> {
         let side = Debt::slice(fill(side, i64::from(self.window.dead()) * (1 << 32 | 1)));
         let lent_cols = room_cols(spare.len() / crew);
         let tiling = Tiling::of_panels(cols, crew, [self.stack_cols(), lent_cols]);
-        let pass = |left: usize, band: Area, room: Scratch, lend: Lend| -> Result {
-            self.take(left..left + band.map().rows(), room, lend).map(drop).ok_or(Error::Overflow)
-        };
         // To the passes, which go upwards, the panels are bands of the transposed map.
-        in_passes(&tiling, &mut Area::new(self.map.transposed()), side, spare, &pass).ok()?;
+        in_passes(&tiling, &mut Area::new(self.map.transposed()), side, spare, self).ok()?;
         Some(as_lanes(side)[rows % 2])
     }
 
@@ -84,22 +81,10 @@ impl Passes<'_> {
         if self.map.rows() <= STACK_SCRATCH { LOW_PANEL_COLS } else { PANEL_COLS }
     }
 
-    /// Solves the `plan::pass_cols` of these `cols` at the map's whole height, and gives the lane of their first cell. The room
-    /// that is `lent` is for the right part of their edge.
-    #[inline(never)]
-    fn take(&self, cols: Range<usize>, lent: Scratch, lend: Lend) -> Option<i32> {
-        let cols = plan::pass_cols(cols, self.map.cols());
-        let work = &mut |stack: Scratch| self.take_with(cols.clone(), [stack, lent], lend);
-        match self.stack_cols() {
-            PANEL_COLS => on_stack::<{ room_len(PANEL_COLS) }>(work),
-            _ => on_stack::<{ room_len(LOW_PANEL_COLS) }>(work),
-        }
-    }
-
-    /// `take`, with these `rooms` for the edge.
+    /// Solves these `cols` at the map's whole height, with these `rooms` for their edge.
     #[inline(always)]
-    fn take_with(&self, cols: Range<usize>, rooms: [Scratch; 2], lend: Lend) -> Option<i32> {
-        let (&Self { job, map, window, .. }, mut first) = (self, None);
+    fn take(&self, cols: Range<usize>, rooms: [Scratch; 2], side: &mut dyn Pieces) -> Option<()> {
+        let &Self { job, map, window, .. } = self;
         let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
         let mut panel = Panel::new(window, map, cols.clone(), below, rooms)?;
         let mut end = map.rows();
@@ -110,14 +95,24 @@ impl Passes<'_> {
                 if top == 0 { (map.rows(), cols.start.max(1)) } else { (top, cols.end) };
             let (piece, rest) = (map.cut(top..end, cols.clone()), map.cut(0..height, 0..width));
             let next = self.next.map(|next| Next { map: &rest, ..next });
-            let solve = &mut outlined!(|side: &mut [Debt]| {
-                let spare = 2 * side.len() - (end - top);
-                first = panel.solve(job, &piece, top == 0, next, &mut as_lanes(side)[spare..]);
-                first.map(drop).ok_or(Error::Overflow)
-            });
-            lend(solve).ok()?;
+            let side = side.next_piece()?;
+            let spare = 2 * side.len() - (end - top);
+            panel.solve(job, &piece, top == 0, next, &mut as_lanes(side)[spare..])?;
             end = top;
         }
-        first
+        Some(())
+    }
+}
+
+impl Pass for Passes<'_> {
+    /// Takes the `plan::pass_cols` of the band. The room that is `lent` is for the right part of their edge.
+    fn solve(&self, left: usize, band: Area, lent: Scratch, side: &mut dyn Pieces) -> Result {
+        let cols = plan::pass_cols(left..left + band.map().rows(), self.map.cols());
+        let work = &mut outlined!(|stack: Scratch| self.take(cols.clone(), [stack, lent], side));
+        match self.stack_cols() {
+            PANEL_COLS => on_stack::<{ room_len(PANEL_COLS) }, _>(work),
+            _ => on_stack::<{ room_len(LOW_PANEL_COLS) }, _>(work),
+        }
+        .ok_or(Error::Overflow)
     }
 }

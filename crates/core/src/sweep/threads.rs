@@ -1,5 +1,6 @@
 //! Sharing work among threads that live for one call.
 
+use super::Pieces;
 use crate::error::Result;
 use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
 use crate::{platform, rules::Debt, workspace::Scratch};
@@ -69,11 +70,9 @@ pub struct Baton<'a> {
     taken: usize,
 }
 
-impl Baton<'_> {
-    /// Lets go of the current piece and waits for the next, counting from the edge's end. Gives
-    /// nothing if none is left, or if another pass has failed.
-    #[inline(never)]
-    pub fn next(&mut self) -> Option<&mut [Debt]> {
+impl Pieces for Baton<'_> {
+    /// It waits until the pass before has let go of that piece.
+    fn next_piece(&mut self) -> Option<&mut [Debt]> {
         let race = self.race;
         race.release(self.pass, self.taken);
         if self.taken == race.pieces || !race.wait(self.pass, self.taken + 1) {
@@ -177,7 +176,7 @@ mod tests {
         for crew in [1, 2, 7, MAX_THREADS] {
             let mut edge = [Debt(0); 23];
             let pass = |pass, _: Scratch, baton: &mut Baton| {
-                while let Some(piece) = baton.next() {
+                while let Some(piece) = baton.next_piece() {
                     for value in piece {
                         assert_eq!(value.0, pass);
                         value.0 += 1;
@@ -195,10 +194,10 @@ mod tests {
         let (mut edge, held) = ([Debt(0); 4], AtomicBool::new(true));
         let pass = |pass, _: Scratch, baton: &mut Baton| {
             if pass == 0 {
-                baton.next();
+                baton.next_piece();
                 sleep(Duration::from_millis(50));
                 held.store(false, SeqCst);
-            } else if pass == 2 && baton.next().is_some() && held.load(SeqCst) {
+            } else if pass == 2 && baton.next_piece().is_some() && held.load(SeqCst) {
                 return Err(Error::InvalidArgument);
             }
             Ok(())
@@ -210,7 +209,7 @@ mod tests {
     fn an_error_comes_back_as_itself() {
         for error in (1..).map_while(Error::from_code) {
             let pass = |pass, _: Scratch, baton: &mut Baton| {
-                while baton.next().is_some() {
+                while baton.next_piece().is_some() {
                     crate::error::ensure(pass != 5, error)?;
                 }
                 Ok(())
