@@ -22,8 +22,9 @@ pub const FEW_COLS: usize = 3;
 /// The copy of `$function` for `$len`, which is among these lengths from 1 to `$most`.
 macro_rules! copy_for {
     ($len:expr, $function:ident: $type:ty, $most:ident, $($length:literal)*) => {{
-        let copies: &[$type; $most] = &[$($function::<$length>),*];
-        copies[$len - 1]
+        // Each crate that inlines this would have its own copy of a constant.
+        static COPIES: [$type; $most] = [$($function::<$length>),*];
+        COPIES[$len - 1]
     }};
 }
 
