@@ -2,7 +2,7 @@
 
 use crate::cell::Cell;
 use crate::error::{Error, Result, ensure};
-use crate::hints::{apart, opaque};
+use crate::hints::{apart, opaque, prefetch};
 use crate::layout::{self, Layout};
 use core::{marker::PhantomData, ops::Range};
 
@@ -229,6 +229,19 @@ impl<'a> Map<'a> {
                 unsafe { opaque(self.layout.at(row, col)).read_volatile() };
                 col += step;
             }
+        }
+    }
+
+    /// Asks for the cells of a packed map, from the first on if `forwards`, and else from the last.
+    #[inline(never)]
+    pub(crate) fn prefetch(&self, forwards: bool) {
+        let (origin, bytes) = (self.layout.origin, self.len() * self.cell_size);
+        let (mut line, step) =
+            if forwards { (origin, 64) } else { (origin.wrapping_add(bytes - 1), -64) };
+        for _ in 0..bytes.div_ceil(128) {
+            prefetch(line);
+            prefetch(line.wrapping_offset(step));
+            line = opaque(line.wrapping_offset(2 * step));
         }
     }
 

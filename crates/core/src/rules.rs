@@ -227,6 +227,12 @@ impl Rules {
         self.cap
     }
 
+    /// The largest value on a caller's edge that is valid, and that the cap leaves as it is.
+    #[inline(always)]
+    pub fn highest_on_edge(self) -> i64 {
+        self.cap.min(Debt::of(MAX_EDGE - 1)).live_need()
+    }
+
     #[inline(always)]
     pub fn has_cap(self) -> bool {
         self.cap != Debt::HIGHEST

@@ -2,29 +2,31 @@
 
 use super::simd::vector::{Lane, Simd};
 use crate::arch::{Backend, Task, Width};
-use crate::hints::{branch, in_whole_steps, inlined};
+use crate::hints::{apart, branch, in_steps, inlined};
 use crate::plan::{self, LEAN};
-use crate::rules::{Debt, MAX_EDGE, Rules, is_valid_on_edge};
+use crate::rules::{Debt, Rules};
 use core::hint::select_unpredictable;
 
-/// Whether each value `is_valid_on_edge`.
+/// Whether each value is `dead`, or from 1 to the `highest`, which is at least 1.
 #[inline(always)]
-pub fn are_valid(backend: Backend, dead: i64, values: &[i64]) -> bool {
+pub fn are_valid(backend: Backend, dead: i64, highest: i64, values: &[i64]) -> bool {
     #[inline(never)]
     fn in_lanes(backend: Backend, check: &Check) -> Option<bool> {
         backend.run(Width::Few, check)
     }
     if !LEAN
         && values.len() >= plan::FEWEST_CHECKED_IN_LANES
-        && let Some(verdict) = in_lanes(backend, &Check { dead, values })
+        && let Some(verdict) = in_lanes(backend, &Check { dead, highest, values })
     {
         return verdict;
     }
-    values.iter().all(|&value| is_valid_on_edge(value, dead))
+    let is_live = |value: i64| apart((value.wrapping_sub(1) as u64) < highest as u64);
+    values.iter().all(|&value| is_live(value) || value == dead)
 }
 
 struct Check<'a> {
     dead: i64,
+    highest: i64,
     values: &'a [i64],
 }
 
@@ -38,19 +40,24 @@ impl Task for &Check<'_> {
         simd.run(
             #[inline(always)]
             move || {
-                // One less than a valid value has no bit from that of `MAX_EDGE` on.
-                const { assert!(MAX_EDGE.count_ones() == 1) };
-                let (&Check { dead, values }, mut bits) = (self, simd.constant(0));
-                (values.len() >= S::Wide::LANES).then_some(())?;
-                let check = inlined!(|at: usize| {
+                let (&Check { dead, highest, values }, lanes) = (self, S::Wide::LANES);
+                (values.len() >= 2 * lanes).then_some(())?;
+                let faults_at = inlined!(|at: usize| {
                     // SAFETY: each step lies within the values.
-                    let [lanes, _] = unsafe { simd.load(values.as_ptr().add(at)) };
-                    let is_dead = simd.equal(lanes, simd.constant(dead));
-                    bits = simd.or(bits, simd.except(is_dead, simd.sub(lanes, simd.constant(1))));
+                    let [values, _] = unsafe { simd.load(values.as_ptr().add(at)) };
+                    // As debts, the values below 1 wrap round to the top.
+                    let debts = simd.sub(values, simd.constant(Debt::ZERO.0 + 1));
+                    let is_beyond = simd.greater(debts, simd.constant(Debt::of(highest - 1).0));
+                    let is_dead = simd.equal(values, simd.constant(dead));
+                    simd.except(is_dead, simd.only(is_beyond, simd.constant(-1)))
                 });
-                in_whole_steps(values.len(), S::Wide::LANES, check);
-                let above = simd.bits(simd.greater(bits, simd.constant(MAX_EDGE - 1)));
-                Some(above | simd.bits(simd.greater(simd.constant(0), bits)) == 0)
+                // On a Zen 5, each `or` with the faults so far takes two cycles, so a step has two vectors.
+                let mut faults = simd.constant(0);
+                let check = inlined!(|at: usize| {
+                    faults = simd.or(faults, simd.or(faults_at(at), faults_at(at + lanes)));
+                });
+                in_steps(values.len(), 2 * lanes, check);
+                Some(simd.bits(simd.greater(simd.constant(0), faults)) == 0)
             },
         )
     }
@@ -59,7 +66,7 @@ impl Task for &Check<'_> {
 /// Turns valid values, in the caller's order, into debts in the sweep's.
 #[inline(always)]
 pub fn to_debts(backend: Backend, rules: Rules, edge: &mut [Debt]) {
-    let (low, high) = (1, rules.cap().min(Debt::of(MAX_EDGE - 1)).live_need());
+    let (low, high) = (1, rules.highest_on_edge());
     let (below, above) = (Debt::DEAD.0, if rules.is_reach { Debt::ZERO.0 } else { Debt::DEAD.0 });
     let (base, falls) = (rules.debt(low).0, rules.is_reach);
     convert(backend, &Conversion { low, high, below, above, base, falls }, edge);

@@ -5,7 +5,6 @@ pub mod convert;
 pub mod in_edge;
 pub mod in_table;
 pub mod lean;
-mod lone_step;
 pub mod narrow;
 mod pass;
 pub mod scalar;

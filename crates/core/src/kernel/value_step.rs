@@ -4,7 +4,7 @@
 //! 2^63 - 2^31.
 
 use crate::hints::{apart, greater, lesser, seldom};
-use crate::rules::{Debt, NO_WAY, Rules, need_before};
+use crate::rules::{Debt, MAX_EDGE, NO_WAY, Rules, need_before};
 use core::hint::select_unpredictable;
 
 /// The cell that stands for a wall. It takes more than any HP, and adds more than `BEYOND` to a need.
@@ -28,15 +28,11 @@ pub trait Step: Copy {
     const IS_REACH: bool;
     /// The value of a dead cell.
     const DEAD: i64 = if Self::IS_REACH { 0 } else { NO_WAY };
+    /// What a band takes for the value beyond the end of a row. It is no better than any live one, and a step can start from it.
+    const FAR: i64 = Self::DEAD;
 
     /// The state and the value of `cell`, given the better state of its two neighbours.
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64);
-
-    /// What a value on a caller's edge counts as.
-    #[inline(always)]
-    fn admit(self, value: i64) -> i64 {
-        value
-    }
 
     #[inline(always)]
     fn state<const IN_LINE: bool>(value: i64) -> i64 {
@@ -76,6 +72,8 @@ pub struct Needs;
 
 impl Step for Needs {
     const IS_REACH: bool = false;
+    /// A band that `in_edge` takes adds less than 2^61 to a need, so neither this nor one from its edge can wrap.
+    const FAR: i64 = MAX_EDGE + (1 << 61);
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
@@ -97,11 +95,6 @@ impl CappedNeeds {
 
 impl Step for CappedNeeds {
     const IS_REACH: bool = false;
-
-    #[inline(always)]
-    fn admit(self, need: i64) -> i64 {
-        select_unpredictable(need as u64 >= self.0, NO_WAY, need)
-    }
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {
@@ -136,11 +129,6 @@ pub struct CappedHp(pub i64);
 
 impl Step for CappedHp {
     const IS_REACH: bool = true;
-
-    #[inline(always)]
-    fn admit(self, hp: i64) -> i64 {
-        lesser(hp, self.0)
-    }
 
     #[inline(always)]
     fn enter<const IN_LINE: bool>(self, next: i64, cell: i64) -> (i64, i64) {

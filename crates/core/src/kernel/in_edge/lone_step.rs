@@ -3,13 +3,14 @@
 //! The row hands on a *draft*, which is a value not yet tested for death. The next cell takes it only if it beats a bar that
 //! its other neighbour sets, and no dead draft does. So that test is no part of the chain of dependent steps.
 
-use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step};
 use crate::hints::{greater, hidden_value};
-use crate::rules::need_before;
+use crate::kernel::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step};
+use crate::rules::{NO_WAY, need_before};
 use core::hint::select_unpredictable;
 
 pub trait LoneStep: Step {
-    /// The draft and the value of `cell`. It follows the draft `last`, which at first is `DEAD`, and a valid value on an `edge`.
+    /// The draft and the value of `cell`. It follows the draft `last`, which at first is `DEAD`, and a value on an `edge` that is valid
+    /// and within the cap.
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64);
 }
 
@@ -27,9 +28,8 @@ impl LoneStep for CappedNeeds {
     #[inline(always)]
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64) {
         let bar = select_unpredictable(edge as u64 >= self.0, self.0, edge as u64);
-        let next = select_unpredictable((last as u64) < bar, last, self.admit(edge));
-        let draft = need_before(next, cell);
-        (draft, self.admit(draft))
+        let draft = need_before(select_unpredictable((last as u64) < bar, last, edge), cell);
+        (draft, select_unpredictable(draft as u64 >= self.0, NO_WAY, draft))
     }
 }
 
@@ -39,7 +39,8 @@ impl LoneStep for Hp {
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64) {
         let [along, across] =
             [last.wrapping_add(cell), hidden_value(Self::state::<true>(edge) + cell)];
-        let draft = select_unpredictable(last > edge, along, across);
+        // With no walls this difference fits, and a move that reads only its sign is the faster.
+        let draft = select_unpredictable(edge.wrapping_sub(last) < 0, along, across);
         (draft, greater(draft, 0))
     }
 }
@@ -47,7 +48,6 @@ impl LoneStep for Hp {
 impl LoneStep for CappedHp {
     #[inline(always)]
     fn enter_alone(self, last: i64, edge: i64, cell: i64) -> (i64, i64) {
-        let edge = self.admit(edge);
         let sum = select_unpredictable(last > edge, last, Self::state::<true>(edge)) + cell;
         let draft = select_unpredictable(sum > self.0, self.0, sum);
         (draft, greater(draft, 0))
