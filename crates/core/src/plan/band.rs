@@ -33,13 +33,13 @@ pub fn halves_band(band: &Map, rules: Rules) -> bool {
     apart(band.cols() >= HALVED_COLS) && apart(band.rows() == 1) && !rules.is_reach
 }
 
-/// Whether to ask for all cells of a band first, in the order of memory. The hardware cannot follow a few short rows, or halves
-/// of one, that are read together. It does follow longer rows, and the smallest bands are like one stream to it. Lanes on more rows
-/// would lose too much where the cells are cached, unless those are bytes.
+/// Whether to ask for all cells of a band first, in the order of memory. The hardware cannot follow short rows, or halves of one,
+/// that are read together. It does follow longer rows, and the smallest bands are like one stream to it. Lanes that read `i32`
+/// in place would gain the least by it, and lose the most where the cells are cached.
 #[inline(always)]
 pub fn prefetches_band(band: &Map) -> bool {
     apart(band.cols() >= HALVED_COLS)
-        && apart(band.rows() < 8 || band.cell_size() == 1)
+        && apart(band.rows() < 8 || band.cell_size() != 4)
         && (768..=24 << 10).contains(&band.len().saturating_mul(band.cell_size()))
         && band.is_packed()
 }

@@ -5,7 +5,7 @@
 //! from any cell further left, so the row is *mended* only that far. That is mostly a few cells. At worst it is the whole half,
 //! and the row takes up to a quarter longer than it would in one piece.
 
-use super::passes::{Kernel, Limits};
+use super::passes::{Kernel, Limits, read};
 use crate::cell::with_cell_type;
 use crate::error::{Error, Result, ensure};
 use crate::rules::{NO_WAY, need_before};
@@ -31,7 +31,7 @@ pub unsafe fn solve(band: &Map, edge: &mut [i64], limits: Limits, kernel: Kernel
     for (col, slot) in left.iter_mut().enumerate().rev() {
         let address = opaque(cells.at(0, col));
         // SAFETY: it is a cell of the row, and of this type.
-        let cell: i64 = with_cell_type!(band, T => unsafe { address.cast::<T>().read() }.into());
+        let cell = with_cell_type!(band, T => unsafe { read::<T>(address) });
         if cell == limits.wall && limits.wall < 0 {
             break;
         }

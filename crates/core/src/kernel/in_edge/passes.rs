@@ -102,7 +102,7 @@ unsafe fn pass<T: Cell, S: BandStep, const N: usize>(
                     seldom();
                     (*first, state) = (value, S::state::<false>(*last));
                 }
-                let cell: i64 = cells.at(row, 0).cast::<T>().read().into();
+                let cell = read::<T>(cells.at(row, 0));
                 let is_wall = Some(cell) == wall;
                 // A cell beyond 32 bits fails the call, but must not overflow the step before then.
                 seen.note::<T>(select_unpredictable(is_wall, wall.unwrap_or(0) & i64::MAX, cell));
@@ -117,4 +117,12 @@ unsafe fn pass<T: Cell, S: BandStep, const N: usize>(
             (*last, cells.origin) = (value, opaque(cells.at(0, 1)));
         }
     }
+}
+
+/// # Safety
+/// There is a readable `T` at that `address`.
+#[inline(always)]
+pub unsafe fn read<T: Cell>(address: *const u8) -> i64 {
+    // SAFETY: as promised by the caller.
+    unsafe { address.cast::<T>().read() }.into()
 }
