@@ -27,12 +27,6 @@ pub fn is_scalar_band(band: &Map, rules: Rules) -> bool {
 /// On a shorter row, `halves` gain less than they cost to set up, and to mend with a branch that is hard to predict.
 pub const HALVED_COLS: usize = 32;
 
-/// Whether such a band is solved in `halves`. The lone steps of reach are as fast.
-#[inline(always)]
-pub fn halves_band(band: &Map, rules: Rules) -> bool {
-    apart(band.cols() >= HALVED_COLS) && apart(band.rows() == 1) && !rules.is_reach
-}
-
 /// Whether to ask for all cells of a band first, in the order of memory. The hardware cannot follow short rows, or halves of one,
 /// that are read together. It does follow longer rows, and the smallest bands are like one stream to it. Lanes that read `i32`
 /// in place would gain the least by it, and lose the most where the cells are cached.

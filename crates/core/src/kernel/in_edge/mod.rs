@@ -7,16 +7,16 @@ mod halves;
 mod lone_step;
 mod passes;
 
-use super::value_step::{CappedHp, CappedNeeds, Hp, Needs};
-use crate::layout::MAX_SIDES;
-use crate::rules::{NO_WAY, Rules};
-use crate::{error::Result, hints::apart, map::Map, plan};
+use super::value_step::{CappedHp, CappedNeeds, Hp, Needs, Step};
+use crate::rules::{MAX_EDGE, NO_WAY, Rules};
+use crate::{error::Result, hints::apart, map::Map, plan::HALVED_COLS};
 use passes::{BandStep, Kernel, Limits, passes};
 
 /// Whether every live need of such a band, from any valid edge, is below `Needs::FAR`.
 #[inline(always)]
 pub fn takes(band: &Map) -> bool {
-    band.rows() + band.cols() <= MAX_SIDES / 2
+    const SIDES: usize = ((Needs::FAR - MAX_EDGE) >> 31) as usize;
+    band.rows() + band.cols() <= SIDES
 }
 
 /// Turns `edge` from the values before a `band` that it `takes` into those of its last row. They are valid, and none is
@@ -40,9 +40,11 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
     };
     let (kernel, limits) =
         (copies[band.cell_size().trailing_zeros() as usize % 4], Limits { wall, cap });
+    const { assert!(HALVED_COLS >= 2) };
     // SAFETY: the kernel is for the type of the cells, and the edge has their width.
     unsafe {
-        match plan::halves_band(band, rules) {
+        // The lone steps of reach are as fast as halves.
+        match apart(band.cols() >= HALVED_COLS) && apart(band.rows() == 1) && !rules.is_reach {
             true => halves::solve(band, edge, limits, kernel),
             false => kernel(band, edge, limits),
         }

@@ -97,7 +97,6 @@ fn a_row_in_halves_is_mended_as_far_as_routes_cross_the_cut() {
     for _ in 0..4000 {
         let (cols, rules) = (plan::HALVED_COLS + rng.usize(..32), rules_for_needs(rng));
         let (cells, sparseness) = (any_cells(rng, cols, 100), rng.choice([1, 4, 30, 255]).unwrap());
-        assert!(plan::halves_band(&Map::new(&cells, 1, cols).unwrap(), rules));
         check_band(rng, rules, &cells, 1, |rng, len| {
             let mut edge = any_edge(rng, rules, len);
             edge[..len - 1]
