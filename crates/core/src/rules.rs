@@ -8,10 +8,10 @@ pub const NO_WAY: i64 = i64::MAX;
 /// The largest finite need, or HP, that a caller may put on an edge.
 pub const MAX_EDGE: i64 = 1 << 62;
 
-/// Whether a caller may put `value` on an edge whose dead cells hold `dead`.
+/// Whether `value` is `dead`, or from 1 to the `highest`, which is at least 1. A caller may put it on an edge if that is `MAX_EDGE`.
 #[inline(always)]
-pub const fn is_valid_on_edge(value: i64, dead: i64) -> bool {
-    1 <= value && value <= MAX_EDGE || value == dead
+pub const fn is_valid_on_edge(value: i64, dead: i64, highest: i64) -> bool {
+    (value.wrapping_sub(1) as u64) < highest as u64 || value == dead
 }
 
 /// The most that a route can gain, as it has fewer than 2^31 cells.

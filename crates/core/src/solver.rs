@@ -2,7 +2,7 @@
 
 use crate::calls::{band, batch, route, solve, table};
 use crate::error::{Error, Result, ensure};
-use crate::rules::{Debt, Goal, NO_WAY, Rules, is_valid_on_edge};
+use crate::rules::{Debt, Goal, MAX_EDGE, NO_WAY, Rules, is_valid_on_edge};
 use crate::workspace::{Scratch, Slot, first, writable};
 use crate::{arch::Backend, batch::Batch, cell::Cell, hints::seldom};
 use crate::{kernel::scalar, kernel::tile::Job, map::Map, options::Options};
@@ -35,14 +35,14 @@ pub const fn route_workspace_len(rows: usize, cols: usize) -> usize {
 /// Whether [`Solver::band`] takes `need` on its edge.
 #[inline]
 pub const fn is_edge_value(need: i64) -> bool {
-    is_valid_on_edge(need, NO_WAY)
+    is_valid_on_edge(need, NO_WAY, MAX_EDGE)
 }
 
 /// Whether [`Solver::reach_band`] takes `hp` on its edge: from 0 to 2^62. [`Solver::reach`] can start
 /// with any of those but 0.
 #[inline]
 pub const fn is_hp_value(hp: i64) -> bool {
-    is_valid_on_edge(hp, 0)
+    is_valid_on_edge(hp, 0, MAX_EDGE)
 }
 
 /// Solves maps under one set of [`Options`].

@@ -2,12 +2,12 @@
 
 use super::simd::vector::{Lane, Simd};
 use crate::arch::{Backend, Task, Width};
-use crate::hints::{apart, branch, in_steps, inlined};
+use crate::hints::{branch, in_steps, inlined};
 use crate::plan::{self, LEAN};
-use crate::rules::{Debt, Rules};
+use crate::rules::{Debt, Rules, is_valid_on_edge};
 use core::hint::select_unpredictable;
 
-/// Whether each value is `dead`, or from 1 to the `highest`, which is at least 1.
+/// Whether each value `is_valid_on_edge`.
 #[inline(always)]
 pub fn are_valid(backend: Backend, dead: i64, highest: i64, values: &[i64]) -> bool {
     #[inline(never)]
@@ -20,8 +20,7 @@ pub fn are_valid(backend: Backend, dead: i64, highest: i64, values: &[i64]) -> b
     {
         return verdict;
     }
-    let is_live = |value: i64| apart((value.wrapping_sub(1) as u64) < highest as u64);
-    values.iter().all(|&value| is_live(value) || value == dead)
+    values.iter().all(|&value| is_valid_on_edge(value, dead, highest))
 }
 
 struct Check<'a> {
