@@ -242,4 +242,10 @@ impl Rules {
     pub fn is_plain(self) -> bool {
         self == Self::PLAIN
     }
+
+    /// Whether they are for reach, with no walls and no cap.
+    #[inline(always)]
+    pub fn is_plain_reach(self) -> bool {
+        self == Self::PLAIN.for_reach()
+    }
 }

@@ -16,7 +16,7 @@ pub fn is_scalar_band(band: &Map, rules: Rules) -> bool {
     if apart(rows < SCALAR_ROWS) || apart(rows | cols < 16) {
         return true;
     }
-    let is_plain_reach = rules == Rules::PLAIN.for_reach() && band.cell_size() == 4;
+    let is_plain_reach = rules.is_plain_reach() && band.cell_size() == 4;
     let [low, narrow, few] =
         if rules.is_plain() || is_plain_reach { [5, 12, 320] } else { [3, 8, 256] };
     let is_long = cols >= SCALAR_ROWS && if rows == SCALAR_ROWS { cols } else { rows } >= 200;

@@ -319,8 +319,7 @@ pub fn narrow_width(job: &Job, area: &Area, is_whole: bool) -> Option<Width> {
         false if takes_rows => !takes_whole_rows(area, job.rules, MAX_LANES),
         // In chunks of so few columns, ramps are nearly half of the work. Reach with no rules needs no chunks.
         false => {
-            (SMALL_CHUNK_BYTES / 4 / 32 + 1..=96).contains(&cols)
-                && job.rules != Rules::PLAIN.for_reach()
+            (SMALL_CHUNK_BYTES / 4 / 32 + 1..=96).contains(&cols) && !job.rules.is_plain_reach()
         }
     };
     Some(if !fills_many(rows, cols) || only_few_do {
@@ -387,7 +386,7 @@ fn steps(rows: usize, cols: usize) -> usize {
 /// rules, and longer for 64-bit cells.
 #[inline(never)]
 pub(super) fn repays_gaps(map: &Map, rules: Rules, has_table: bool) -> bool {
-    let shortest = match rules.is_plain() || rules == Rules::PLAIN.for_reach() {
+    let shortest = match rules.is_plain() || rules.is_plain_reach() {
         true if has_table => usize::MAX,
         true => 100,
         false => 32,

@@ -36,7 +36,7 @@ pub fn table_piece(table: Layout, map: &Map) -> (usize, usize) {
 pub fn table_cells_per_step(rules: Rules, cell_size: usize) -> usize {
     match rules {
         _ if rules.is_plain() => 9,
-        _ if rules == Rules::PLAIN.for_reach() && cell_size == 4 => 11,
+        _ if rules.is_plain_reach() && cell_size == 4 => 11,
         _ if is_recent_amd() => 8,
         _ => 9,
     }

@@ -33,10 +33,7 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
             let is_plain = apart(rules.is_plain()) && edge.last() != Some(&NO_WAY);
             (if is_plain { &NEEDS } else { &CAPPED_NEEDS }, CappedNeeds::new(rules).0 as i64)
         }
-        true => {
-            let is_plain = rules == Rules::PLAIN.for_reach();
-            (if is_plain { &HP } else { &CAPPED_HP }, rules.cap().live_need())
-        }
+        true => (if rules.is_plain_reach() { &HP } else { &CAPPED_HP }, rules.cap().live_need()),
     };
     let (kernel, limits) =
         (copies[band.cell_size().trailing_zeros() as usize % 4], Limits { wall, cap });

@@ -25,12 +25,11 @@ pub fn whole(job: &Job, area: &mut Area, exit: Debt) -> Result<Debt> {
 #[inline(always)]
 pub fn whole_inline(job: &Job, area: &mut Area, exit: Debt) -> Result<Debt> {
     let (rules, exit) = (job.rules, job.rules.scale().of_live(exit));
-    let is_plain_reach = rules == Rules::PLAIN.for_reach();
     match area.map().cell_size() {
         _ if rules.is_plain() => {
             with_cell_type!(area.map(), T => directly::<T, _>(Needs, area, exit))
         }
-        4 if is_plain_reach => directly::<i32, _>(Hp, area, exit),
+        4 if rules.is_plain_reach() => directly::<i32, _>(Hp, area, exit),
         _ => {
             let dead = if rules.is_reach { Line::dead::<Hp>() } else { Line::dead::<Needs>() };
             // SAFETY: such a line has any length.
