@@ -97,7 +97,7 @@ unsafe fn pass<T: Cell, S: BandStep, const N: usize>(
             let (first, last) = (edge.add(gap).add(col), edge.add(col));
             let (mut state, mut value) = (S::state::<false>(*first), 0);
             unrolled!(N, |row: usize| {
-                // A loop of its own would be no faster, and the copies of that would take much room.
+                // A loop of its own would be little faster, and the copies of that would take much room.
                 if row > 0 && gap > 0 {
                     seldom();
                     (*first, state) = (value, S::state::<false>(*last));
