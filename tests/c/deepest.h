@@ -101,6 +101,20 @@ APART void settled_call(size_t side) {
   free_workload(&w);
 }
 
+/* Under rules, the whole rows of these maps have their edge in scratch. */
+APART void broad_calls(size_t count) {
+  enum { ROWS = 2200, COLS = 4200, LEN = ROWS * COLS };
+  int8_t *cells = malloc(count * LEN);
+  int64_t needs[2];
+  CHECK(cells && count <= 2);
+  memset(cells, -1, count * LEN);
+  const dungeon_map map = DUNGEON_MAP(cells, ROWS, COLS);
+  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, (uint32_t)count);
+  CHECK(!dungeon_solve_batch(&map, count, LEN, &options, needs));
+  CHECK(needs[count - 1] == ROWS + COLS);
+  free(cells);
+}
+
 /* Stores the top of its stack in `mark`, and makes them all. */
 static void *mark_and_call(void *mark) {
   *(char **)mark = __builtin_frame_address(0);
@@ -110,5 +124,6 @@ static void *mark_and_call(void *mark) {
   /* Any CPU with AVX-512 gives maps that its L2 cache holds to sixteen lanes in panels, and these
    * have a top strip for eight. */
   stacked_calls(80, 3000, 9), stacked_calls(48, 5400, 9);
+  broad_calls(1), broad_calls(2);
   return every_call(NULL);
 }

@@ -4,7 +4,7 @@ use super::shortcut;
 use crate::arch::{Backend, Width};
 use crate::error::{Error, Result};
 use crate::kernel::simd::packed::{Packed, Single, Staged};
-use crate::kernel::simd::relay::Relayed;
+use crate::kernel::simd::{broad, relay::Relayed};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{in_table, lean, narrow, scalar};
 use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
@@ -217,6 +217,12 @@ fn swept(
         if !LEAN
             && let Some(crew) = crew
             && let Some(debt) = panels::debt(job, crew, area.map(), exit, scratch)
+        {
+            return Ok(debt);
+        }
+        if !LEAN
+            && let Some(width) = plan::broad_width(job, area)
+            && let Some(debt) = broad::debt(job, width, area, exit, scratch)
         {
             return Ok(debt);
         }

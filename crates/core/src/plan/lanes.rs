@@ -68,8 +68,8 @@ pub(super) fn is_long(map: &Map) -> bool {
     map.rows().max(map.cols()) > TILE_ROWS
 }
 
-/// Whether the whole map goes to lanes with no sweep around it. Under rules, one thread that reads whole rows in place is about as
-/// fast as four on tiles.
+/// Whether the whole map goes to lanes with no sweep around it. Under rules, two threads on its tiles have only 0.6 to 1.3
+/// of the speed of one that reads whole rows in place.
 #[inline(always)]
 pub fn is_one_tile(job: &Job, area: &Area) -> bool {
     let map = area.map();
@@ -79,6 +79,19 @@ pub fn is_one_tile(job: &Job, area: &Area) -> bool {
             && (map.cols() <= STAGED_COLS
                 || job.threads == 1
                 || !has_tile_crew(map, job.threads, 4))
+}
+
+/// The lanes with which `broad.rs` should try a whole map, if any. Two threads on its tiles are faster, except against sixteen lanes on
+/// small cells.
+#[inline(always)]
+pub fn broad_width(job: &Job, area: &Area) -> Option<Width> {
+    let map = area.map();
+    let is_broad =
+        map.cols() > UNSTAGED_COLS && !area.has_table() && suits_watching(map, job.rules, 8);
+    is_broad.then_some(())?;
+    let width = if suits_watching(map, job.rules, MAX_LANES) { Width::Many } else { Width::Few };
+    let fewest = 2 + usize::from(job.backend.lanes(width) > 8 && map.cell_size() < 4);
+    (!has_tile_crew(map, job.threads, fewest)).then_some(width)
 }
 
 #[inline(always)]
@@ -192,13 +205,18 @@ pub const fn watches(lanes: usize, bits: u32) -> bool {
     lanes >= 8 && bits == 32
 }
 
-/// Whether those should take a map that is too wide to stage in whole rows. They are up to twice as fast as tiles.
+/// Whether those should take a map that is too wide to stage in whole rows, with its edge on the stack.
 #[inline(never)]
 fn watches_wide(map: &Map, rules: Rules, lanes: usize) -> bool {
+    map.cols() <= UNSTAGED_COLS && suits_watching(map, rules, lanes)
+}
+
+/// The same, wherever the edge lies. They are up to twice as fast as tiles.
+#[inline(never)]
+fn suits_watching(map: &Map, rules: Rules, lanes: usize) -> bool {
     !Window::<i32>::can_be_plain(rules)
         && map.is_packed()
         && map.cell_size() < 8
-        && map.cols() <= UNSTAGED_COLS
         && !crowds_short_lag(map, lanes)
 }
 

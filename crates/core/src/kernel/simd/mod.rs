@@ -12,9 +12,10 @@ macro_rules! run {
 }
 
 pub mod batch;
+pub mod broad;
 mod chunks;
 mod copies;
-mod edge;
+pub(super) mod edge;
 mod feed;
 mod lanes;
 mod near;

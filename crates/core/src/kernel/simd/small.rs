@@ -71,8 +71,8 @@ pub fn solve<S: Simd>(
             true => area.map().layout().row_stride as usize / 4,
             false => width,
         };
-        // Other lanes have their edge on the stack, which bounds their rows.
-        (!has_all || pitch < PITCH_LIMIT).then_some(())?;
+        // Lanes of 64 bits have their edge on the stack, which bounds their rows.
+        (S::Lane::BITS == 64 || pitch < PITCH_LIMIT).then_some(())?;
         (cols >= 4 && (width <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
         // Only the steps that take notes can stop between pieces. So a strip that has no words of its own takes the last ones.
         let last_word = match is_cut {
@@ -87,7 +87,7 @@ pub fn solve<S: Simd>(
             room.split_at_mut(if width > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
         let (trace, staged) =
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
-        let edge = if has_all && !lent.is_empty() { slots_in(lent) } else { edge };
+        let edge = if S::Lane::BITS == 32 && !lent.is_empty() { slots_in(lent) } else { edge };
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];

@@ -72,8 +72,6 @@ impl<L: Lane> Window<L> {
     const PLAIN_TOP: i64 = i32::MAX as i64;
     /// In fewer steps, no cells carry a dead 64-bit lane half of the way to the top.
     const OPEN_STEPS: usize = 1 << 28;
-    /// Along a shorter row, small cells raise a dead 32-bit lane by less than `2 * UNIT`.
-    const WATCHED_COLS: usize = 1 << 14;
 
     /// Whether `new` ever gives a plain window under these rules. Reach is faster in a ruled one, as only that has a
     /// mirrored step.
@@ -120,6 +118,12 @@ impl<L: Lane> Window<L> {
             _ => limit >= 0,
         };
         is_enough.then(|| window(true, base, floor, Self::RULED_TOP, limit))
+    }
+
+    /// `new`, in one copy for the callers that can spare the time.
+    #[inline(never)]
+    pub fn shared_new(rules: Rules, spread: Spread, steps: usize) -> Option<Self> {
+        Self::new(rules, spread, steps)
     }
 
     /// What stands beside a cell that has no way on there.
@@ -187,8 +191,9 @@ impl<L: Lane> Window<L> {
         !self.ruled || L::BITS == 64
     }
 
-    /// Whether it is ruled, and a `Watchful` step may read this packed map. Its limit must admit any small cell. The step takes
-    /// the lowest `i32` for a wall, which without walls is right only if that cell is sure to exceed the cap.
+    /// Whether it is ruled, and a `Watchful` step may read this packed map. Its limit must admit any small cell, and a row
+    /// of such cells must raise a dead lane by less than `2 * UNIT`. The step takes the lowest `i32` for a wall, which without walls
+    /// is right only if that cell is sure to exceed the cap.
     #[inline(always)]
     pub fn can_watch(self, map: &Map) -> bool {
         let kills = self.walls || self.floor > Self::RULED_TOP - Self::SPAN;
@@ -197,9 +202,10 @@ impl<L: Lane> Window<L> {
                 // A cell that does not fit seldom comes alone.
                 Some(cells) => kills && i64::from(cells[0].wrapping_abs()) <= self.limit,
                 None => {
+                    let bits = 8 * map.cell_size() - 1;
                     map.cell_size() < 4
-                        && map.cols() < Self::WATCHED_COLS
-                        && (self.limit + 1) >> (8 * map.cell_size() - 1) > 0
+                        && (map.cols() as i64) < (2 * Self::UNIT) >> bits
+                        && (self.limit + 1) >> bits > 0
                 }
             }
     }

@@ -29,13 +29,36 @@ fn check<T: Cell + TryFrom<i64>>(backend: Backend, width: Width, rows: usize, co
 }
 
 #[test]
-fn small_cells_leave_the_dead_dead_on_the_longest_rows() {
+fn small_cells_leave_the_dead_dead_on_long_rows() {
     for (backend, width) in in_place::watchful_lanes() {
         for (rows, cols) in [(35, 4080), (67, 4079), (3000, 9)] {
             check::<i8>(backend, width, rows, cols);
             check::<i16>(backend, width, rows, cols);
         }
     }
+}
+
+/// One column more is refused. The cap lets the window admit the cells on routes of any length.
+#[test]
+fn small_cells_leave_the_dead_dead_on_the_broadest_maps() {
+    fn check<T: Cell + TryFrom<i64>>(cols: usize, lanes: impl Iterator<Item = (Backend, Width)>) {
+        let (rows, rules) = (3, Rules::new(true, Some(1 << 23)).unwrap());
+        let cells = [cols, cols + 1].map(|cols| walled_off::<T>(rows, cols, -i64::from(i32::MAX)));
+        for (backend, width) in lanes {
+            let found = cells.each_ref().map(|cells| {
+                let map = &Map::new(cells, rows, cells.len() / rows).unwrap();
+                let (job, scratch) =
+                    (&Job { rules, backend, threads: 1 }, broad::least_scratch(map.cols()));
+                broad::in_lanes(job, width, map, Goal::Need, scratch)
+            });
+            assert_eq!(found, [Some(Some((rows + cols - 1) as i64)), None], "{backend:?}");
+        }
+    }
+    check::<i16>((1 << 14) - 1, in_place::watchful_lanes());
+    check::<i8>(
+        (1 << 22) - 1,
+        in_place::watchful_lanes().filter(|lanes| lanes.0 != Backend::Emulated),
+    );
 }
 
 #[test]

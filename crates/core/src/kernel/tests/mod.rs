@@ -2,6 +2,7 @@
 //! leaves the lanes. This file has the helpers, and holds each kernel to the scalar one on every call.
 
 mod bands;
+mod broad;
 mod drift;
 mod flat;
 mod floor;

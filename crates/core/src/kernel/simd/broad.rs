@@ -1,0 +1,34 @@
+//! A *broad* map under rules: its whole rows are read in place, but are too long for an edge on the stack.
+
+use super::small::{self, Notes};
+use super::vector::{Lane, Simd};
+use super::window::{Spread, Window};
+use crate::arch::{Task, Width};
+use crate::{area::Area, kernel::tile::Job, plan, rules::Debt, workspace::Scratch};
+
+/// The debt of the first cell, with the debt `exit` after the last, if lanes of this `width` can find it. They read no row if the
+/// room for their `edge` is too short, or if their window cannot watch the cells.
+#[inline(always)]
+pub fn debt(job: &Job, width: Width, area: &mut Area, exit: Debt, edge: Scratch) -> Option<Debt> {
+    let steps = area.map().rows() + area.map().cols();
+    let window = &Window::shared_new(job.rules, Spread::of_exit(exit), steps)?;
+    job.backend.run(width, Broad { window, area, exit, edge })
+}
+
+struct Broad<'a, 'm> {
+    window: &'a Window<i32>,
+    area: &'a mut Area<'m>,
+    exit: Debt,
+    edge: Scratch<'a>,
+}
+
+impl Task for Broad<'_, '_> {
+    type Output = Debt;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Debt> {
+        plan::watches(S::LANES, S::Lane::BITS).then_some(())?;
+        let Self { window, area, exit, edge } = self;
+        small::solve(simd.narrow(), window, area, exit, Notes { edge, ..Notes::default() })
+    }
+}
