@@ -11,8 +11,8 @@ use crate::{area::Area, kernel::tile::Job, plan, rules::Debt, workspace::Scratch
 #[inline(always)]
 pub fn debt(job: &Job, width: Width, area: &mut Area, exit: Debt, edge: Scratch) -> Option<Debt> {
     let steps = area.map().rows() + area.map().cols();
-    let window = &Window::shared_new(job.rules, Spread::of_exit(exit), steps)?;
-    job.backend.run(width, Broad { window, area, exit, edge })
+    let window = Window::shared_new(job.rules, Spread::of_exit(exit), steps);
+    job.backend.run(width, Broad { window: window.as_ref()?, area, exit, edge })
 }
 
 struct Broad<'a, 'm> {

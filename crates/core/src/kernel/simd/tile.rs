@@ -38,7 +38,9 @@ impl Task for Between<'_, '_, '_> {
             let right = if edges.sides_matter { &mut *edges.right } else { &mut [] };
             let (rows, cols) = (area.map().rows(), area.map().cols());
             let spread = Spread::of_edges(simd.wide().few(), bottom, right);
-            let window = &Window::shared_new(rules, spread, rows + cols)?;
+            // Moving it out of its option would take a copy.
+            let window = Window::shared_new(rules, spread, rows + cols);
+            let window = window.as_ref()?;
             #[cfg(test)]
             crate::kernel::tests::count_lane_cells(rows * cols, S::Lane::BITS);
 
