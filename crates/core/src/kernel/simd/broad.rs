@@ -7,8 +7,8 @@ use crate::arch::{Task, Width};
 use crate::{area::Area, kernel::tile::Job, plan, rules::Debt, workspace::Scratch};
 
 /// The debt of the first cell, with the debt `exit` after the last, if lanes of this `width` can find it. They read no row if the
-/// room for their `edge` is too short, or if their window cannot watch the cells.
-#[inline(always)]
+/// room for their `edge` is too short, or if their window cannot watch the cells. Its frame is apart, as tiles need that stack.
+#[inline(never)]
 pub fn debt(job: &Job, width: Width, area: &mut Area, exit: Debt, edge: Scratch) -> Option<Debt> {
     let steps = area.map().rows() + area.map().cols();
     let window = Window::shared_new(job.rules, Spread::of_exit(exit), steps);
