@@ -128,6 +128,16 @@ pub fn align_frame<V>() {
     }
 }
 
+/// Pads the code to the start of a 64-byte line, unless it is just past one. A loop of up to 48 bytes that follows then lies in one line.
+#[inline(always)]
+pub fn align_short_loop() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the assembly is only idle instructions.
+    unsafe {
+        core::arch::asm!(".p2align 6, , 55", options(nomem, nostack, preserves_flags))
+    };
+}
+
 /// Asks for the cache line at `address`, which need not be valid, if the CPU can.
 #[inline(always)]
 #[allow(unused_variables)]

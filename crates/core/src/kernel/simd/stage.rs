@@ -4,7 +4,7 @@ use super::prefetch::Prefetch;
 use super::vector::{Lane, Simd};
 use super::window::Window;
 use crate::cell::{Cell, with_cell_type};
-use crate::hints::{hidden, in_steps, in_whole_steps, inlined, opaque, unrolled};
+use crate::hints::{align_short_loop, hidden, in_steps, in_whole_steps, inlined, opaque, unrolled};
 use crate::workspace::assume_init;
 use crate::{layout::Layout, map::Map};
 use core::{hint::select_unpredictable, mem::MaybeUninit};
@@ -306,6 +306,10 @@ impl<S: Simd<Lane = i32>> Reader<S> {
             let write =
                 inlined!(|col: usize, lanes| out.add(col).cast::<S::V>().write_unaligned(lanes));
             if !is_backwards {
+                // Across two lines, this loop would cost a Zen 5 up to a tenth of a tile. Sixteen lanes take too few turns in it.
+                if RULED && !CHECKED && S::LANES == 8 {
+                    align_short_loop();
+                }
                 in_whole_steps(
                     len,
                     S::LANES,
