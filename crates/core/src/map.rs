@@ -245,6 +245,12 @@ impl<'a> Map<'a> {
         }
     }
 
+    /// The lowest value of its type of cell.
+    #[inline(always)]
+    pub(crate) fn wall(&self) -> i64 {
+        i64::MIN >> (64 - 8 * self.cell_size)
+    }
+
     /// Whether it is dense, and each row lies after the one above it. A read that runs off a row then lands among cells.
     #[inline(always)]
     pub(crate) fn has_rows_in_order(&self) -> bool {

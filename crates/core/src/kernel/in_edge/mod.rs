@@ -27,7 +27,7 @@ pub fn solve(rules: Rules, band: &Map, edge: &mut [i64]) -> Result {
     super::tests::count_scalar_cells(band.len());
 
     assert!(edge.len() == band.cols());
-    let wall = if rules.walls { -1 << (8 * band.cell_size() - 1) } else { i64::MAX };
+    let wall = if rules.walls { band.wall() } else { i64::MAX };
     let (copies, cap) = match rules.is_reach {
         false => {
             let is_plain = apart(rules.is_plain()) && edge.last() != Some(&NO_WAY);

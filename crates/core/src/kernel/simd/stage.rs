@@ -105,7 +105,7 @@ fn copy<S: Simd<Lane = i32>>(
             true => (1, room.len(), Columns::straight(0, room.len())),
             false => (map.rows(), map.cols(), *columns),
         };
-        let (layout, wall) = (map.layout(), wall_of(map));
+        let (layout, wall) = (map.layout(), map.wall());
         let is_within = intake.admits_type_of(wall);
         // A cell that does not fit seldom comes alone.
         // SAFETY: a map has a first cell, which has that type.
@@ -198,7 +198,7 @@ fn one_by_one<S: Simd<Lane = i32>>(
                 })
             }
         }
-        let wall = wall_of(map);
+        let wall = map.wall();
         if !defers_rules || !intake.walls && intake.admits_type_of(wall) {
             return true;
         }
@@ -254,12 +254,6 @@ unsafe fn copy_as_they_are<T: Cell>(cells: Layout, out: *mut i32, len: usize) {
         });
     });
     in_steps(len, 4, four);
-}
-
-/// The lowest value of its type of cell.
-#[inline(always)]
-fn wall_of(map: &Map) -> i64 {
-    i64::MIN >> (64 - 8 * map.cell_size())
 }
 
 /// Turns cells into lanes, and notes any that the window cannot take.
