@@ -221,7 +221,7 @@ fn swept(
             return Ok(debt);
         }
         if !LEAN
-            && let Some(width) = plan::broad_width(job, area)
+            && let Some(width) = plan::broad_width(job, area, scratch.len())
             && let Some(debt) = broad::debt(job, width, area, exit, scratch)
         {
             return Ok(debt);

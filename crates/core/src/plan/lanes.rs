@@ -11,7 +11,8 @@ use super::{
 };
 use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
 use crate::arch::{Backend, Width, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
-use crate::kernel::{simd::vector::MAX_LANES, simd::window::Window, tile::Job, tile::Next};
+use crate::kernel::simd::{small::lent_len, vector::MAX_LANES, window::Window};
+use crate::kernel::tile::{Job, Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
 
 /// A tile's edges and its staged cells share the stack. With this much, the ramps of 16 lanes and the
@@ -81,13 +82,15 @@ pub fn is_one_tile(job: &Job, area: &Area) -> bool {
                 || !has_tile_crew(map, job.threads, 4))
 }
 
-/// The lanes with which `broad.rs` should try a whole map, if any. Two threads on its tiles are faster, except against sixteen lanes on
-/// small cells.
+/// The lanes with which `broad.rs` should try a whole map that has so many values of `scratch`, if any. Two threads on its tiles are
+/// faster, except against sixteen lanes on small cells. That is asked last, as it may count the CPUs.
 #[inline(always)]
-pub fn broad_width(job: &Job, area: &Area) -> Option<Width> {
+pub fn broad_width(job: &Job, area: &Area, scratch: usize) -> Option<Width> {
     let map = area.map();
-    let is_broad =
-        map.cols() > UNSTAGED_COLS && !area.has_table() && suits_watching(map, job.rules, 8);
+    let is_broad = map.cols() > UNSTAGED_COLS
+        && scratch >= lent_len(map.cols())
+        && !area.has_table()
+        && suits_watching(map, job.rules, 8);
     is_broad.then_some(())?;
     let width = if suits_watching(map, job.rules, MAX_LANES) { Width::Many } else { Width::Few };
     let fewest = 2 + usize::from(job.backend.lanes(width) > 8 && map.cell_size() < 4);

@@ -5,7 +5,6 @@
 //! the strip's bottom, a cell's word is `col - row + height`. Its bit is that of its lane, in the first byte
 //! for an odd `row` and in the second for an even one.
 
-use super::edge::Edge;
 use super::small::{self, DEPTH, Notes};
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
@@ -36,14 +35,14 @@ pub fn scratch_len(map: &Map, rules: Rules, height: usize) -> usize {
     words(map.rows(), map.cols(), height).div_ceil(4) + edge_len(map, rules)
 }
 
-/// Those of them for an edge that the stack cannot hold, alone or beside staged cells. Each has two lanes.
+/// Those of them for an edge that the stack cannot hold, alone or beside staged cells.
 #[inline(always)]
 fn edge_len(map: &Map, rules: Rules) -> usize {
     #[inline(never)]
     fn of_wide(map: &Map, rules: Rules) -> usize {
         let is_in_place = plan::can_route_in_place(map) && !plan::stages_route(map);
         let fits = map.cols() <= plan::UNSTAGED_COLS && rules.is_plain() && is_in_place;
-        if fits { 0 } else { map.cols().div_ceil(2) + Edge::<i32>::MARGIN }
+        if fits { 0 } else { small::lent_len(map.cols()) }
     }
     if map.cols() > plan::STAGED_COLS { of_wide(map, rules) } else { 0 }
 }

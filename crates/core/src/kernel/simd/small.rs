@@ -25,7 +25,13 @@ pub const DEPTH: usize = 2;
 /// Twice an edge, so that it can keep within a page.
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
 
-/// What a route adds to a solve.
+/// The values of scratch that hold the edge of so many columns, if it is lent. Each has two lanes.
+#[inline(always)]
+pub const fn lent_len(cols: usize) -> usize {
+    cols.div_ceil(2) + Edge::<i32>::MARGIN
+}
+
+/// What a route adds to a solve. A broad map adds only the `edge`.
 #[derive(Default)]
 pub struct Notes<'a> {
     /// The words of `route.rs`, for as many top strips as it holds.
@@ -38,7 +44,7 @@ pub struct Notes<'a> {
     pub stages: bool,
 }
 
-/// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, with the debt
+/// The debt of the first cell of an area that `plan::is_small`, `plan::routes_in_lanes` or has a `plan::broad_width`, with the debt
 /// `exit` after its last. It fills the area's table, or else any `Notes`.
 #[inline(always)]
 pub fn solve<S: Simd>(

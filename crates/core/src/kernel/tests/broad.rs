@@ -1,7 +1,7 @@
 //! Maps under rules whose whole rows have their edge in scratch.
 
 use super::*;
-use crate::kernel::simd::{broad, edge::Edge};
+use crate::kernel::simd::{broad, small::lent_len};
 
 /// What lanes of this `width` find with so many values of `scratch`.
 pub fn in_lanes(
@@ -13,11 +13,6 @@ pub fn in_lanes(
 ) -> Option<Option<i64>> {
     let scratch = &mut vec![MaybeUninit::uninit(); scratch];
     broad::debt(job, width, &mut Area::new(*map), goal.exit(), scratch).map(Debt::amount)
-}
-
-/// The least scratch for the edge of so many `cols`.
-pub fn least_scratch(cols: usize) -> usize {
-    cols.div_ceil(2) + Edge::<i32>::MARGIN
 }
 
 /// One cell in 200 is a wall, but none in the last row or column.
@@ -43,8 +38,8 @@ fn lanes_need_just_the_scratch_for_their_edge() {
                 let found = |scratch| {
                     in_lanes(&Job { rules, backend, threads: 1 }, width, map, goal, scratch)
                 };
-                assert_eq!(found(least_scratch(cols)), expected, "case {case} on {backend:?}");
-                assert_eq!(found(least_scratch(cols) - 1), None, "case {case} on {backend:?}");
+                assert_eq!(found(lent_len(cols)), expected, "case {case} on {backend:?}");
+                assert_eq!(found(lent_len(cols) - 1), None, "case {case} on {backend:?}");
             }
         });
     }
@@ -58,7 +53,7 @@ fn a_call_takes_whole_rows_if_its_scratch_holds_their_edge() {
     let map = &Map::new(&cells, rows, cols).unwrap();
     let exact = solver(options, Backend::Scalar).min_hp(map).unwrap();
     for (backend, _) in in_place::watchful_lanes() {
-        for (len, in_tiles) in [(least_scratch(cols), false), (least_scratch(cols) - 1, true)] {
+        for (len, in_tiles) in [(lent_len(cols), false), (lent_len(cols) - 1, true)] {
             let workspace = &mut vec![0; len];
             COUNTS.take();
             assert_eq!(solver(options, backend).with_workspace(workspace).min_hp(map), Ok(exact));

@@ -1,8 +1,8 @@
 //! Steps that let dead lanes drift must neither wrap them nor bring them back to life.
 
 use super::*;
-use crate::kernel::simd::tile::Alone;
 use crate::kernel::simd::window::{Spread, Window};
+use crate::kernel::simd::{small::lent_len, tile::Alone};
 
 /// The only route takes the first column and the last row. All other cells are dead, and as far from 0 as they can be.
 fn walled_off<T: Cell + TryFrom<i64>>(rows: usize, cols: usize, extreme: i64) -> Vec<T> {
@@ -47,8 +47,7 @@ fn small_cells_leave_the_dead_dead_on_the_broadest_maps() {
         for (backend, width) in lanes {
             let found = cells.each_ref().map(|cells| {
                 let map = &Map::new(cells, rows, cells.len() / rows).unwrap();
-                let (job, scratch) =
-                    (&Job { rules, backend, threads: 1 }, broad::least_scratch(map.cols()));
+                let (job, scratch) = (&Job { rules, backend, threads: 1 }, lent_len(map.cols()));
                 broad::in_lanes(job, width, map, Goal::Need, scratch)
             });
             assert_eq!(found, [Some(Some((rows + cols - 1) as i64)), None], "{backend:?}");
