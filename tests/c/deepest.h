@@ -101,17 +101,18 @@ APART void settled_call(size_t side) {
   free_workload(&w);
 }
 
-/* Under rules, the whole rows of these maps have their edge in scratch. */
-APART void broad_calls(size_t count) {
-  enum { ROWS = 2200, COLS = 4200, LEN = ROWS * COLS };
-  int8_t *cells = malloc(count * LEN);
-  int64_t needs[2];
-  CHECK(cells && count <= 2);
-  memset(cells, -1, count * LEN);
-  const dungeon_map map = DUNGEON_MAP(cells, ROWS, COLS);
-  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, (uint32_t)count);
-  CHECK(!dungeon_solve_batch(&map, count, LEN, &options, needs));
-  CHECK(needs[count - 1] == ROWS + COLS);
+/* Under rules, the whole rows of these maps have their edge on the stack, or if they are long, in
+ * scratch. They are read in place, and then cropped, so that they must be repacked. */
+APART void broad_calls(size_t rows, size_t cols, size_t count) {
+  int8_t *cells = malloc(count * rows * cols);
+  int64_t needs[8];
+  CHECK(cells && count <= 8);
+  memset(cells, -1, count * rows * cols);
+  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, count > 1 ? 2 : 1);
+  for (dungeon_map map = DUNGEON_MAP(cells, rows, cols); map.cols >= cols - 1; map.cols--) {
+    CHECK(!dungeon_solve_batch(&map, count, (ptrdiff_t)(rows * cols), &options, needs));
+    CHECK(needs[count - 1] == (int64_t)(rows + map.cols));
+  }
   free(cells);
 }
 
@@ -124,6 +125,6 @@ static void *mark_and_call(void *mark) {
   /* Any CPU with AVX-512 gives maps that its L2 cache holds to sixteen lanes in panels, and these
    * have a top strip for eight. */
   stacked_calls(80, 3000, 9), stacked_calls(48, 5400, 9);
-  broad_calls(1), broad_calls(2);
+  broad_calls(2200, 4200, 1), broad_calls(2200, 4200, 2), broad_calls(250, 1100, 8);
   return every_call(NULL);
 }

@@ -210,6 +210,13 @@ impl<'a> Map<'a> {
         self.as_slice().or_else(|| self.transposed().as_slice())
     }
 
+    /// The top-left cell, if the cells are `T`.
+    #[inline(always)]
+    pub(crate) fn first<T: Cell>(&self) -> Option<T> {
+        // SAFETY: a map has that cell, which is of this type.
+        (size_of::<T>() == self.cell_size).then(|| unsafe { self.layout.origin.cast::<T>().read() })
+    }
+
     /// The cells of a row, from right to left.
     #[inline(always)]
     pub(crate) fn row_backwards<T: Cell>(&self, row: usize) -> impl Iterator<Item = T> {

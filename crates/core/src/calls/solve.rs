@@ -185,9 +185,17 @@ fn larger(
 ) -> Result<Debt> {
     let has_large_cells = plan::has_large_cells(area.map(), job.rules);
     let is_beyond_lanes = plan::is_beyond_lanes(job, area, has_large_cells);
+    let mut skips_narrow = has_outgrown || has_large_cells;
+    if !skips_narrow && let Some(width) = plan::broad_width(job, area, None) {
+        if let Some(debt) = broad::debt(job, width, area, exit, &mut []) {
+            return Ok(debt);
+        }
+        // Among walls, they have met a cell that a tile would refuse too. With a high cap alone, they may have read nothing.
+        skips_narrow = job.rules.walls;
+    }
     if !is_beyond_lanes
-        && plan::is_one_tile(job, area)
-        && let Some(debt) = tile::alone(job, area, exit, has_outgrown || has_large_cells)
+        && plan::is_one_tile(area, job.rules)
+        && let Some(debt) = tile::alone(job, area, exit, skips_narrow)
     {
         Ok(debt)
     } else if is_beyond_lanes || plan::falls_back_to_scalar_whole(area, job.rules) {
@@ -221,7 +229,7 @@ fn swept(
             return Ok(debt);
         }
         if !LEAN
-            && let Some(width) = plan::broad_width(job, area, scratch.len())
+            && let Some(width) = plan::broad_width(job, area, Some(scratch.len()))
             && let Some(debt) = broad::debt(job, width, area, exit, scratch)
         {
             return Ok(debt);

@@ -9,9 +9,9 @@ use super::{
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
-use super::{crew, crowds_short_lag, has_tile_crew, repaid_threads};
+use super::{crew, has_tile_crew, repaid_threads};
 use crate::arch::{Backend, Width, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
-use crate::kernel::simd::{small::lent_len, vector::MAX_LANES, window::Window};
+use crate::kernel::simd::{vector::MAX_LANES, window::Window};
 use crate::kernel::tile::{Job, Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
 
@@ -59,7 +59,7 @@ pub(super) const TALL_PACKED_COLS: usize = 500;
 const NARROW_COLS: usize = 64;
 /// The widest whose rows it stages, in eight lanes. That takes the room of the trace too.
 pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
-/// The widest whose edge fits that room, if nothing is staged.
+/// The widest whose edge fits that room, if nothing is copied.
 pub const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
 /// A row of a trace is so much longer than one of the map, for the ramp and the short turn.
 const TRACE_MARGIN: usize = 16;
@@ -69,32 +69,10 @@ pub(super) fn is_long(map: &Map) -> bool {
     map.rows().max(map.cols()) > TILE_ROWS
 }
 
-/// Whether the whole map goes to lanes with no sweep around it. Under rules, two threads on its tiles have only 0.6 to 1.3
-/// of the speed of one that reads whole rows in place.
+/// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
-pub fn is_one_tile(job: &Job, area: &Area) -> bool {
-    let map = area.map();
-    is_narrow(map)
-        || fits_tile(map)
-        || takes_whole_rows(area, job.rules, 8)
-            && (map.cols() <= STAGED_COLS
-                || job.threads == 1
-                || !has_tile_crew(map, job.threads, 4))
-}
-
-/// The lanes with which `broad.rs` should try a whole map that has so many values of `scratch`, if any. Two threads on its tiles are
-/// faster, except against sixteen lanes on small cells. That is asked last, as it may count the CPUs.
-#[inline(always)]
-pub fn broad_width(job: &Job, area: &Area, scratch: usize) -> Option<Width> {
-    let map = area.map();
-    let is_broad = map.cols() > UNSTAGED_COLS
-        && scratch >= lent_len(map.cols())
-        && !area.has_table()
-        && suits_watching(map, job.rules, 8);
-    is_broad.then_some(())?;
-    let width = if suits_watching(map, job.rules, MAX_LANES) { Width::Many } else { Width::Few };
-    let fewest = 2 + usize::from(job.backend.lanes(width) > 8 && map.cell_size() < 4);
-    (!has_tile_crew(map, job.threads, fewest)).then_some(width)
+pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
+    is_narrow(area.map()) || fits_tile(area.map()) || takes_whole_rows(area, rules, 8)
 }
 
 #[inline(always)]
@@ -187,7 +165,7 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     if !area.has_table() {
         return match map.cols() <= widest {
             true => !is_plain_and_adjacent(map, rules),
-            false => watches(lanes, 32) && watches_wide(map, rules, lanes),
+            false => map.cols() <= STAGED_COLS && map.is_packed() && suits_watching(map, rules),
         };
     }
     // The trace shares the room with any staged cells.
@@ -208,19 +186,10 @@ pub const fn watches(lanes: usize, bits: u32) -> bool {
     lanes >= 8 && bits == 32
 }
 
-/// Whether those should take a map that is too wide to stage in whole rows, with its edge on the stack.
-#[inline(never)]
-fn watches_wide(map: &Map, rules: Rules, lanes: usize) -> bool {
-    map.cols() <= UNSTAGED_COLS && suits_watching(map, rules, lanes)
-}
-
-/// The same, wherever the edge lies. They are up to twice as fast as tiles.
-#[inline(never)]
-fn suits_watching(map: &Map, rules: Rules, lanes: usize) -> bool {
-    !Window::<i32>::can_be_plain(rules)
-        && map.is_packed()
-        && map.cell_size() < 8
-        && !crowds_short_lag(map, lanes)
+/// Whether the `Watchful` ones may serve a map, in place if it is packed, and else repacked.
+#[inline(always)]
+pub(super) fn suits_watching(map: &Map, rules: Rules) -> bool {
+    !Window::<i32>::can_be_plain(rules) && map.has_adjacent_cells() && map.cell_size() < 8
 }
 
 /// Whether any lanes can load the rows of the map as they are.

@@ -136,8 +136,8 @@ pub fn undoes_lag(map: &Map) -> bool {
     stride > 2000 && is_near_multiple(stride, 4096, (6 * (size - 1)).min(16)..=16)
 }
 
-/// Whether so many lanes that trail by two cells have sixteen rows in one set. Staging, or fewer lanes, are then up to a
-/// half faster.
+/// Whether so many lanes that trail by two cells have sixteen rows in one set. Repacking, or fewer lanes, are then
+/// the faster.
 #[inline(always)]
 pub fn crowds_short_lag(map: &Map, lanes: usize) -> bool {
     let stride = map.layout().row_stride.unsigned_abs();

@@ -4,6 +4,7 @@
 
 mod band;
 mod batch;
+mod broad;
 mod direct;
 mod lanes;
 mod lead;
@@ -15,6 +16,7 @@ mod table;
 
 pub use band::*;
 pub use batch::*;
+pub use broad::*;
 pub use direct::*;
 pub use lanes::*;
 pub use lead::*;

@@ -1,4 +1,4 @@
-//! A *broad* map under rules: its whole rows are read in place, but are too long for an edge on the stack.
+//! A *broad* map under rules: its whole rows are too long to stage, so a watchful step reads them in place, or repacked.
 
 use super::small::{self, Notes};
 use super::vector::{Lane, Simd};
@@ -6,13 +6,15 @@ use super::window::{Spread, Window};
 use crate::arch::{Task, Width};
 use crate::{area::Area, kernel::tile::Job, plan, rules::Debt, workspace::Scratch};
 
-/// The debt of the first cell, with the debt `exit` after the last, if lanes of this `width` can find it. They read no row if the
-/// room for their `edge` is too short, or if their window cannot watch the cells. Its frame is apart, as tiles need that stack.
+/// The debt of the first cell, with the debt `exit` after the last, if lanes of this `width` can find it. If the scratch for their
+/// `edge` is empty, they keep that on the stack. They read no row if its room is too short, or if their window cannot watch the
+/// cells. Its frame is apart, as tiles need that stack.
 #[inline(never)]
 pub fn debt(job: &Job, width: Width, area: &mut Area, exit: Debt, edge: Scratch) -> Option<Debt> {
     let steps = area.map().rows() + area.map().cols();
     let window = Window::shared_new(job.rules, Spread::of_exit(exit), steps);
-    job.backend.run(width, Broad { window: window.as_ref()?, area, exit, edge })
+    let repacks = plan::repacks(area.map(), job.backend.lanes(width));
+    job.backend.run(width, Broad { window: window.as_ref()?, area, exit, edge, repacks })
 }
 
 struct Broad<'a, 'm> {
@@ -20,6 +22,7 @@ struct Broad<'a, 'm> {
     area: &'a mut Area<'m>,
     exit: Debt,
     edge: Scratch<'a>,
+    repacks: bool,
 }
 
 impl Task for Broad<'_, '_> {
@@ -28,7 +31,7 @@ impl Task for Broad<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
         plan::watches(S::LANES, S::Lane::BITS).then_some(())?;
-        let Self { window, area, exit, edge } = self;
-        small::solve(simd.narrow(), window, area, exit, Notes { edge, ..Notes::default() })
+        let Self { window, area, exit, edge, repacks } = self;
+        small::solve(simd.narrow(), window, area, exit, Notes { edge, repacks, ..Notes::default() })
     }
 }

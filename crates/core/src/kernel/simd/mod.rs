@@ -25,6 +25,7 @@ mod piece;
 mod prefetch;
 mod record;
 pub mod relay;
+mod repack;
 pub mod route;
 mod shape;
 mod shift;

@@ -80,7 +80,13 @@ impl Task for Route<'_> {
             if wanted <= room.len() { wanted } else { room.len() - room.len() % (cols + height) };
         (len > 0 && plan::repays_passes(wanted, len)).then_some(())?;
         let downs = zeros(&mut room[..len]);
-        let notes = Notes { downs, edge, ties_go_down: is_turned, stages: plan::stages_route(map) };
+        let notes = Notes {
+            downs,
+            edge,
+            ties_go_down: is_turned,
+            stages: plan::stages_route(map),
+            repacks: false,
+        };
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, notes)?;
         if !debt.is_alive() {
             return Some((debt, [0; 2]));

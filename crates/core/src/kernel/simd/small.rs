@@ -1,12 +1,13 @@
-//! A whole map in strips of whole rows, which lie in order or are staged so.
+//! A whole map in strips of whole rows, which lie in order or are copied so.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
 
 use super::edge::{Edge, MARGIN_BYTES};
-use super::piece::Piece;
+use super::piece::{Piece, even_width};
 use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
+use super::repack::repack;
 use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, stage};
 use super::step::{Noting, Open, Plain, Ruled, Step, Unstaged, Watchful};
@@ -16,7 +17,7 @@ use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::area::Area;
 use crate::hints::inlined;
-use crate::plan::{self, STAGE_BYTES, STAGED_COLS};
+use crate::plan::{self, REPACKED_COLS, STAGE_BYTES, STAGED_COLS, TILE_COLS};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, assume_init, slots_in};
 
@@ -24,6 +25,8 @@ use crate::workspace::{Scratch, assume_init, slots_in};
 pub const DEPTH: usize = 2;
 /// Twice an edge, so that it can keep within a page.
 const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
+/// For that, a trace and copied cells. The edge of a wider map takes more of it, unless it is lent.
+const ROOM_BYTES: usize = EDGE_BYTES + 2 * STAGE_BYTES;
 
 /// The values of scratch that hold the edge of so many columns, if it is lent. Each has two lanes.
 #[inline(always)]
@@ -31,7 +34,13 @@ pub const fn lent_len(cols: usize) -> usize {
     cols.div_ceil(2) + Edge::<i32>::MARGIN
 }
 
-/// What a route adds to a solve. A broad map adds only the `edge`.
+/// The bytes for an edge that shares the room with repacked rows, which then start on a cache line. Most short edges can keep within a page.
+#[inline(always)]
+fn edge_beside_repacked(cols: usize) -> usize {
+    4 * cols.clamp(TILE_COLS, REPACKED_COLS).next_multiple_of(16) + 2 * MARGIN_BYTES
+}
+
+/// What a route or a broad map adds to a solve.
 #[derive(Default)]
 pub struct Notes<'a> {
     /// The words of `route.rs`, for as many top strips as it holds.
@@ -42,6 +51,8 @@ pub struct Notes<'a> {
     pub ties_go_down: bool,
     /// Whether to stage even cells that could be read in place.
     pub stages: bool,
+    /// Whether a watchful step is to take the rows by way of `repack.rs`. No other step then takes them.
+    pub repacks: bool,
 }
 
 /// The debt of the first cell of an area that `plan::is_small`, `plan::routes_in_lanes` or has a `plan::broad_width`, with the debt
@@ -52,18 +63,20 @@ pub fn solve<S: Simd>(
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    Notes { downs, edge: lent, ties_go_down, stages }: Notes,
+    Notes { downs, edge: lent, ties_go_down, stages, repacks }: Notes,
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
         (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
+        let repacks = repacks && plan::watches(S::LANES, S::Lane::BITS);
         let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
         let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
         let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
-        let only_reads = is_packed && !is_traced && downs.is_empty();
+        let only_reads = (is_packed || repacks) && !is_traced && downs.is_empty();
         let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
+        (watches || !repacks).then_some(())?;
         // What is left of a route's map after a pass is no longer packed, but its rows are still in order.
         let has_rows = inlined!(|| match has_all && !downs.is_empty() {
             true => !stages && plan::can_route_in_place(area.map()),
@@ -71,26 +84,34 @@ pub fn solve<S: Simd>(
         });
         let is_staged = !(watches || converts || window.reads_in_place() && has_rows());
         let is_cut = has_all && is_staged && cols > STAGED_COLS;
-        let mut piece = Piece::first(cols, is_cut);
+        let edge_bytes = match repacks {
+            true if lent.is_empty() => edge_beside_repacked(cols),
+            true => 0,
+            false if cols > STAGED_COLS && !is_cut => ROOM_BYTES,
+            false => EDGE_BYTES,
+        };
+        let most =
+            if is_cut { STAGED_COLS } else { ((ROOM_BYTES - edge_bytes) / height) >> (size / 2) };
+        let copied = (is_cut || repacks).then(inlined!(|| even_width(cols, most, height)));
+        let mut piece = Piece::first(cols, copied, watches && cols > STAGED_COLS);
         let width = piece.width;
-        let pitch = match has_all && !is_packed && !is_staged {
+        let pitch = match has_all && !is_packed && !is_staged && !repacks {
             true => area.map().layout().row_stride as usize / 4,
             false => width,
         };
         // Lanes of 64 bits have their edge on the stack, which bounds their rows.
         (S::Lane::BITS == 64 || pitch < PITCH_LIMIT).then_some(())?;
         (cols >= 4 && (width <= plan::staged_cols(S::LANES) || !is_staged)).then_some(())?;
-        // Only the steps that take notes can stop between pieces. So a strip that has no words of its own takes the last ones.
+        // Of the steps on staged cells, only those that take notes can pause. So a strip that has no words of its own takes the last ones.
         let last_word = match is_cut {
             true => downs.len().checked_sub(cols + height).filter(|_| !is_traced)?,
             false => usize::MAX,
         };
 
-        // The edge of a wider map has all the room. A trace and staged cells share the rest, or one has it all.
-        let mut room = Room::<{ EDGE_BYTES + 2 * STAGE_BYTES }>::new();
+        // A trace and copied cells share what the edge leaves, or one has it all.
+        let mut room = Room::<ROOM_BYTES>::new();
         let (room, lanes_in) = (room.slots(), |bytes: usize| bytes / size_of::<S::Lane>());
-        let (edge, room) =
-            room.split_at_mut(if width > STAGED_COLS { room.len() } else { lanes_in(EDGE_BYTES) });
+        let (edge, room) = room.split_at_mut(lanes_in(edge_bytes));
         let (trace, staged) =
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
         let edge = if S::Lane::BITS == 32 && !lent.is_empty() { slots_in(lent) } else { edge };
@@ -98,19 +119,26 @@ pub fn solve<S: Simd>(
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];
         let mut beside = window.lane(exit);
-        let is_large = !is_cut && plan::prefetches_narrow(area);
+        let is_large = copied.is_none() && plan::prefetches_narrow(area);
         let far_table = area
             .table()
             .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
         let (mut source, mut shape) =
             (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
         source.pitched(simd, shape, pitch);
-        let mut prefetch = Prefetch::NOTHING;
+        let [mut prefetch, mut along] = [Prefetch::NOTHING; 2];
         if is_large {
             prefetch.aim_at_whole(area.map(), height, (cols + height) / 4 - 1);
         }
         loop {
             let rows = end - shape.rows..end;
+            let cells_ahead = match copied.is_some() || is_large && piece.is_part() {
+                true => {
+                    piece.aim(&mut along, area.map(), rows.clone());
+                    &mut along
+                }
+                false => &mut prefetch,
+            };
             if is_staged && cells.is_empty() {
                 // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
                 let strips =
@@ -118,18 +146,25 @@ pub fn solve<S: Simd>(
                 let most = height * strips.max(1) as usize;
                 let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
                 let columns = Columns::straight(piece.start, width);
-                let mut ticked = &mut { Prefetch::NOTHING };
-                if is_cut && plan::prefetches(area.map()) {
-                    let turns = piece.start as isize..(piece.start + width) as isize;
-                    prefetch.aim_along(area.map(), rows.clone(), area.map(), turns, width);
-                    ticked = &mut prefetch;
-                }
+                let ticked = if is_cut { &mut *cells_ahead } else { &mut { Prefetch::NOTHING } };
                 cells = stage(simd, window, &map, &columns, staged, ticked)?;
             }
             if is_staged {
                 let strip;
                 (cells, strip) = cells.split_at(cells.len() - shape.rows * width);
                 source.end_at(strip.as_ptr_range().end.wrapping_sub(piece.start), width);
+            } else if repacks {
+                cells = &[];
+                source.end_at(
+                    repack(
+                        simd.narrow().few(),
+                        area.map(),
+                        rows.clone(),
+                        [piece.start, width],
+                        staged,
+                    ),
+                    0,
+                );
             } else {
                 source.move_to(area.map(), end);
             }
@@ -147,12 +182,12 @@ pub fn solve<S: Simd>(
                 ties_go_down,
                 ends: edge.ends(shape),
                 trace: Trace::new(trace, &columns),
-                cells_ahead: prefetch,
+                cells_ahead: *cells_ahead,
                 table_ahead: far_table
                     .map(|table| Stream::new(table.at(rows.end, 0), plan::FAR_BYTES)),
             };
-            // SAFETY: the source serves every turn of the piece with cells of the step's size. If the strip is cut, it has words
-            // and no trace. The trace and the words have room for its turns.
+            // SAFETY: the source serves every turn of the piece with cells of the step's size. If the strip has several pieces, the
+            // step pauses, as it is watchful or has words, and there is no trace. The trace and the words have room for its turns.
             let lanes = unsafe {
                 match (is_plain, words) {
                     (true, _) if is_traced => strip.take::<Plain, true>(&mut []),
@@ -174,7 +209,7 @@ pub fn solve<S: Simd>(
                     (false, None) => strip.take::<Ruled, false>(&mut []),
                 }
             };
-            if is_cut && !piece.advance(lanes, cols) {
+            if (is_cut || watches) && !piece.advance(simd, lanes, shape) {
                 continue;
             }
             // A cell beyond 32 bits can raise the alarm in any lane.
@@ -228,7 +263,7 @@ struct Strip<'a, S: Simd> {
 
 impl<S: Simd> Strip<'_, S> {
     /// # Safety
-    /// As for `Turns::take_all`. If the step takes notes, these are the strip's `words`, and the source need serve only the piece.
+    /// As for `Turns::take_all`. If the step takes notes, these are the strip's `words`. If it `PAUSES`, the source need serve only the piece.
     #[inline(always)]
     unsafe fn take<K: Step, const TRACED: bool>(self, words: &mut [i16]) -> Lanes<S> {
         let Self {
@@ -248,10 +283,10 @@ impl<S: Simd> Strip<'_, S> {
         let window = &mut { *window };
         window.ruled = K::RULED;
         let (first, lanes) = match piece.resumed {
-            Some(resumed) if K::NOTES => resumed,
+            Some(resumed) if K::PAUSES => resumed,
             _ => (shape.end(), Lanes::idle(simd, window, beside)),
         };
-        let last = if K::NOTES { piece.last(shape) } else { shape.last() };
+        let last = if K::PAUSES { piece.last(shape) } else { shape.last() };
         let height = DEPTH * S::LANES;
         let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
         (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());

@@ -23,6 +23,8 @@ pub trait Step {
     const CELL_BYTES: usize = 4;
     /// Whether the kernel notes the better way on from each cell, for `route.rs`.
     const NOTES: bool = false;
+    /// Whether its copy in `small.rs` can take a strip in pieces.
+    const PAUSES: bool = Self::NOTES;
     /// Whether the lanes take what lies below them from a relay, for `relay.rs`. They must be eight.
     const RELAYS: bool = false;
 
@@ -137,6 +139,7 @@ pub struct Watchful<T>(T);
 impl<T: Cell> Step for Watchful<T> {
     const RULED: bool = true;
     const DRIFTS: bool = size_of::<T>() < 4;
+    const PAUSES: bool = true;
     const CELL_BYTES: usize = size_of::<T>();
 
     #[inline(always)]

@@ -191,16 +191,16 @@ impl<L: Lane> Window<L> {
         !self.ruled || L::BITS == 64
     }
 
-    /// Whether it is ruled, and a `Watchful` step may read this packed map. Its limit must admit any small cell, and a row
+    /// Whether it is ruled, and a `Watchful` step may read the cells of this map. Its limit must admit any small cell, and a row
     /// of such cells must raise a dead lane by less than `2 * UNIT`. The step takes the lowest `i32` for a wall, which without walls
     /// is right only if that cell is sure to exceed the cap.
     #[inline(always)]
     pub fn can_watch(self, map: &Map) -> bool {
         let kills = self.walls || self.floor > Self::RULED_TOP - Self::SPAN;
         self.ruled
-            && match map.as_slice::<i32>() {
+            && match map.first::<i32>() {
                 // A cell that does not fit seldom comes alone.
-                Some(cells) => kills && i64::from(cells[0].wrapping_abs()) <= self.limit,
+                Some(cell) => kills && i64::from(cell.wrapping_abs()) <= self.limit,
                 None => {
                     let bits = 8 * map.cell_size() - 1;
                     map.cell_size() < 4

@@ -1,8 +1,8 @@
 //! Steps that let dead lanes drift must neither wrap them nor bring them back to life.
 
 use super::*;
+use crate::kernel::simd::small::lent_len;
 use crate::kernel::simd::window::{Spread, Window};
-use crate::kernel::simd::{small::lent_len, tile::Alone};
 
 /// The only route takes the first column and the last row. All other cells are dead, and as far from 0 as they can be.
 fn walled_off<T: Cell + TryFrom<i64>>(rows: usize, cols: usize, extreme: i64) -> Vec<T> {
@@ -16,12 +16,12 @@ fn walled_off<T: Cell + TryFrom<i64>>(rows: usize, cols: usize, extreme: i64) ->
 
 /// Lanes of this `width` must find that route, and none once it is blocked.
 fn check<T: Cell + TryFrom<i64>>(backend: Backend, width: Width, rows: usize, cols: usize) {
-    let (rules, exit) = (&Rules::new(true, None).unwrap(), Goal::Need.exit());
+    let job = &Job { rules: Rules::new(true, None).unwrap(), backend, threads: 1 };
     for extreme in [i32::MAX, -i32::MAX] {
         let mut cells = walled_off::<T>(rows, cols, extreme.into());
         for expected in [Some((rows + cols - 1) as i64), None] {
-            let area = &mut Area::new(Map::new(&cells, rows, cols).unwrap());
-            let debt = backend.run(width, Alone { rules, area, exit }).map(Debt::amount);
+            let map = &Map::new(&cells, rows, cols).unwrap();
+            let debt = in_place::in_whole_rows(job, width, map, Goal::Need);
             assert_eq!(debt, Some(expected), "{rows} x {cols} of {extreme} on {backend:?}");
             cells[(rows - 2) * cols] = T::WALL;
         }

@@ -49,6 +49,15 @@ pub(super) fn watchful_lanes() -> impl Iterator<Item = (Backend, Width)> {
         .filter(|&(backend, width)| plan::watches(backend.lanes(width), 32))
 }
 
+/// What lanes of this `width` find under rules, with no sweep, and their edge on the stack.
+pub(super) fn in_whole_rows(job: &Job, width: Width, map: &Map, goal: Goal) -> Option<Option<i64>> {
+    if map.cols() > plan::STAGED_COLS && !matches!(width, Width::Wide) {
+        return broad::in_lanes(job, width, map, goal, 0);
+    }
+    let (rules, area) = (&job.rules, &mut Area::new(*map));
+    job.backend.run(width, Alone { rules, area, exit: goal.exit() }).map(Debt::amount)
+}
+
 /// Between them, the maps have every height of the top strip and every length of the short turn.
 #[test]
 fn lanes_read_a_packed_map_of_any_type_in_place_with_no_rules() {
@@ -70,7 +79,7 @@ fn lanes_read_a_packed_map_of_any_type_in_place_with_no_rules() {
     }
 }
 
-/// Only a step that reads them in place can take most of these as one tile. Each type's lowest value is among the cells,
+/// Only a step that reads them in place can take most of these in whole rows. Each type's lowest value is among the cells,
 /// as a wall or not.
 #[test]
 fn lanes_read_a_packed_map_in_place_under_rules() {
@@ -90,9 +99,13 @@ fn lanes_read_a_packed_map_in_place_under_rules() {
             for (backend, width) in watchful_lanes() {
                 if map.cell_size() < 8 {
                     let exact = scalar::whole(*rules, map, goal.exit()).ok();
-                    let area = &mut Area::new(*map);
-                    let debt = backend.run(width, Alone { rules, area, exit: goal.exit() });
-                    assert_eq!(debt.map(Debt::amount), exact.map(Debt::amount), "case {case}");
+                    let debt = in_whole_rows(
+                        &Job { rules: *rules, backend, threads: 1 },
+                        width,
+                        map,
+                        goal,
+                    );
+                    assert_eq!(debt, exact.map(Debt::amount), "case {case}");
                 }
             }
         });

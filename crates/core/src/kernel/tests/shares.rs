@@ -211,6 +211,8 @@ fn a_second_thread_that_cannot_repay_itself_changes_no_choice() {
         let [one, two] = [1, 2].map(|threads| plan::panel_crew(&job(Rules::PLAIN, threads), &area));
         assert_eq!(two, one, "{:?}", area.map());
     }
-    assert!(plan::is_one_tile(&job(walled, 2), &area(2000, 3000)));
+    let [one, two] = [1, 2]
+        .map(|threads| plan::broad_width(&job(walled, threads), &area(2000, 3000), None).is_some());
+    assert_eq!([one, two], [Backend::Auto.lanes(Width::Many) >= 8; 2]);
     assert_eq!(plan::Tiling::new(area(6000, 1000).map(), 3).crew, 1);
 }
