@@ -83,11 +83,11 @@ impl<S: Simd> Lanes<S> {
         ((row & (shape.depth - 1)) * S::LANES + (row >> (shape.depth / 2))) % (4 * S::LANES)
     }
 
-    /// Whether all is dead that the rows of a strip of this `shape` hand on to the next turn. Its depth and its lag are 2, so the
-    /// other top is the debt of a lane's upper row. The window is ruled.
+    /// Whether all is dead that the rows of a strip of this `shape` hand on to the next turn, in a ruled window. Its depth and its
+    /// lag are 2. So beside the two that this reads, each lane hands on only the debt that it has found from them.
     #[inline(always)]
     pub fn are_dead(&self, simd: S, shape: Shape) -> bool {
-        let least = simd.min(simd.min(self.debts[0], self.debts[1]), self.tops[0]);
+        let least = simd.min(self.debts[0], self.tops[0]);
         let dead = simd.bits(simd.greater(least, simd.constant(Window::<S::Lane>::RULED_TOP)));
         dead.trailing_ones() as usize > shape.top_lane()
     }
