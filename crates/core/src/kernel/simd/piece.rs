@@ -91,7 +91,7 @@ fn aim(prefetch: &mut Prefetch, map: &Map, rows: Range<usize>, piece: [usize; 2]
 }
 
 /// The width of the fewest equal pieces that cover so many `cols`, if each has at `most` so many, and shares the `overlap`
-/// with the next. Unless it is all, it is a multiple of 16, which the overlap must be too.
+/// with the next. Unless it is all, it exceeds the overlap by a multiple of 16, so that repacked rows of `i32` are whole cache lines.
 #[inline(never)]
 pub fn even_width(cols: usize, most: usize, overlap: usize) -> usize {
     if cols <= most {
