@@ -1,7 +1,7 @@
 //! Which maps under rules go to `broad.rs`, and how it takes their rows.
 
 use super::{L3_CELLS, SINGLE_ROWS, STAGED_COLS, UNSTAGED_COLS};
-use super::{crowds_short_lag, has_tile_crew, shared_suits_lanes, suits_watching};
+use super::{crowds_short_lag, has_tile_crew, shared_suits_lanes, suits_watching, watches};
 use crate::kernel::simd::{small::lent_len, vector::MAX_LANES};
 use crate::{arch::Width, area::Area, kernel::tile::Job, map::Map};
 
@@ -42,7 +42,8 @@ fn of_wide(job: &Job, area: &Area, scratch: Option<usize>) -> Option<Width> {
     // From memory, tiles take short rows of `i32` up to a tenth faster than repacking does.
     let repays = !(is_repacked && is_on_stack && map.cell_size() == 4 && map.len() > 2 * L3_CELLS);
     // The threads come last, as that may count the CPUs.
-    (lanes >= 8 && has_room && repays && shared_suits_lanes(area, job.rules)).then_some(())?;
+    (watches(lanes, 32) && has_room && repays && shared_suits_lanes(area, job.rules))
+        .then_some(())?;
     (!has_tile_crew(map, job.threads, fewest_threads)).then_some(width)
 }
 

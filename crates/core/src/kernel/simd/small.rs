@@ -90,9 +90,10 @@ pub fn solve<S: Simd>(
             false if cols > STAGED_COLS && !is_cut => ROOM_BYTES,
             false => EDGE_BYTES,
         };
-        let most =
-            if is_cut { STAGED_COLS } else { ((ROOM_BYTES - edge_bytes) / height) >> (size / 2) };
-        let copied = (is_cut || repacks).then(inlined!(|| even_width(cols, most, height)));
+        let copied = (is_cut || repacks).then(inlined!(|| {
+            let row_bytes = (ROOM_BYTES - edge_bytes) / height;
+            even_width(cols, if is_cut { STAGED_COLS } else { row_bytes >> (size / 2) }, height)
+        }));
         let mut piece = Piece::first(cols, copied, watches && cols > STAGED_COLS);
         let width = piece.width;
         let pitch = match has_all && !is_packed && !is_staged && !repacks {
@@ -154,17 +155,10 @@ pub fn solve<S: Simd>(
                 (cells, strip) = cells.split_at(cells.len() - shape.rows * width);
                 source.end_at(strip.as_ptr_range().end.wrapping_sub(piece.start), width);
             } else if repacks {
+                // Nothing is staged, and this lets the room be borrowed.
                 cells = &[];
-                source.end_at(
-                    repack(
-                        simd.narrow().few(),
-                        area.map(),
-                        rows.clone(),
-                        [piece.start, width],
-                        staged,
-                    ),
-                    0,
-                );
+                let (few, columns) = (simd.narrow().few(), [piece.start, width]);
+                source.end_at(repack(few, area.map(), rows.clone(), columns, staged), 0);
             } else {
                 source.move_to(area.map(), end);
             }

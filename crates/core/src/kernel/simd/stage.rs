@@ -108,9 +108,8 @@ fn copy<S: Simd<Lane = i32>>(
         let (layout, wall) = (map.layout(), map.wall());
         let is_within = intake.admits_type_of(wall);
         // A cell that does not fit seldom comes alone.
-        // SAFETY: a map has a first cell, which has that type.
-        let is_refused = with_cell_type!(map, T => unsafe {
-            !is_within && lane::<T>(intake, layout.origin.cast::<T>().read()).is_none()
+        let is_refused = with_cell_type!(map, T => {
+            !is_within && map.first::<T>().is_some_and(|cell| lane(intake, cell).is_none())
         });
         if is_refused {
             return false;

@@ -90,7 +90,7 @@ fn in_crops(cells: &[i64], pitch: usize, cols: usize, mut check: impl FnMut(&Map
 }
 
 /// The maps are cropped, or have rows that compete for the cache. They have one piece to a strip and many, and their edge on
-/// the stack and in scratch. No window would take the cells between the rows.
+/// the stack and in scratch. The cells between the rows are the largest of their type.
 #[test]
 fn lanes_read_rows_that_have_been_repacked() {
     let rng = &mut Rng::with_seed(63);
