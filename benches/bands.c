@@ -31,10 +31,10 @@ typedef struct {
   int is_large;
 } shape;
 
-static const shape shapes[] = {{1, 8, 0},     {1, 150, 0},  {1, 1000, 0}, {2, 1000, 0},
-                               {3, 1000, 0},  {4, 1000, 0}, {8, 100, 0},  {8, 1000, 0},
-                               {16, 1000, 0}, {12, 12, 0},  {32, 32, 0},  {100, 100, 0},
-                               {1, 300, 1},   {3, 150, 1},  {16, 1000, 1}};
+static const shape shapes[] = {
+    {1, 8, 0},   {1, 150, 0},   {1, 1000, 0},  {2, 1000, 0}, {3, 1000, 0}, {4, 1000, 0},
+    {8, 100, 0}, {8, 1000, 0},  {16, 1000, 0}, {12, 12, 0},  {16, 16, 0},  {100, 8, 0},
+    {32, 32, 0}, {100, 100, 0}, {1, 300, 1},   {3, 150, 1},  {16, 1000, 1}};
 
 /* Takes the `count` bands at `p.cells`, upwards for needs and downwards for reach. */
 static void take_bands(const race *r, puzzle p, size_t count, int by_library) {

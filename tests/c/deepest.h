@@ -105,15 +105,17 @@ APART void settled_call(size_t side) {
  * scratch. They are read in place, and then cropped, so that they must be repacked. */
 APART void broad_calls(size_t rows, size_t cols, size_t count) {
   int8_t *cells = malloc(count * rows * cols);
-  int64_t needs[8];
-  CHECK(cells && count <= 8);
+  int64_t needs[8], *edge = malloc(cols * sizeof *edge);
+  CHECK(cells && edge && count <= 8);
   memset(cells, -1, count * rows * cols);
   dungeon_options options = options_with(DUNGEON_FLAG_WALLS, count > 1 ? 2 : 1);
   for (dungeon_map map = DUNGEON_MAP(cells, rows, cols); map.cols >= cols - 1; map.cols--) {
     CHECK(!dungeon_solve_batch(&map, count, (ptrdiff_t)(rows * cols), &options, needs));
     CHECK(needs[count - 1] == (int64_t)(rows + map.cols));
+    for (size_t j = 0; j < map.cols; j++) edge[j] = 1;
+    CHECK(!dungeon_solve_band(&map, &options, edge, cols) && edge[0] == 1 + (int64_t)rows);
   }
-  free(cells);
+  free(cells), free(edge);
 }
 
 /* Stores the top of its stack in `mark`, and makes them all. */

@@ -73,7 +73,7 @@ impl<'a> Area<'a> {
         self.reverse_if(condition)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub fn cut(&mut self, rows: Range<usize>, cols: Range<usize>) -> Area<'_> {
         let table = self.table.map(|table| table.starting_at(rows.start, cols.start));
         Area { map: self.map.cut(rows, cols), table, ..*self }

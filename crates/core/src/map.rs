@@ -151,6 +151,19 @@ impl<'a> Map<'a> {
         part
     }
 
+    /// So many of its last rows, which are at least one.
+    #[inline(always)]
+    pub(crate) fn last_rows(&self, rows: usize) -> Self {
+        assert!((1..=self.rows).contains(&rows));
+        Self { layout: self.layout.starting_at(self.rows - rows, 0), rows, ..*self }
+    }
+
+    /// The other rows, if there are any.
+    #[inline(always)]
+    pub(crate) fn without_last_rows(&self, rows: usize) -> Option<Self> {
+        (rows < self.rows).then(|| Self { rows: self.rows - rows, ..*self })
+    }
+
     /// 1, 2, 4 or 8.
     #[inline(always)]
     pub(crate) fn cell_size(&self) -> usize {

@@ -120,7 +120,8 @@ pub fn zeros<T: Cell>(slots: &mut [MaybeUninit<T>]) -> &mut [T] {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(never))]
+#[cfg_attr(target_os = "none", inline(always))]
 pub fn dead_edge(slots: Scratch<'_>) -> &mut [Debt] {
     Debt::slice(fill(slots, Debt::DEAD.0))
 }

@@ -28,7 +28,7 @@ pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
 /// has so little set-up that it is the faster by itself from eleven rows. To stage rows that are shorter than a vector would
 /// take up to ten times as long as one map after another, and the pieces of a wide map have short rows. Rows with gaps repay
 /// their staging only under rules, or where a map is so low that the scalar kernel waits for its own steps.
-#[inline(always)]
+#[inline(never)]
 fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
     match cols {

@@ -50,5 +50,7 @@ fn of_wide(job: &Job, area: &Area, scratch: Option<usize>) -> Option<Width> {
 /// Whether so many lanes must take a map of adjacent cells by way of `repack.rs`, or are the faster for it.
 #[inline(never)]
 pub fn repacks(map: &Map, lanes: usize) -> bool {
-    map.has_adjacent_cells() && (!map.is_packed() || crowds_short_lag(map, lanes))
+    map.cols() > STAGED_COLS
+        && map.has_adjacent_cells()
+        && (!map.is_packed() || crowds_short_lag(map, lanes))
 }

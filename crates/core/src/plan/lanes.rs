@@ -63,6 +63,8 @@ pub const STAGED_COLS: usize = 2 * STAGE_BYTES / 4 / 16;
 pub const UNSTAGED_COLS: usize = 2 * STAGE_BYTES / 4;
 /// A row of a trace is so much longer than one of the map, for the ramp and the short turn.
 const TRACE_MARGIN: usize = 16;
+/// The widest rows that eight lanes have room both to stage and to trace.
+pub(super) const STAGED_TRACED_COLS: usize = STAGED_COLS / 2 - TRACE_MARGIN;
 
 #[inline(always)]
 pub(super) fn is_long(map: &Map) -> bool {
@@ -72,7 +74,7 @@ pub(super) fn is_long(map: &Map) -> bool {
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
 pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
-    is_narrow(area.map()) || fits_tile(area.map()) || takes_whole_rows(area, rules, 8)
+    is_narrow(area.map()) || fits_tile(area.map()) || shared_takes_whole_rows(area, rules, 8)
 }
 
 #[inline(always)]
@@ -121,7 +123,7 @@ pub fn repays_wide_lanes(backend: Backend, area: &Area) -> bool {
 #[inline(always)]
 pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
     (has_all_copies(lanes, bits) || !area.has_table())
-        && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
+        && (is_narrow(area.map()) || bits == 32 && shared_takes_whole_rows(area, rules, lanes))
 }
 
 /// Whether that can fill a table, take notes, or use a plain window, and whether `record` has a copy for one. To keep
@@ -172,6 +174,12 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     let widest = if is_plain_and_packed(map, rules) { widest } else { widest / 2 };
     map.cols() <= widest - TRACE_MARGIN
         && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
+}
+
+/// `takes_whole_rows`, in one copy for the maps that can spare the time.
+#[inline(never)]
+fn shared_takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
+    takes_whole_rows(area, rules, lanes)
 }
 
 /// The widest whole rows that so many lanes have room to stage.

@@ -266,10 +266,10 @@ pub fn prefetches_narrow(area: &Area) -> bool {
     fn is_far(area: &Area) -> bool {
         let (map, value_size) = (area.map(), 8 * usize::from(area.has_table()));
         let most = if is_newest_amd() || is_recent_intel() { L2_BYTES } else { 4 * L3_CELLS };
-        map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > most
+        prefetches(map) && map.cols() > SELF_FETCHING_COLS
+            || map.is_one_run() && map.len().saturating_mul(map.cell_size() + value_size) > most
     }
-    let map = area.map();
-    map.rows() > TILE_ROWS && (prefetches(map) && map.cols() > SELF_FETCHING_COLS || is_far(area))
+    area.map().rows() > TILE_ROWS && is_far(area)
 }
 
 /// Whether it should ask for strips of this `height` as one stream. On Zen 3, four streams with less than a page

@@ -1,28 +1,47 @@
-//! A *broad* map under rules: its whole rows are too long to stage, so a watchful step reads them in place, or repacked.
+//! Whole rows for the maps that do not come to `small.rs` as one tile. Those are a band, which has the caller's edge below it,
+//! and a *broad* map under rules, whose rows are too long to stage. A watchful step reads such rows in place, or repacked.
 
 use super::small::{self, Notes};
 use super::vector::{Lane, Simd};
 use super::window::{Spread, Window};
 use crate::arch::{Task, Width};
-use crate::{area::Area, kernel::tile::Job, plan, rules::Debt, workspace::Scratch};
+use crate::rules::{Debt, Rules};
+use crate::{area::Area, kernel::tile::Job, plan, workspace::Scratch};
 
 /// The debt of the first cell, with the debt `exit` after the last, if lanes of this `width` can find it. If the scratch for their
 /// `edge` is empty, they keep that on the stack. They read no row if its room is too short, or if their window cannot watch the
-/// cells. Its frame is apart, as tiles need that stack.
-#[inline(never)]
+/// cells.
+#[inline(always)]
 pub fn debt(job: &Job, width: Width, area: &mut Area, exit: Debt, edge: Scratch) -> Option<Debt> {
-    let steps = area.map().rows() + area.map().cols();
-    let window = Window::shared_new(job.rules, Spread::of_exit(exit), steps);
+    solve(job, width, area, exit, edge, &mut [])
+}
+
+/// Turns `edge` from the debts below a band into those of its top row, if such lanes can. Else it stays as it is.
+#[inline(always)]
+pub fn band(job: &Job, width: Width, area: &mut Area, edge: &mut [Debt]) -> bool {
+    solve(job, width, area, Debt::DEAD, &mut [], edge).is_some()
+}
+
+/// Its frame is apart, as tiles need that stack.
+#[inline(never)]
+fn solve(
+    job: &Job,
+    width: Width,
+    area: &mut Area,
+    exit: Debt,
+    edge: Scratch,
+    band: &mut [Debt],
+) -> Option<Debt> {
     let repacks = plan::repacks(area.map(), job.backend.lanes(width));
-    job.backend.run(width, Broad { window: window.as_ref()?, area, exit, edge, repacks })
+    let notes = Notes { edge, repacks, band, ..Notes::default() };
+    job.backend.run(width, Broad { rules: &job.rules, area, exit, notes })
 }
 
 struct Broad<'a, 'm> {
-    window: &'a Window<i32>,
+    rules: &'a Rules,
     area: &'a mut Area<'m>,
     exit: Debt,
-    edge: Scratch<'a>,
-    repacks: bool,
+    notes: Notes<'a>,
 }
 
 impl Task for Broad<'_, '_> {
@@ -30,8 +49,10 @@ impl Task for Broad<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Debt> {
-        plan::watches(S::LANES, S::Lane::BITS).then_some(())?;
-        let Self { window, area, exit, edge, repacks } = self;
-        small::solve(simd.narrow(), window, area, exit, Notes { edge, repacks, ..Notes::default() })
+        (S::Lane::BITS == 32).then_some(())?;
+        let Self { rules, area, exit, notes } = self;
+        let spread = Spread::of_edges(simd.wide().few(), notes.band, &[exit]);
+        let window = Window::shared_new(*rules, spread, area.map().rows() + area.map().cols());
+        small::solve(simd.narrow(), window.as_ref()?, area, exit, notes)
     }
 }

@@ -131,7 +131,7 @@ impl<'a, L: Lane> Edge<'a, L> {
     }
 
     /// Takes the last row of `trace`, which has `columns` of each row of a strip.
-    #[inline(always)]
+    #[inline(never)]
     pub fn take_top(&mut self, shape: Shape, trace: &[L], columns: &Columns) {
         let (top, first) = (&trace[trace.len() - columns.width..], columns.first + shape.ramp());
         let fits =

@@ -85,7 +85,7 @@ impl Task for Route<'_> {
             edge,
             ties_go_down: is_turned,
             stages: plan::stages_route(map),
-            repacks: false,
+            ..Notes::default()
         };
         let debt = small::solve(simd, window, &mut Area::new(*map), Debt::ZERO, notes)?;
         if !debt.is_alive() {

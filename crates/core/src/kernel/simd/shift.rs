@@ -1,8 +1,31 @@
 //! Turns the debts of an edge into the lanes of a window, or back. Both ways are the same sum.
 
 use super::vector::{Lane, Simd};
+use super::window::Window;
 use crate::hints::{branch, hidden};
+use crate::{rules::Debt, workspace::writable};
 use core::mem::MaybeUninit;
+
+/// Writes the lanes of these `debts` to the first `slots`, and returns those. There is one copy for each kind of vector.
+#[inline(always)]
+pub fn to_lanes<'a, S: Simd>(
+    simd: S,
+    window: &Window<S::Lane>,
+    debts: &mut [Debt],
+    slots: &'a mut [MaybeUninit<S::Lane>],
+) -> &'a mut [S::Lane] {
+    run!(simd, window.to_lanes().of_all(simd.wide(), Debt::values(debts), slots))
+}
+
+/// The other way, for as many `lanes` as there are `debts`.
+#[inline(always)]
+pub fn to_debts<S: Simd>(simd: S, window: &Window<S::Lane>, lanes: &[S::Lane], debts: &mut [Debt]) {
+    run!(simd, {
+        let lanes = &lanes[..debts.len()];
+        // SAFETY: only debts are written.
+        window.to_debts().of_all(simd.wide(), lanes, unsafe { writable(Debt::values(debts)) });
+    })
+}
 
 /// A value up to `high` is lowered `by` so much, which may wrap. Any other becomes `dead`.
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! A whole map in strips of whole rows, which lie in order or are copied so.
+//! A whole map or a band in strips of whole rows, which lie in order or are copied so.
 //!
 //! It runs the same strips as `strips.rs`, with no sides or chunks to decide about. At
 //! 16 x 16 those decisions would be a third of the work.
@@ -8,6 +8,7 @@ use super::piece::{Piece, even_width};
 use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::repack::repack;
+use super::shift::{to_debts, to_lanes};
 use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, stage};
 use super::step::{Noting, Open, Plain, Ruled, Step, Unstaged, Watchful};
@@ -40,7 +41,7 @@ fn edge_beside_repacked(cols: usize) -> usize {
     4 * cols.clamp(TILE_COLS, REPACKED_COLS).next_multiple_of(16) + 2 * MARGIN_BYTES
 }
 
-/// What a route or a broad map adds to a solve.
+/// What a route, a broad map or a band adds to a solve.
 #[derive(Default)]
 pub struct Notes<'a> {
     /// The words of `route.rs`, for as many top strips as it holds.
@@ -53,24 +54,29 @@ pub struct Notes<'a> {
     pub stages: bool,
     /// Whether a watchful step is to take the rows by way of `repack.rs`. No other step then takes them.
     pub repacks: bool,
+    /// The debts below a band, for 32-bit lanes. If those succeed, they become the debts of its top row.
+    pub band: &'a mut [Debt],
 }
 
-/// The debt of the first cell of an area that `plan::is_small`, `plan::routes_in_lanes` or has a `plan::broad_width`, with the debt
-/// `exit` after its last. It fills the area's table, or else any `Notes`.
+/// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, has a `plan::broad_width` or is
+/// `plan::band_strips`, with the debt `exit` after its last. It fills the area's table, or else any `Notes`.
 #[inline(always)]
 pub fn solve<S: Simd>(
     simd: S,
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    Notes { downs, edge: lent, ties_go_down, stages, repacks }: Notes,
+    Notes { downs, edge: lent, ties_go_down, stages, repacks, band }: Notes,
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
-        (has_all || window.ruled && !area.has_table() && downs.is_empty()).then_some(())?;
-        let repacks = repacks && plan::watches(S::LANES, S::Lane::BITS);
-        let (is_traced, is_plain) = (has_all && area.has_table(), has_all && !window.ruled);
         let (mut end, cols, height) = (area.map().rows(), area.map().cols(), DEPTH * S::LANES);
+        let is_band = S::Lane::BITS == 32 && !band.is_empty();
+        // Only a full strip leaves its top row in the edge by itself.
+        let is_traced = area.has_table() || is_band && end % height != 0;
+        (has_all || window.ruled && !is_traced && downs.is_empty()).then_some(())?;
+        let repacks = repacks && plan::watches(S::LANES, S::Lane::BITS);
+        let (is_traced, is_plain) = (has_all && is_traced, has_all && !window.ruled);
         let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
         let only_reads = (is_packed || repacks) && !is_traced && downs.is_empty();
         let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
@@ -94,7 +100,8 @@ pub fn solve<S: Simd>(
             let row_bytes = (ROOM_BYTES - edge_bytes) / height;
             even_width(cols, if is_cut { STAGED_COLS } else { row_bytes >> (size / 2) }, height)
         }));
-        let mut piece = Piece::first(cols, copied, watches && cols > STAGED_COLS);
+        // A strip may stop where the edge below is dead, which that of a band need not be.
+        let mut piece = Piece::first(cols, copied, watches && cols > STAGED_COLS && !is_band);
         let width = piece.width;
         let pitch = match has_all && !is_packed && !is_staged && !repacks {
             true => area.map().layout().row_stride as usize / 4,
@@ -117,6 +124,10 @@ pub fn solve<S: Simd>(
             room.split_at_mut(if is_traced { room.len() >> u32::from(is_staged) } else { 0 });
         let edge = if S::Lane::BITS == 32 && !lent.is_empty() { slots_in(lent) } else { edge };
         let (mut edge, staged) = (Edge::dead(simd, window, cols, height, edge)?, slots_in(staged));
+        if is_band {
+            // SAFETY: only lanes are written.
+            to_lanes(simd.few(), window, band, unsafe { edge.slots() });
+        }
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];
         let mut beside = window.lane(exit);
@@ -227,6 +238,9 @@ pub fn solve<S: Simd>(
                 record(simd, window, area, rows.clone(), trace, &columns, stores);
             }
             if rows.start == 0 || edge.closes(area, window, first) {
+                if is_band {
+                    to_debts(simd.few(), window, edge.lanes(), band);
+                }
                 return Some(window.debt(first));
             }
             (end, beside) = (rows.start, window.dead());

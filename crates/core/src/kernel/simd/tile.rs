@@ -1,6 +1,7 @@
 //! A tile in lanes: its edges go into a window, through a stack of strips, and back.
 
 use super::edge::{Edge, LONG_MARGIN, MARGIN_BYTES};
+use super::shift::{to_debts, to_lanes};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
 use super::{shape::Shape, small, step::Plain, strips::Strips};
@@ -12,7 +13,6 @@ use crate::{
     area::Area,
     kernel::tile::{Edges, Next},
     map::Map,
-    workspace::writable,
 };
 use core::mem::MaybeUninit;
 
@@ -79,25 +79,6 @@ fn dead_edge<'a, S: Simd>(
         if is_long { LONG_MARGIN } else { Edge::<S::Lane>::MARGIN },
         room,
     )
-}
-
-#[inline(always)]
-fn to_lanes<'a, S: Simd>(
-    simd: S,
-    window: &Window<S::Lane>,
-    debts: &mut [Debt],
-    slots: &'a mut [MaybeUninit<S::Lane>],
-) -> &'a mut [S::Lane] {
-    run!(simd, window.to_lanes().of_all(simd.wide(), Debt::values(debts), slots))
-}
-
-#[inline(always)]
-fn to_debts<S: Simd>(simd: S, window: &Window<S::Lane>, lanes: &[S::Lane], debts: &mut [Debt]) {
-    run!(simd, {
-        let lanes = &lanes[..debts.len()];
-        // SAFETY: only debts are written.
-        window.to_debts().of_all(simd.wide(), lanes, unsafe { writable(Debt::values(debts)) });
-    })
 }
 
 /// A whole map as one tile, with the debt `exit` after its last cell. It gives that of its first.

@@ -39,7 +39,7 @@ impl Spread {
     }
 
     /// An empty edge is dead.
-    #[inline(always)]
+    #[inline(never)]
     pub fn of_edges(simd: impl Simd, bottom: &[Debt], right: &[Debt]) -> Self {
         let ends = inlined!(|edge: &[Debt]| run!(simd, {
             let (mut low, mut high) = (Debt::DEAD.0, Debt::ZERO.0);

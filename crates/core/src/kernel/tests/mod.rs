@@ -1,6 +1,7 @@
 //! What no public call can show: the kernels that this machine would not pick, and how much of a map
 //! leaves the lanes. This file has the helpers, and holds each kernel to the scalar one on every call.
 
+mod band_strips;
 mod bands;
 mod broad;
 mod drift;
@@ -229,6 +230,15 @@ fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
     let mut edge = vec![NO_WAY; map.cols()];
     edge[map.cols() - 1] = 1;
     solver.band(map, &mut edge).map(|()| edge)
+}
+
+/// Makes a `band` call, and does not count the few top rows that the plan may leave to the scalar kernel.
+fn but_for_its_top<R>(band: impl FnOnce() -> R) -> R {
+    let (before, result) = (COUNTS.get().scalar, band());
+    if COUNTS.get().scalar - before <= plan::SCALAR_BAND_CELLS {
+        COUNTS.set(Counts { scalar: before, ..COUNTS.get() });
+    }
+    result
 }
 
 /// The percentages of `map`'s cells that `work` leaves to each slower kernel, on the worst back end.
