@@ -10,7 +10,9 @@ use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
 };
 use super::{crew, has_tile_crew, repaid_threads};
-use crate::arch::{Backend, Width, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3};
+use crate::arch::{
+    Backend, Width, is_known_newest_amd, is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3,
+};
 use crate::kernel::simd::{vector::MAX_LANES, window::Window};
 use crate::kernel::tile::{Job, Next};
 use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
@@ -243,9 +245,7 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         let lanes = backend.lanes(width);
         let has_eight = lanes == 8;
         let repays = match cols {
-            ..=SHALLOW_COLS => true,
-            // Sixteen lanes would leave the top of these to eight, and set up twice.
-            ..200 if lanes > 8 && (33..=48).contains(&rows) => true,
+            ..=SHALLOW_COLS => lanes <= 8 || cols < sixteen_lanes_from(rows),
             _ if cols <= 256 && lanes > 8 => cells > L3_CELLS / 2,
             _ if cols <= 256 => has_eight || rows <= 48 || prefetches_packed(cells, cols),
             _ if cols <= TALL_PACKED_COLS => has_eight,
@@ -260,11 +260,26 @@ pub fn suits_packed(backend: Backend, rows: usize, cols: usize) -> bool {
         };
         is_fed && repays
     }
-    cols <= SHALLOW_COLS && rows <= 2 * L3_CELLS / SHALLOW_COLS || suits_large(backend, rows, cols)
+    let widest = if is_known_newest_amd() { SIXTEEN_LANE_COLS - 1 } else { SHALLOW_COLS };
+    cols <= widest && rows <= 2 * L3_CELLS / SHALLOW_COLS || suits_large(backend, rows, cols)
 }
 
-/// Up to this width, shallow strips are the faster with any vectors.
+/// Up to this width, shallow strips are the faster with up to eight lanes.
 const SHALLOW_COLS: usize = 144;
+/// From this width on, sixteen lanes in a tile can be the faster on a Zen 5. At 128 x 128 they gain nearly a half.
+const SIXTEEN_LANE_COLS: usize = 80;
+
+/// The width from which they are, at this height. It is greater if they leave the top to eight lanes, and so set up twice. In a
+/// sweep they would gain up to a quarter in the cache, but lose a third from memory.
+#[inline(always)]
+fn sixteen_lanes_from(rows: usize) -> usize {
+    match rows {
+        33..=48 => 128,
+        ..=TILE_ROWS if rows.wrapping_sub(1) & MAX_LANES == 0 => 100,
+        ..=TILE_ROWS => SIXTEEN_LANE_COLS,
+        _ => usize::MAX,
+    }
+}
 
 /// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
 /// for most of their longer ramps.
