@@ -3,8 +3,8 @@
 use super::is_table_with_gaps;
 use super::{FEWEST_LANE_CELLS, FEWEST_WIDE_CELLS, PIECE_ROWS, SCALAR_ROWS, SCALAR_SIDE};
 use super::{
-    L2_CELLS, L3_CELLS, VAST_CELLS, prefers_flat, prefetches, prefetches_far, prefetches_packed,
-    repays_flat, streams, undoes_lag,
+    L2_CELLS, L3_CELLS, VAST_CELLS, crowds_short_lag, prefers_flat, prefetches, prefetches_far,
+    prefetches_packed, repays_flat, streams, undoes_lag,
 };
 use super::{
     STAGED_LOW_COLS, is_narrow_table, prefetches_long_rows, streams_table, table_cells_per_step,
@@ -76,7 +76,7 @@ pub(super) fn is_long(map: &Map) -> bool {
 /// Whether the whole map goes to lanes with no sweep around it.
 #[inline(always)]
 pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
-    is_narrow(area.map()) || fits_tile(area.map()) || shared_takes_whole_rows(area, rules, 8)
+    is_narrow(area.map()) || fits_tile(area.map()) || takes_whole_rows(area, rules, 8)
 }
 
 #[inline(always)]
@@ -125,7 +125,7 @@ pub fn repays_wide_lanes(backend: Backend, area: &Area) -> bool {
 #[inline(always)]
 pub fn is_small(area: &Area, rules: Rules, lanes: usize, bits: u32) -> bool {
     (has_all_copies(lanes, bits) || !area.has_table())
-        && (is_narrow(area.map()) || bits == 32 && shared_takes_whole_rows(area, rules, lanes))
+        && (is_narrow(area.map()) || bits == 32 && takes_whole_rows(area, rules, lanes))
 }
 
 /// Whether that can fill a table, take notes, or use a plain window, and whether `record` has a copy for one. To keep
@@ -163,13 +163,15 @@ pub fn rows_for_fewer(area: &Area, keeps_top: bool, lanes: usize, bits: u32, fla
 
 /// Whether tiles would stage or trace the map in chunks, and a strip of so many lanes can take whole rows. Chunks would
 /// take up to twice as long.
-#[inline(always)]
+#[inline(never)]
 fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
     let (map, widest) = (area.map(), staged_cols(lanes));
     if !area.has_table() {
         return match map.cols() <= widest {
             true => !is_plain_and_adjacent(map, rules),
-            false => map.cols() <= STAGED_COLS && map.is_packed() && suits_watching(map, rules),
+            false if !map.is_packed() => false,
+            false if rules.is_plain() => watches(lanes, 32) && is_low_and_unstaged(map),
+            false => map.cols() <= STAGED_COLS && suits_watching(map, rules),
         };
     }
     // The trace shares the room with any staged cells.
@@ -178,10 +180,15 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
         && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
 }
 
-/// `takes_whole_rows`, in one copy for the maps that can spare the time.
-#[inline(never)]
-fn shared_takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
-    takes_whole_rows(area, rules, lanes)
+/// Whether eight lanes should read in place the long rows of a packed plain map, whose cells tiles would mostly stage. They do that
+/// in a strip that is not full, and at each cut. On a Zen 5 they then take up to a half longer.
+#[inline(always)]
+fn is_low_and_unstaged(map: &Map) -> bool {
+    let strips = if map.cols() > TILE_COLS { 2 } else { 1 };
+    map.cell_size() != 4
+        && (SINGLE_ROWS / 2 + 1..strips * SINGLE_ROWS).contains(&map.rows())
+        && map.cols() <= UNSTAGED_COLS
+        && !crowds_short_lag(map, 8)
 }
 
 /// The widest whole rows that so many lanes have room to stage.
@@ -282,10 +289,10 @@ fn sixteen_lanes_from(rows: usize) -> usize {
 }
 
 /// Eight lanes take 16 rows at once. More lanes are idle on lower maps, and on narrow ones are idle
-/// for most of their longer ramps.
+/// for most of their longer ramps. A Zen 5 waits for each step, however many lanes it has, and so gains by them sooner.
 #[inline(always)]
-fn fills_many(rows: usize, cols: usize) -> bool {
-    rows > 16 && cols >= 16
+pub(super) fn fills_many(rows: usize, cols: usize) -> bool {
+    rows > 16 && (cols >= 16 || cols >= 12 && is_known_newest_amd())
 }
 
 /// The lanes for a part that fills many, of a map of so many `cells` under the plain rules. Intel's cores have three ports
@@ -324,12 +331,13 @@ pub fn narrow_width(job: &Job, area: &Area, is_whole: bool) -> Option<Width> {
     if !suits(area, job.rules) || !is_whole && cols < 14 && !area.has_table() {
         return None;
     }
-    let takes_rows = is_whole && takes_whole_rows(area, job.rules, 8);
+    let takes_rows =
+        |lanes| is_whole && (is_narrow(map) || takes_whole_rows(area, job.rules, lanes));
     let only_few_do = match Window::<i32>::can_be_plain(job.rules) {
         _ if area.has_table() => true,
-        true => takes_rows || is_narrow(map),
+        true => is_narrow(map) || takes_rows(8),
         // Eight lanes on whole rows are faster than sixteen on chunks.
-        false if takes_rows => !takes_whole_rows(area, job.rules, MAX_LANES),
+        false if takes_rows(8) => !takes_rows(MAX_LANES),
         // In chunks of so few columns, ramps are nearly half of the work. Reach with no rules needs no chunks.
         false => {
             (SMALL_CHUNK_BYTES / 4 / 32 + 1..=96).contains(&cols) && !job.rules.is_plain_reach()

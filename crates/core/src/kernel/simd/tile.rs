@@ -97,9 +97,11 @@ impl Task for Alone<'_, '_> {
             let Self { rules, area, exit } = self;
             let (rows, cols) = (area.map().rows(), area.map().cols());
             let window = &Window::new(*rules, Spread::of_exit(exit), rows + cols)?;
+            let is_small = plan::is_small(area, *rules, S::LANES, S::Lane::BITS);
+            (is_small || plan::fits_tile(area.map())).then_some(())?;
             #[cfg(test)]
             crate::kernel::tests::count_lane_cells(rows * cols, S::Lane::BITS);
-            if plan::is_small(area, *rules, S::LANES, S::Lane::BITS) {
+            if is_small {
                 // The plan hopes that they can read longer rows in place than they can stage.
                 if S::LANES > 8
                     && cols > plan::staged_cols(S::LANES)
@@ -109,7 +111,6 @@ impl Task for Alone<'_, '_> {
                 }
                 return small::solve(simd, window, area, exit, Default::default());
             }
-            plan::fits_tile(area.map()).then_some(())?;
             run!(simd, {
                 let mut room = EdgeRoom::new();
                 let mut edge = dead_edge(simd, window, area.map(), room.slots())?;

@@ -79,6 +79,25 @@ fn lanes_read_a_packed_map_of_any_type_in_place_with_no_rules() {
     }
 }
 
+/// No tile is so wide, so only whole rows can give an answer.
+#[test]
+fn eight_lanes_read_the_long_rows_of_a_low_map_in_place_with_no_rules() {
+    let (rng, rules, exit) = (&mut Rng::with_seed(71), &Rules::PLAIN, Debt::ZERO);
+    for rows in 9..32 {
+        let (cols, high) =
+            (rng.choice([1100, 2500, 4080]).unwrap() + rows % 4, [20, 127][rows % 2]);
+        let cells: Vec<_> = (0..rows * cols).map(|_| rng.i64(-127..=high)).collect();
+        in_every_type(&cells, cols, |map, _| {
+            let exact = scalar::whole(*rules, map, exit).ok().filter(|_| map.cell_size() != 4);
+            for backend in simd_backends().filter(|backend| backend.lanes(Width::Few) == 8) {
+                let area = &mut Area::new(*map);
+                let debt = backend.run(Width::Few, Alone { rules, area, exit });
+                assert_eq!(debt, exact, "{map:?} on {backend:?}");
+            }
+        });
+    }
+}
+
 /// Only a step that reads them in place can take most of these in whole rows. Each type's lowest value is among the cells,
 /// as a wall or not.
 #[test]
