@@ -67,6 +67,7 @@ impl Task for &Check<'_> {
 pub fn to_debts(backend: Backend, rules: Rules, edge: &mut [Debt]) {
     let (low, high) = (1, rules.highest_on_edge());
     let (below, above) = (Debt::DEAD.0, if rules.is_reach { Debt::ZERO.0 } else { Debt::DEAD.0 });
+    // This is `rules.debt(low)`, in less code.
     let (base, falls) = (if rules.is_reach { rules.cap() } else { Debt::ZERO }.0, rules.is_reach);
     convert(backend, &Conversion { low, high, below, above, base, falls }, edge);
 }

@@ -180,8 +180,8 @@ fn takes_whole_rows(area: &Area, rules: Rules, lanes: usize) -> bool {
         && (!streams_table(map, Next { map, cells: map.len() }) || prefetches_far(map))
 }
 
-/// Whether eight lanes should read in place the long rows of a packed plain map, whose cells tiles would mostly stage. They do that
-/// in a strip that is not full, and at each cut. On a Zen 5 they then take up to a half longer.
+/// Whether eight lanes should read in place the long rows of a packed plain map. Tiles would stage its cells in a strip that is not
+/// full, and at each cut, and on a Zen 5 take up to twice as long.
 #[inline(always)]
 fn is_low_and_unstaged(map: &Map) -> bool {
     let strips = if map.cols() > TILE_COLS { 2 } else { 1 };

@@ -55,7 +55,7 @@
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
 //! the other types, and `i32` that run backwards. On a packed map of short rows or few, they read those types
 //! in the ramps too. Under rules, 32-bit lanes must find the walls and check the other cells. The watchful step
-//! does that in place, for eight or sixteen lanes on a whole packed map, or on pieces of long rows that have been
+//! does that in place, for eight or sixteen lanes on a packed map or band, or on pieces of long rows that have been
 //! [repacked](super::repack). All other cells are first *staged*: copied as `i32`, a few turns at a time, into packed rows
 //! on the stack.
 //!

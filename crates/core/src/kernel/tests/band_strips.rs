@@ -91,7 +91,7 @@ fn a_call_takes_full_strips_and_then_traces_the_rest_or_leaves_it() {
     }
 }
 
-/// Every route crosses that cell, which lanes meet in their first part, their second or their last.
+/// Every route crosses that row, which lanes meet in their first part, their second or their last.
 #[test]
 fn the_rest_goes_on_from_the_last_part_that_lanes_could_take() {
     let (rows, cols) = (58, 40);

@@ -24,7 +24,7 @@ fn cells_of_every_type_are_read_in_place() {
                 let map = &map.unwrap();
                 let results = |solver: &mut Solver| {
                     (
-                        but_for_its_top(|| top_edge(solver, map)),
+                        but_for_its_top(map, || top_edge(solver, map)),
                         solver.min_hp_without_shortcut(map),
                         solver.max_gain(map),
                     )

@@ -232,10 +232,11 @@ fn top_edge(solver: &mut Solver, map: &Map) -> crate::Result<Vec<i64>> {
     solver.band(map, &mut edge).map(|()| edge)
 }
 
-/// Makes a `band` call, and does not count the few top rows that the plan may leave to the scalar kernel.
-fn but_for_its_top<R>(band: impl FnOnce() -> R) -> R {
+/// Makes a `band` call on `map`. It does not count the top rows that fill no strip, if the plan leaves just those to the scalar kernel.
+fn but_for_its_top<R>(map: &Map, band: impl FnOnce() -> R) -> R {
+    let most = plan::SCALAR_BAND_CELLS.min(map.rows() % 16 * map.cols());
     let (before, result) = (COUNTS.get().scalar, band());
-    if COUNTS.get().scalar - before <= plan::SCALAR_BAND_CELLS {
+    if COUNTS.get().scalar - before <= most {
         COUNTS.set(Counts { scalar: before, ..COUNTS.get() });
     }
     result

@@ -76,7 +76,7 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                         assert_ne!(solver.min_hp_without_shortcut(&map), Ok(0));
                         assert_eq!(solver.max_gain(&map).is_ok(), max_hp.is_none());
                         let edge = vec![1 << 35; map.cols()];
-                        but_for_its_top(|| solver.band(&map, &mut edge.clone())).unwrap();
+                        but_for_its_top(&map, || solver.band(&map, &mut edge.clone())).unwrap();
                         solver.table(&map, &mut vec![0; map.len()]).unwrap();
                         // The next test has narrower maps, which stay in lanes only if they are packed or not staged.
                         if batch.first().cols() >= 8 {
@@ -85,7 +85,8 @@ fn ordinary_maps_never_leave_the_32_bit_lanes() {
                         if !skips_reach {
                             solver.reach(&map, 900, &mut vec![0; map.len()]).unwrap();
                         }
-                        but_for_its_top(|| solver.reach_band(&map, &mut edge.clone())).unwrap();
+                        but_for_its_top(&map, || solver.reach_band(&map, &mut edge.clone()))
+                            .unwrap();
                     };
                     let options = Options::new().walls(walls).max_hp(max_hp);
                     assert_eq!(shares(options, &map, every_call), (0, 0), "{map:?} {options:?}");
