@@ -8,7 +8,7 @@ use super::stage::{Columns, stage};
 use super::step::{Plain, Ruled, Step};
 use super::vector::{Lane, Room, Simd};
 use super::window::{Spread, Window};
-use crate::hints::{in_steps, inlined, opaque};
+use crate::hints::{branch, in_steps, inlined, opaque};
 use crate::plan::{self, BATCH_COLS, BATCH_PIECE, BATCH_ROWS};
 use crate::rules::{Debt, Rules};
 use crate::workspace::{Scratch, assume_init, fill};
@@ -129,6 +129,10 @@ impl<S: Simd> Group<'_, S> {
         const { assert!(N <= 2) };
         let (top, bottom) = (&cells[..cols], &cells[(N - 1) * cols..][..cols]);
         for ((below, &top), &bottom) in edge.iter_mut().zip(top).zip(bottom).rev() {
+            // This keeps the loop of a lone row from being unrolled. It waits for its own steps anyway.
+            if N == 1 {
+                branch();
+            }
             let mut debt = *below;
             for row in (0..N).rev() {
                 let next = simd.min(debts[row], debt);

@@ -4,7 +4,7 @@
 //! staging, this does no work on the cells, and keeps small ones small.
 
 use super::vector::Simd;
-use crate::hints::{in_steps, inlined};
+use crate::hints::{hidden, in_steps, inlined};
 use crate::map::Map;
 use core::{mem::MaybeUninit, ops::Range};
 
@@ -25,7 +25,8 @@ pub fn repack<S: Simd>(
             bytes >= size_of::<S::V>() && part.rows().saturating_mul(bytes) <= size_of_val(room);
         assert!(fits && part.has_adjacent_cells());
         for row in 0..part.rows() {
-            let cells = part.layout().at(row, 0);
+            // With a hidden row, this loop is not unrolled.
+            let cells = part.layout().at(hidden(row), 0);
             // SAFETY: as just asserted, those bytes are cells of the map, and the room holds them.
             let copy = inlined!(|at: usize| unsafe {
                 let vector = cells.add(at).cast::<S::V>().read_unaligned();
