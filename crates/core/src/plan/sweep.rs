@@ -1,6 +1,7 @@
 //! How a sweep is cut, and how many threads share it.
 
 use super::{TILE_COLS, TILE_ROWS, is_column_major, is_plain_and_adjacent, transposes_sweep};
+use crate::arch::is_newest_amd;
 use crate::{area::Area, kernel::simd::vector::MAX_LANES, kernel::tile::Job, map::Map};
 use core::ops::Range;
 
@@ -14,6 +15,14 @@ pub const MAX_THREADS: usize = 64;
 /// The rows that a panel hands on at a time. All threads but one wait for the first piece, so it is just the
 /// highest strip.
 pub const PIECE_ROWS: usize = 4 * MAX_LANES;
+
+/// The same where a crew `tries_touching`. It is one shallow strip, as the touched rows of two would crowd the L2 cache.
+pub const TOUCHED_ROWS: usize = 2 * MAX_LANES;
+
+/// So many pieces lie between two that try the other way. Those then cost under a hundredth of the time.
+pub const SETTLED_PIECES: u32 = 32;
+/// So many come before the first try, and after one that has won, which may have been luck.
+pub const UNSETTLED_PIECES: u32 = 2;
 
 /// The cells of a load and of a turn. All panels but the rightmost are a multiple of this wide. So their loads are aligned
 /// if the map's are, and their strips can hold. The parts of an edge join at such a multiple too.
@@ -50,16 +59,22 @@ impl Tiling {
     }
 
     /// For the transposed map, in passes of panels, above a side that has two rows to a value. The widest passes are the
-    /// fastest. Each thread has these `rooms`, as for `widest_pass`.
+    /// fastest. Each thread has these `rooms`, as for `widest_pass`. The crew `touches` if it `tries_touching`.
     #[inline]
-    pub fn of_panels(cols: usize, crew: usize, rooms: [usize; 2]) -> Self {
+    pub fn of_panels(cols: usize, crew: usize, rooms: [usize; 2], touches: bool) -> Self {
         let passes = cols.div_ceil(widest_pass(rooms)).next_multiple_of(crew);
         Self {
             height: cols.div_ceil(passes).next_multiple_of(PANEL_UNIT),
-            width: PIECE_ROWS / 2,
+            width: if touches { TOUCHED_ROWS / 2 } else { PIECE_ROWS / 2 },
             crew,
         }
     }
+}
+
+/// Whether such a `crew` on panels should see if it gains by `touching.rs`. A lone thread loses by it, and only a Zen 5 has been timed.
+#[inline(always)]
+pub fn tries_touching(crew: usize) -> bool {
+    crew > 1 && is_newest_amd()
 }
 
 /// Tiles are longest in the direction of memory.

@@ -8,6 +8,7 @@ pub mod panels;
 // Targets without threads may also lack the atomic instructions.
 #[cfg(any(unix, windows))]
 pub mod threads;
+mod touching;
 
 use crate::kernel::lean;
 use crate::kernel::tile::{self, Edges, Job, Next};

@@ -9,12 +9,12 @@
 //! the cache. So a panel is as wide as the memory allows. The left part of its edge is on the stack, and the right part in
 //! scratch, of which the side between panels takes at most half.
 
-use super::{Pass, Pieces, in_passes};
+use super::{Pass, Pieces, in_passes, touching::Touching};
 use crate::error::{Error, Result};
 use crate::kernel::simd::panel::{self, Panel, room_cols, room_len};
 use crate::kernel::simd::window::Window;
 use crate::kernel::tile::{Job, Next};
-use crate::plan::{self, LOW_PANEL_COLS, PANEL_COLS, PIECE_ROWS, STACK_SCRATCH, Tiling};
+use crate::plan::{self, LOW_PANEL_COLS, PANEL_COLS, STACK_SCRATCH, Tiling};
 use crate::workspace::{Scratch, as_lanes, fill};
 use crate::{area::Area, hints::outlined, map::Map, rules::Debt};
 use core::{mem::MaybeUninit, ops::Range};
@@ -40,7 +40,8 @@ pub fn debt(job: &Job, crew: usize, map: &Map, exit: Debt, scratch: Scratch) -> 
     } else if crew == 1 && cols <= plan::widest_pass([PANEL_COLS, lent_cols]) {
         on_stack::<{ room_len(PANEL_COLS) }, _>(alone)
     } else {
-        Passes { job, map, window, exit, next }.take_all(crew, scratch)
+        let touches = plan::tries_touching(crew);
+        Passes { job, map, window, exit, next, touches }.take_all(crew, scratch)
     };
     first.map(|lane| window.debt(lane))
 }
@@ -58,6 +59,7 @@ struct Passes<'a> {
     window: &'a Window<i32>,
     exit: Debt,
     next: Option<Next<'a>>,
+    touches: bool,
 }
 
 impl Passes<'_> {
@@ -69,7 +71,7 @@ impl Passes<'_> {
         // Each value of the side holds the lanes of two rows.
         let side = Debt::slice(fill(side, i64::from(self.window.dead()) * (1 << 32 | 1)));
         let lent_cols = room_cols(spare.len() / crew);
-        let tiling = Tiling::of_panels(cols, crew, [self.stack_cols(), lent_cols]);
+        let tiling = Tiling::of_panels(cols, crew, [self.stack_cols(), lent_cols], self.touches);
         // To the passes, which go upwards, the panels are bands of the transposed map.
         in_passes(&tiling, &mut Area::new(self.map.transposed()), side, spare, self).ok()?;
         Some(as_lanes(side)[rows % 2])
@@ -87,17 +89,23 @@ impl Passes<'_> {
         let &Self { job, map, window, .. } = self;
         let below = if cols.end == map.cols() { self.exit } else { Debt::DEAD };
         let mut panel = Panel::new(window, map, cols.clone(), below, rooms)?;
-        let mut end = map.rows();
+        let (mut end, mut touching) = (map.rows(), self.touches.then_some(Touching::OFF));
         while end > 0 {
-            let top = end.saturating_sub(PIECE_ROWS);
+            let side = side.next_piece()?;
+            let top = end.saturating_sub(2 * side.len());
             // What is left of the pass, or else of the map, ends with what is solved next.
             let (height, width) =
                 if top == 0 { (map.rows(), cols.start.max(1)) } else { (top, cols.end) };
             let (piece, rest) = (map.cut(top..end, cols.clone()), map.cut(0..height, 0..width));
             let next = self.next.map(|next| Next { map: &rest, ..next });
-            let side = side.next_piece()?;
             let spare = 2 * side.len() - (end - top);
+            if let Some(touching) = &mut touching {
+                touching.begin(&piece);
+            }
             panel.solve(job, &piece, top == 0, next, &mut as_lanes(side)[spare..])?;
+            if let Some(touching) = &mut touching {
+                touching.end();
+            }
             end = top;
         }
         Some(())

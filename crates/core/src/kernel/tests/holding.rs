@@ -60,7 +60,7 @@ fn panels_cover_the_map_fit_their_rooms_and_begin_at_whole_turns() {
         let (cols, crew) = (3000 + (rng.usize(..1 << 22) >> rng.u32(..14)), rng.usize(1..4));
         let stack = rng.choice([plan::PANEL_COLS, plan::LOW_PANEL_COLS]).unwrap();
         let rooms = [stack, rng.usize(..9000)];
-        let (height, mut end) = (plan::Tiling::of_panels(cols, crew, rooms).height, cols);
+        let (height, mut end) = (plan::Tiling::of_panels(cols, crew, rooms, false).height, cols);
         for right in (1..=cols).rev().step_by(height) {
             let own = plan::pass_cols(right.saturating_sub(height)..right, cols);
             let left = plan::left_part_cols(own.len(), rooms);

@@ -53,6 +53,9 @@ fn panels_solve_ordinary_maps_by_themselves() {
         (513, 4099, 2, 4000),
         (321, 9001, 2, 321),
         (261, 10_300, 2, 5000),
+        // The top piece of a crew that `tries_touching` is nearly full, and then full.
+        (287, 2100, 2, 600),
+        (288, 3100, 3, 600),
     ] {
         let (low, high) = rng.choice([(-100, 20), (-100, 90)]).unwrap();
         let cells: Vec<_> = (0..rows * cols).map(|_| rng.i32(low..=high)).collect();
