@@ -152,8 +152,10 @@ static void *make_cells(const bench_case *c, const contender *who, size_t size) 
     if (who->terrain == RICH) cell = uniform(&state, 0, 10000000);
     if (who->terrain == WALLED_LARGE) cell *= 4000;
     if (who->terrain == WALLED_TRAPS && (state >> 12) % 1000 == 0) cell = -1000000000;
-    int near_a_corner = i < 8 * c->cols || i + 8 * c->cols >= len;
-    if (has_walls(who->terrain) && (state >> 20) % 20 == 0 && !near_a_corner) cell = INT32_MIN;
+    /* Walls spare the ends of each map, as a blocked one would not be read whole. */
+    size_t row = i / c->cols % c->rows, margin = c->rows < 100 ? 1 : 8;
+    int is_spared = row < margin || row + margin >= c->rows;
+    if (has_walls(who->terrain) && (state >> 20) % 20 == 0 && !is_spared) cell = INT32_MIN;
     if (who->terrain == EXTREME_MIDDLE && i == len / 2 + c->cols / 2) cell = INT32_MIN;
     if (who->terrain == EXTREME_EXIT && i == len - 1) cell = INT32_MIN;
     set_cell(cells, size, i, size == 1 ? cell / 10 : cell);
