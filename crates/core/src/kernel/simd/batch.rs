@@ -11,7 +11,7 @@ use super::window::{Spread, Window};
 use crate::hints::{branch, in_steps, inlined, opaque};
 use crate::plan::{self, BATCH_COLS, BATCH_PIECE, BATCH_ROWS};
 use crate::rules::{Debt, Rules};
-use crate::workspace::{Scratch, assume_init, fill};
+use crate::workspace::{Scratch, assume_init, fill, init};
 use crate::{arch::Task, batch::Batch, layout::Layout, map::Map};
 use core::{mem::MaybeUninit, ops::Range};
 
@@ -71,7 +71,9 @@ impl<S: Simd> Group<'_, S> {
         let mut bottom = [MaybeUninit::uninit(); BATCH_COLS];
         let mut side = [MaybeUninit::uninit(); BATCH_ROWS];
         let mut cells = [MaybeUninit::uninit(); BATCH_PIECE];
-        let (bottom, side) = (fill(&mut bottom[..width], dead), fill(&mut side[..height], dead));
+        // Unrolled, this loop would only take room.
+        let bottom = init(&mut bottom[..width], (0..width).inspect(|_| branch()).map(|_| dead));
+        let side = fill(&mut side[..height], dead);
         bottom[width - 1] = simd.splat(window.lane(Debt::ZERO));
 
         let is_plain = S::Lane::BITS == 32 && !window.ruled;
