@@ -52,3 +52,4 @@ void close(void) { abort(); }
 void pthread_join(void) { abort(); }
 void sched_yield(void) { abort(); }
 void usleep(void) { abort(); }
+void clock_gettime(void) { abort(); }

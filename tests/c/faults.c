@@ -1,4 +1,5 @@
 /* Counts the library's allocations and threads, and makes each fail in turn.
+ * It also takes away the CPU's clock.
  * Linked with --wrap for malloc, free, pthread_create, pthread_join and open. */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -6,6 +7,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "workload.h"
@@ -97,6 +99,20 @@ static void fail_each_request(const workload *w, enum call call, const dungeon_o
   CHECK(refused == allocates);
 }
 
+/* A sandbox may forbid the instruction that reads the CPU's clock. New threads inherit the ban.
+ * On a Zen 5, they time themselves on a map that is at least as wide as it is high. */
+static void forbid_the_clock(const dungeon_options *options) {
+  if (prctl(PR_SET_TSC, PR_TSC_SIGSEGV) != 0) {
+    puts("skipped: calls that may not read the CPU's clock, as it cannot be forbidden here");
+    return;
+  }
+  workload wide = new_workload(2200, 4400, 4);
+  for (enum call call = MIN_HP; call < CALLS; call++)
+    CHECK(perform(&wide, call, options) == DUNGEON_OK);
+  free_workload(&wide);
+  CHECK(prctl(PR_SET_TSC, PR_TSC_ENABLE) == 0);
+}
+
 int main(void) {
   dungeon_options one = DUNGEON_OPTIONS_INIT, many = one, lent;
   many.threads = 4, lent = many;
@@ -128,6 +144,8 @@ int main(void) {
   dungeon_options scalar = many;
   scalar.backend = DUNGEON_BACKEND_SCALAR;
   CHECK(watch(&large, TABLE, &scalar) == DUNGEON_OK && (starts > 0) == (cpus() > 2));
+
+  forbid_the_clock(&many);
 
   int lowest_free = dup(1);
   close(lowest_free);

@@ -220,7 +220,7 @@ impl Cpu {
 #[cfg(target_feature = "sse2")]
 pub use x86::{
     has_vast_cache, is_early_amd, is_known_newest_amd, is_known_recent_amd, is_known_zen_3,
-    is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3, ticks,
+    is_newest_amd, is_recent_amd, is_recent_intel, is_zen_3,
 };
 #[cfg(not(target_feature = "sse2"))]
 pub use {
@@ -242,12 +242,6 @@ pub fn as_each_cpu(mut work: impl FnMut()) {
 #[inline(always)]
 pub fn never() -> bool {
     false
-}
-
-/// The plan of other targets needs no clock.
-#[cfg(not(target_feature = "sse2"))]
-pub fn ticks() -> u32 {
-    0
 }
 
 impl Backend {

@@ -1,9 +1,9 @@
-//! Which kind of x86 CPU this is, and its clock.
+//! Which kind of x86 CPU this is.
 
 #[cfg(target_arch = "x86")]
-use core::arch::x86::{__cpuid, __cpuid_count, _rdtsc};
+use core::arch::x86::{__cpuid, __cpuid_count};
 #[cfg(target_arch = "x86_64")]
-use core::arch::x86_64::{__cpuid, __cpuid_count, _rdtsc};
+use core::arch::x86_64::{__cpuid, __cpuid_count};
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 // These also check that the operating system saves the wide registers.
@@ -195,13 +195,6 @@ pub fn is_known_recent_amd() -> bool {
 #[inline(always)]
 pub fn is_known_newest_amd() -> bool {
     known_kind() == OTHER
-}
-
-/// A count that rises with time, and wraps.
-#[inline(always)]
-pub fn ticks() -> u32 {
-    // SAFETY: every CPU with SSE2 has the instruction.
-    unsafe { _rdtsc() as u32 }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What the host provides: memory and threads, or neither.
+//! What the host provides: memory, threads and a clock, or none of them.
 
 #[cfg(target_os = "linux")]
 mod cgroup;
@@ -10,6 +10,15 @@ mod host;
 pub use host::{allocate, release};
 #[cfg(any(unix, windows))]
 pub use host::{cpus, nap, yield_now};
+
+#[cfg(all(any(unix, windows), target_feature = "sse2"))]
+pub use host::ticks;
+
+/// Only threads on x86 time themselves.
+#[cfg(not(all(any(unix, windows), target_feature = "sse2")))]
+pub fn ticks() -> u32 {
+    0
+}
 
 /// What each thread of a call runs. `dyn Fn` would also keep two other ways to call it, which take room.
 #[cfg(any(unix, windows))]

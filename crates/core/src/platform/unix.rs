@@ -69,6 +69,19 @@ pub fn nap() {
     unsafe { libc::usleep(50) };
 }
 
+/// The nanoseconds for which this thread has run, which wrap, or 0 if the system will not say. It is a system call. The
+/// cheaper clocks use `rdtsc`, which kills a process that has forbidden it.
+#[cfg(target_feature = "sse2")]
+#[inline(never)]
+pub fn ticks() -> u32 {
+    // SAFETY: the time is plain bits, and the pointer is to a live local.
+    unsafe {
+        let mut time: libc::timespec = zeroed();
+        libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time);
+        (time.tv_sec as u32).wrapping_mul(1_000_000_000).wrapping_add(time.tv_nsec as u32)
+    }
+}
+
 pub struct Thread(libc::pthread_t);
 
 impl Thread {

@@ -20,6 +20,8 @@ unsafe extern "system" {
     safe fn GetActiveProcessorCount(group: u16) -> u32;
     safe fn SwitchToThread() -> i32;
     safe fn Sleep(milliseconds: u32);
+    #[cfg(target_feature = "sse2")]
+    safe fn QueryPerformanceCounter(count: &mut i64) -> i32;
     safe fn GetCurrentProcess() -> Handle;
     fn GetProcessAffinityMask(process: Handle, allowed: *mut usize, present: *mut usize) -> i32;
     fn CreateWaitableTimerExW(
@@ -95,6 +97,14 @@ pub fn nap() {
         }
         CloseHandle(timer);
     }
+}
+
+/// A count that rises with time, and wraps.
+#[cfg(target_feature = "sse2")]
+pub fn ticks() -> u32 {
+    let mut count = 0;
+    QueryPerformanceCounter(&mut count);
+    count as u32
 }
 
 pub struct Thread(Handle);

@@ -9,13 +9,13 @@
 
 use crate::hints::{four, hidden, inlined, unrolled};
 use crate::plan::{SETTLED_PIECES, TOUCHED_ROWS, UNSETTLED_PIECES};
-use crate::{arch::ticks, map::Map};
+use crate::{map::Map, platform};
 
 pub struct Touching {
     is_on: bool,
     /// The pieces that go that way before one tries the other.
     left: u32,
-    /// The ticks of the latest piece that has ended.
+    /// The ticks of the latest piece that has ended, if it was timed.
     took: u32,
     start: u32,
 }
@@ -26,7 +26,7 @@ impl Touching {
     /// Call it just before solving a `piece`, so that no wait for another thread is timed.
     #[inline(always)]
     pub fn begin(&mut self, piece: &Map) {
-        self.start = ticks();
+        self.start = self.ticks();
         if self.is_due() {
             touch(piece);
         }
@@ -35,7 +35,18 @@ impl Touching {
     /// Call it just after.
     #[inline(always)]
     pub fn end(&mut self) {
-        self.note(ticks().wrapping_sub(self.start));
+        self.note(self.ticks().wrapping_sub(self.start));
+    }
+
+    #[inline(always)]
+    fn ticks(&self) -> u32 {
+        if self.is_timed() { platform::ticks() } else { 0 }
+    }
+
+    /// The clock is slow, so it is read only for a piece that tries the other way, and for the one before.
+    #[inline(always)]
+    fn is_timed(&self) -> bool {
+        self.left <= 1
     }
 
     /// Whether to touch the next piece.
@@ -90,7 +101,7 @@ mod tests {
         let mut touching = Touching::OFF;
         let take = |piece| {
             let way = touching.is_due();
-            touching.note(ticks(piece, way));
+            touching.note(if touching.is_timed() { ticks(piece, way) } else { 0 });
             way
         };
         (0..pieces).map(take).collect()
@@ -108,6 +119,16 @@ mod tests {
             assert!(expected.contains(&touched(&ways)), "{touched_ticks}");
             assert_eq!(touched(&ways[..10]) > 5, touched_ticks < 100);
         }
+    }
+
+    #[test]
+    fn it_seldom_reads_the_clock_and_seldom_touches_if_that_stands_still() {
+        let timed = core::cell::Cell::new(0);
+        let ways = ways(1000, |_, _| {
+            timed.set(timed.get() + 1);
+            0
+        });
+        assert_eq!((touched(&ways), timed.get()), (31, 62));
     }
 
     /// The bottom of a map that has just been written is cached, and a thread can be moved to another core.
