@@ -67,6 +67,7 @@ impl Touching {
     }
 }
 
+/// `Map::touch` reads one row after another, and would gain next to nothing here.
 #[inline(never)]
 fn touch(piece: &Map) {
     // SAFETY: each is the first byte of a cell of the piece.

@@ -71,7 +71,7 @@ impl<S: Simd> Group<'_, S> {
         let mut bottom = [MaybeUninit::uninit(); BATCH_COLS];
         let mut side = [MaybeUninit::uninit(); BATCH_ROWS];
         let mut cells = [MaybeUninit::uninit(); BATCH_PIECE];
-        // Unrolled, this loop would only take room.
+        // This is `fill`, kept from being unrolled. That saves room, and costs the smallest maps up to 2%.
         let bottom = init(&mut bottom[..width], (0..width).inspect(|_| branch()).map(|_| dead));
         let side = fill(&mut side[..height], dead);
         bottom[width - 1] = simd.splat(window.lane(Debt::ZERO));
