@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
 use crate::{platform, rules::Debt, workspace::Scratch};
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};
-use core::{cell::UnsafeCell, marker::PhantomData, slice};
+use core::{cell::UnsafeCell, marker::PhantomData, mem::forget, slice};
 
 /// Calls `work` for each of `items`, which are handed out in order to up to `crew` threads. Stops
 /// at the first error, and returns it. Each thread has an equal share of `room` for its work.
@@ -52,14 +52,14 @@ pub fn relay<I: Iterator + Send>(
         failed: AtomicBool::new(false),
     };
     share(crew, passes.enumerate(), room, |(pass, item), room| {
-        let result = work(item, room, &mut Baton { race: &race, pass, taken: 0 });
-        if result.is_err() {
-            race.failed.store(true, Relaxed);
-        } else if race.wait(pass, race.pieces) {
+        let failure = OnExit(|| race.failed.store(true, Relaxed));
+        work(item, room, &mut Baton { race: &race, pass, taken: 0 })?;
+        forget(failure);
+        if race.wait(pass, race.pieces) {
             // A pass that ends early must not hand on pieces that the one before it still holds.
             race.release(pass, race.pieces);
         }
-        result
+        Ok(())
     })
 }
 
@@ -135,6 +135,15 @@ fn wait_until(is_ready: impl Fn() -> bool) {
     }
 }
 
+/// It runs even if a panic unwinds. The caller then joins the other threads, so none may be left to wait for it.
+struct OnExit<F: Fn()>(F);
+
+impl<F: Fn()> Drop for OnExit<F> {
+    fn drop(&mut self) {
+        self.0();
+    }
+}
+
 /// A mutex for values that are held only for a moment.
 struct Lock<T> {
     held: AtomicBool,
@@ -151,10 +160,9 @@ impl<T> Lock<T> {
 
     fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
         acquire(&self.held);
+        let _release = OnExit(|| self.held.store(false, Release));
         // SAFETY: this thread has set `held`, so no other is here.
-        let result = work(unsafe { &mut *self.value.get() });
-        self.held.store(false, Release);
-        result
+        work(unsafe { &mut *self.value.get() })
     }
 }
 
@@ -168,7 +176,8 @@ fn acquire(held: &AtomicBool) {
 mod tests {
     use super::*;
     use crate::error::Error;
-    use std::{thread::sleep, time::Duration};
+    use std::thread::{self, sleep};
+    use std::{sync::mpsc, time::Duration};
 
     /// More threads than a call would start, and more passes than there are slots.
     #[test]
@@ -203,6 +212,37 @@ mod tests {
             Ok(())
         };
         assert_eq!(relay(3, 0..3, &mut edge, 2, &mut [], pass), Ok(()));
+    }
+
+    /// The caller panics in a pass, or as it takes one from the queue.
+    #[test]
+    #[cfg(panic = "unwind")]
+    fn a_panic_leaves_no_thread_waiting() {
+        for is_in_queue in [false, true] {
+            let (sender, ended) = mpsc::channel::<()>();
+            let caller = thread::spawn(move || {
+                let (_sender, caller) = (sender, thread::current().id());
+                let has_panicked = AtomicBool::new(false);
+                let is_caller = || thread::current().id() == caller;
+                let panic_if = |is_due: bool| {
+                    if is_due && is_caller() {
+                        has_panicked.store(true, SeqCst);
+                        panic!("as the test asks");
+                    }
+                };
+                let pass = |_, _: Scratch, baton: &mut Baton| {
+                    panic_if(!is_in_queue);
+                    wait_until(|| has_panicked.load(SeqCst));
+                    while baton.next_piece().is_some() {}
+                    Ok(())
+                };
+                let passes = (0..9).inspect(|_| panic_if(is_in_queue));
+                relay(3, passes, &mut [Debt(0); 4], 2, &mut [], pass)
+            });
+            let end = ended.recv_timeout(Duration::from_secs(60));
+            assert_eq!(end, Err(mpsc::RecvTimeoutError::Disconnected));
+            assert!(caller.join().is_err());
+        }
     }
 
     #[test]
