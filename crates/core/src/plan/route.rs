@@ -66,7 +66,7 @@ pub fn repays_passes(wanted: usize, room: usize) -> bool {
 }
 
 /// The cells that repay one pass in eight lanes, beyond some rows and columns. Four lanes need twice as many.
-const FEWEST_CELLS: usize = 80 * 16 / SINGLE_ROWS;
+const FEWEST_CELLS: usize = 56 * 16 / SINGLE_ROWS;
 
 /// Whether one pass in lanes is faster than the scalar kernel, by about a tenth or more. A leaf is slower than a solve,
 /// so that is on smaller and thinner maps than `suits_lanes` takes.
@@ -97,6 +97,13 @@ pub fn is_whole_leaf(map: &Map) -> bool {
 #[inline(always)]
 pub fn prefers_whole_leaf(map: &Map, rules: Rules) -> bool {
     is_whole_leaf(map) && (apart(map.len() < FEWEST_CELLS) || !repays_lanes(map, rules))
+}
+
+/// Whether a leaf of so many `cells` is so thin that a walk through it seldom turns. A predicted branch is then faster than a
+/// conditional move, which must wait for its cell.
+#[inline(always)]
+pub fn walks_by_branches(cells: usize, cols: usize) -> bool {
+    cells > 5 * cols * cols || 5 * cells < cols * cols
 }
 
 /// Whether a part is a leaf, perhaps in so many values of `scratch`.

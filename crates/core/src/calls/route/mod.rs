@@ -15,6 +15,7 @@ mod fences;
 
 use super::solve;
 use crate::error::{Error, Result};
+use crate::hints::{apart, branch, hidden};
 use crate::kernel::tile::{Job, Next};
 use crate::kernel::{narrow, scalar, simd::route::Route};
 use crate::plan::{self, LEAF_CELLS, LEAF_SIDE};
@@ -22,7 +23,7 @@ use crate::rules::{Debt, Goal, NO_WAY};
 use crate::workspace::{
     Scratch, as_flags, assume_init, dead_edge, edge_from, exit_edge, fill, with_scratch,
 };
-use crate::{arch::Width, area::Area, hints::branch, map::Map, sweep::sweep};
+use crate::{arch::Width, area::Area, map::Map, sweep::sweep};
 use ahead::Ahead;
 use core::{hint::select_unpredictable, mem::MaybeUninit};
 use fences::{Fence, Fences};
@@ -193,15 +194,20 @@ fn in_one_pass(
 
 /// Walks from the first of a leaf's `downs`, which are `cols` to a row, until it steps out. Returns
 /// how far that has taken it down and right. If `flipped`, the leaf's rows are the caller's columns.
-#[inline(always)]
+#[inline(never)]
 fn follow(downs: &[bool], cols: usize, flipped: bool, moves: &mut [MaybeUninit<u8>]) -> [usize; 2] {
     let (mut index, mut col, mut taken) = (0, 0, 0);
+    let branches = plan::walks_by_branches(downs.len(), cols);
     // The moves end at the exit.
     while index < downs.len() && col < cols && taken < moves.len() {
         let is_down = downs[index];
         moves[taken].write(b"RD"[usize::from(is_down)]);
         let is_along_row = is_down == flipped;
-        index += if is_along_row { 1 } else { cols };
+        index = match branches {
+            true if apart(is_along_row) => index + 1,
+            true => index + cols,
+            false => select_unpredictable(is_along_row, hidden(index + 1), hidden(index + cols)),
+        };
         (col, taken) = (col + usize::from(is_along_row), taken + 1);
     }
     if flipped { [col, taken - col] } else { [taken - col, col] }
