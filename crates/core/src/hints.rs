@@ -138,6 +138,17 @@ pub fn align_short_loop() {
     };
 }
 
+/// Pads the code to 9 bytes past a multiple of 32. A loop with 13 to 23 bytes of set-up then starts at the next multiple, as
+/// the compiler pads the rest.
+#[inline(always)]
+pub fn align_loop_after_set_up() {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: the assembly is only idle instructions.
+    unsafe {
+        core::arch::asm!(".p2align 5", ".nops 9", options(nomem, nostack, preserves_flags))
+    };
+}
+
 /// Asks for the cache line at `address`, which need not be valid, if the CPU can.
 #[inline(always)]
 #[allow(unused_variables)]

@@ -1,7 +1,7 @@
 //! The loop that takes a band through its edge, a few rows in each pass.
 
 use super::lone_step::LoneStep;
-use crate::hints::{apart, hidden, opaque, seldom, unrolled};
+use crate::hints::{align_loop_after_set_up, apart, hidden, opaque, seldom, unrolled};
 use crate::kernel::step::Seen;
 use crate::kernel::value_step::{CappedHp, CappedNeeds, Hp, Needs, WALL};
 use crate::{cell::Cell, error::Result, layout::Layout, map::Map};
@@ -70,6 +70,9 @@ pub unsafe fn passes<T: Cell, S: BandStep>(band: &Map, edge: &mut [i64], limits:
             (cells.origin, left) = (cells.at(2, 0), left - 2);
         }
         if left == 1 {
+            if S::IS_REACH && !S::HAS_RULES {
+                align_loop_after_set_up();
+            }
             pass::<T, S, 1>(cells, edge, 0, limits, seen);
         }
     }
@@ -89,7 +92,7 @@ unsafe fn pass<T: Cell, S: BandStep, const N: usize>(
     seen: &mut Seen,
 ) {
     let (step, wall) = (S::new(limits.cap), S::HAS_RULES.then_some(limits.wall));
-    let (mut states, mut draft) = ([S::state::<false>(S::FAR); N], S::DEAD);
+    let (mut states, mut lone) = ([S::state::<false>(S::FAR); N], (S::DEAD, S::DEAD));
     let (mut cols, edge) = (0..edge.len() - gap, edge.as_mut_ptr());
     while let Some(col) = if S::IS_REACH { cols.next() } else { cols.next_back() } {
         // SAFETY: as promised by the caller.
@@ -104,11 +107,13 @@ unsafe fn pass<T: Cell, S: BandStep, const N: usize>(
                 }
                 let cell = read::<T>(cells.at(row, 0));
                 let is_wall = Some(cell) == wall;
-                // A cell beyond 32 bits fails the call, but must not overflow the step before then.
                 seen.note::<T>(select_unpredictable(is_wall, wall.unwrap_or(0) & i64::MAX, cell));
-                let cell = select_unpredictable(is_wall, WALL, (cell as i32).into());
+                // A cell beyond 32 bits fails the call, but must not overflow the step before then. Those of needs wrap.
+                let cell = if S::IS_REACH { (cell as i32).into() } else { cell };
+                let cell = select_unpredictable(is_wall, WALL, cell);
                 if N == 1 {
-                    (draft, value) = step.enter_alone(draft, *first, cell);
+                    lone = step.enter_alone(lone, *first, cell);
+                    value = lone.1;
                 } else {
                     (state, value) = step.enter::<false>(S::better(states[row], state), cell);
                     states[row] = state;
