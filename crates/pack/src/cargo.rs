@@ -11,13 +11,15 @@ pub struct Built {
     pub header: PathBuf,
 }
 
-/// How code for x86 is padded.
-const PADDING: [&str; 2] = [
+/// How code for x86 is tuned.
+const TUNING: [&str; 3] = [
     // Intel's cores from Skylake to Comet Lake cannot cache a decoded jump that meets a 32-byte boundary.
     // Padding such jumps makes the library about a tenth faster there, and 2% larger.
     "-Cllvm-args=-x86-branches-within-32B-boundaries",
     // GCC aligns a loop to 16 bytes under this limit too. It makes the library 1% smaller.
     "-Cllvm-args=-max-bytes-for-alignment=10",
+    // Else some conditional moves become branches on the cells, which only a map that is repeated lets the CPU predict.
+    "-Cllvm-args=-x86-cmov-converter=false",
 ];
 
 pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
@@ -32,7 +34,7 @@ pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
         .args(["--message-format", "json-render-diagnostics"])
         .args(tools.list("cargo-flags"))
         .args(["--", "--cfg", "sealed"])
-        .args(PADDING.into_iter().filter(|switch| pads_by(tools, target, switch)))
+        .args(TUNING.into_iter().filter(|switch| tunes_by(tools, target, switch)))
         .args(tools.list("rustc-flags"))
         .env("CARGO_TARGET_DIR", &folder)
         .env("CARGO_PROFILE_RELEASE_LTO", "fat");
@@ -63,7 +65,7 @@ pub fn build(tools: &Tools, target: &Target, goal: Goal) -> Result<Built> {
 }
 
 /// The `switch` is LLVM's, and no release of Rust promises it, so this asks first.
-fn pads_by(tools: &Tools, target: &Target, switch: &str) -> bool {
+fn tunes_by(tools: &Tools, target: &Target, switch: &str) -> bool {
     let mut probe = tools.program("rustc");
     probe.args([switch, "--print", "cfg", "--target", target.triple]);
     matches!(target.get("arch"), "x86" | "x86_64")
