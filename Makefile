@@ -93,7 +93,7 @@ run:
 $(BUILD)/baselines.o: benches/baselines.c benches/baselines.h
 	@mkdir -p $(@D)
 	$(CC) -std=c11 $(WARNINGS) -O3 -march=native -falign-functions=64 -falign-loops=32 -c $< -o $@
-$(BUILD)/bench$(EXE): $(addprefix benches/,bench.c races.c bands.c shortcut.c bench.h) $(BUILD)/baselines.o $(STATIC)
+$(BUILD)/bench$(EXE): $(addprefix benches/,bench.c races.c bands.c shortcut.c unseen.c bench.h) $(BUILD)/baselines.o $(STATIC)
 	$(COMPILE_C) $(LINK_STATIC) -lm
 bench:
 	@$(MAKE) -s --no-print-directory $(BUILD)/bench$(EXE) >&2

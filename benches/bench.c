@@ -2,8 +2,8 @@
  *
  * usage: bench [--csv] [WORD]     runs the cases whose name contains WORD
  *
- * The tables of races.c, bands.c and shortcut.c come first, and alone if WORD is the name of their
- * file. CSV leaves them out. The cases here are maps on which no cell can be skipped.
+ * The tables races, bands, shortcut, blocked and unseen come first, and alone if WORD is the name
+ * of one. CSV leaves them out. The cases here are maps on which no cell can be skipped.
  *
  * Within a case the contenders take turns, and each is credited with its best turn. */
 #define _POSIX_C_SOURCE 200809L
@@ -322,7 +322,8 @@ int main(int argc, char **argv) {
   } tables[] = {{"races", print_races},
                 {"bands", print_bands},
                 {"shortcut", print_shortcut},
-                {"blocked", print_blocked}};
+                {"blocked", print_blocked},
+                {"unseen", print_unseen}};
   for (size_t i = 0; i < sizeof tables / sizeof *tables; i++) {
     int is_alone = strcmp(word, tables[i].name) == 0;
     if (!csv && (!*word || is_alone)) tables[i].print();

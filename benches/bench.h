@@ -22,5 +22,8 @@ void print_blocked(void);
 /* The same for the band calls. */
 void print_bands(void);
 
+/* Prints how much longer each call takes on maps that the CPU has not seen. */
+void print_unseen(void);
+
 /* Prints how many maps the shortcut settles, and what it gains or costs. */
 void print_shortcut(void);

@@ -1,6 +1,6 @@
 /* Races each call against the loop that would replace it, on shapes from 3 x 3 up.
  *
- * Small maps come many at a time, so that no branch predictor learns one by heart. */
+ * Small maps come many at a time, which is more than most branch predictors can learn by heart. */
 #include <dungeon.h>
 #include <math.h>
 #include <stdio.h>
