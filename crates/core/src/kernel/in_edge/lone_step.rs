@@ -58,7 +58,8 @@ fn better_hp((draft, value): Entered, edge: i64) -> i64 {
     select_unpredictable(edge - draft < 0, value, Hp::state::<true>(edge))
 }
 
-/// As a maximum, the compiler could make it a branch.
+/// It reads the sign that the sum has left. `greater` would compare again, which costs a capped row up to a fifth, and `max` can
+/// become a branch.
 #[inline(always)]
 fn floored(hp: i64) -> i64 {
     select_unpredictable(hp < 0, hidden_value(0), hp)
