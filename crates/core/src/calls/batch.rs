@@ -1,9 +1,9 @@
 //! Many maps of one shape.
 
 use super::solve;
-use crate::arch::Width;
-use crate::kernel::simd::{batch::SideBySide, vector::MAX_LANES};
+use crate::kernel::simd::batch::SideBySide;
 use crate::workspace::Scratch;
+use crate::{arch::Width, hints::outlined};
 use crate::{batch::Batch, error::Result, kernel::tile::Job, plan, rules::Goal};
 
 /// Writes the need of each map to its slot of `needs`.
@@ -39,26 +39,29 @@ fn in_order(
     mut workspace: Option<Scratch>,
 ) -> Result {
     let (mut done, mut ready) = (0, if stretch.is_some() { 0 } else { maps.count() });
-    let side_by_side = |width, first: usize, needs: Scratch| {
-        let len = plan::batch_lanes(maps.first(), job.rules, needs.len());
-        (len > 0)
-            .then(|| SideBySide {
-                rules: job.rules,
-                maps: maps.cut(first..first + len),
-                needs: &mut needs[..len],
-            })
-            .and_then(|task| job.backend.run(width, task))
-            .unwrap_or(0)
-    };
+    let side_by_side = outlined!(|width, first: usize, needs: Scratch| {
+        let (Job { backend, rules, .. }, maps) = (*job, maps.cut(first..first + needs.len()));
+        backend.run(width, &mut SideBySide { backend, rules, maps, needs }).unwrap_or(0)
+    });
+    let mut detour = 0;
     while done < maps.count() {
         if let Some(stretch) = stretch.filter(|_| done == ready) {
             ready = maps.count().min(done + stretch);
             maps.cut(done..ready).across(0, 0, maps.first().len()).touch();
         }
-        done += side_by_side(Width::Many, done, &mut needs[done..ready]);
-        // The next few were too much for 32 bits. Later ones get another chance.
-        let end = ready.min(done + MAX_LANES);
-        done += side_by_side(Width::Wide, done, &mut needs[done..end]);
+        let mut end = done + plan::batch_lanes(maps.first(), job.rules, ready - done);
+        if done == end {
+            end = ready;
+        } else {
+            let solved = side_by_side(Width::Many, done, &mut needs[done..end]);
+            done += solved;
+            if done < end {
+                // The next few were too much for 32 bits. Later ones get another chance.
+                detour = plan::batch_detour(maps.first(), detour, solved);
+                end = end.min(done + detour);
+                done += side_by_side(Width::Wide, done, &mut needs[done..end]);
+            }
+        }
         while done < end {
             let debt = solve::shared_first(
                 job,

@@ -4,17 +4,18 @@ use super::{L2_BYTES, L3_CELLS, LEAN, is_plain_and_adjacent};
 use crate::arch::is_newest_amd;
 use crate::{batch::Batch, kernel::simd::vector::MAX_LANES, map::Map, rules::Rules};
 
-/// A piece of a batch has a vector for each cell, which at 16 lanes fills `STAGE_BYTES`. Its edges,
-/// and the cells that are staged at once, take as much again.
+/// A piece of a batch has a vector for each cell, which at 64 bytes fills `STAGE_BYTES`. Its staged cells take as much
+/// again, and its edges a little over half. With shorter vectors, it has up to twice as many cells, rows and columns.
 pub const BATCH_PIECE: usize = 128;
 pub const BATCH_ROWS: usize = 16;
 pub const BATCH_COLS: usize = 64;
-pub const BATCH_STAGED: usize = 64;
+/// The fewest maps that can go side by side, which is a quad of lanes.
+pub const BATCH_FEWEST: usize = 4;
 
 /// How many of `count` maps should go side by side in lanes.
 pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
     // A last, partly empty group costs as much as a full one.
-    let (rest, fewest) = (count % MAX_LANES, 4 + map.len().min(1024) / 128);
+    let (rest, fewest) = (count % MAX_LANES, BATCH_FEWEST + map.len().min(1024) / 128);
     if !goes_side_by_side(map, rules) {
         0
     } else if rest < fewest {
@@ -22,6 +23,14 @@ pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
     } else {
         count
     }
+}
+
+/// How many maps pass the 32-bit lanes by, now that those have `solved` so many after the `last` such detour, and then given up.
+/// It doubles while they give up at once, so that a batch of large cells loses few attempts.
+#[inline(always)]
+pub fn batch_detour(map: &Map, last: usize, solved: usize) -> usize {
+    let least = MAX_LANES * batch_groups(map);
+    if solved < least { (2 * last).max(least).min(32 * least) } else { least }
 }
 
 /// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. A low, wide one that is packed
@@ -74,14 +83,24 @@ pub fn batch_stretch(maps: &Batch, rules: Rules) -> Option<usize> {
 /// Such a read is long enough for memory to reach its full speed, and fits any L2 cache.
 const STRETCH_BYTES: usize = 128 << 10;
 
-/// The rows and columns of a piece of such a map. Only one side is cut.
+/// The rows and columns of a piece of such a map. Only one side is cut, into fours where they fit.
 #[inline(always)]
-pub fn batch_piece(rows: usize, cols: usize) -> (usize, usize) {
-    if cols <= BATCH_COLS {
-        (((BATCH_PIECE / cols) & !1).min(BATCH_ROWS).min(rows), cols)
-    } else {
-        (rows, ((BATCH_PIECE / rows) & !3).min(BATCH_COLS))
+pub fn batch_piece(rows: usize, cols: usize, vector_bytes: usize) -> (usize, usize) {
+    let (scale, is_tall) = (if vector_bytes <= 32 { 2 } else { 1 }, cols <= BATCH_COLS);
+    let whole_side = (if is_tall { cols } else { rows } as u32).max(1);
+    let fitting = ((scale * BATCH_PIECE) as u32 / whole_side) as usize;
+    let cut = if fitting < 4 { 2 } else { fitting & !3 };
+    match is_tall {
+        true => (cut.min(scale * BATCH_ROWS).min(rows), cols),
+        false => (rows, cut.min(scale * BATCH_COLS)),
     }
+}
+
+/// How many groups of such maps the lanes take at a time. There are several only if each map is one piece, and one run.
+#[inline(always)]
+pub fn batch_groups(map: &Map) -> usize {
+    let is_tiny = map.is_packed() && map.rows() <= BATCH_ROWS && map.len() <= BATCH_PIECE / 2;
+    if is_tiny { (BATCH_PIECE as u8 / (map.len() as u8).max(1)).into() } else { 1 }
 }
 
 /// The maps that a thread takes at a time: whole groups of lanes, and eight shares for each thread so

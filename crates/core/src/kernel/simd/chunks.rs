@@ -3,7 +3,7 @@
 use super::copies::Strip;
 use super::edge::Edge;
 use super::record::{Stores, record};
-use super::stage::{Columns, stage};
+use super::stage::{Columns, Intake, stage};
 use super::strip::Trace;
 use super::vector::{Room, Simd};
 use crate::area::Area;
@@ -71,7 +71,7 @@ impl<S: Simd> Chunks<'_, '_, '_, S> {
                     let columns = Columns { width, ..columns };
                     let staged = stage(
                         simd,
-                        strip.window,
+                        &Intake::of(strip.window),
                         &map,
                         &columns,
                         slots_in(room),

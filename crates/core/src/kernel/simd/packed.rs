@@ -2,7 +2,7 @@
 
 use super::prefetch::{Prefetch, Stream};
 use super::source::{PITCH_LIMIT, Source};
-use super::stage::{Columns, stage};
+use super::stage::{Columns, Intake, stage};
 use super::step::{ALL, Floorless, HALF, Plain, Step};
 use super::strip::{Ends, Turns};
 use super::vector::{Lane, MAX_LANES, Room, Simd};
@@ -152,7 +152,14 @@ impl Task for Staged<'_> {
             let (Self(map, goal), mut room) = (self, Room::<STAGE_BYTES>::new());
             let (rows, cols, prefetch) = (map.rows(), map.cols(), &mut { Prefetch::NOTHING });
             let columns = &Columns::straight(0, cols);
-            let cells = stage(simd, &window(goal)?.0, map, columns, room.slots(), prefetch)?;
+            let cells = stage(
+                simd,
+                &Intake::of(&window::<S::Lane>(goal)?.0),
+                map,
+                columns,
+                room.slots(),
+                prefetch,
+            )?;
             let single = &Single(Packed { cells, rows, cols, goal });
             if rows <= 2 * S::LANES { single.run(simd) } else { (&single.0).run(simd) }
         })

@@ -10,7 +10,7 @@ use super::record::{Stores, record};
 use super::repack::repack;
 use super::shift::{to_debts, to_lanes};
 use super::source::{PITCH_LIMIT, Source};
-use super::stage::{Columns, stage};
+use super::stage::{Columns, Intake, stage};
 use super::step::{Noting, Open, Plain, Ruled, Step, Unstaged, Watchful};
 use super::strip::{Ends, Trace, Turns};
 use super::vector::{Lane, Room, Simd};
@@ -159,7 +159,7 @@ pub fn solve<S: Simd>(
                 let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
                 let columns = Columns::straight(piece.start, width);
                 let ticked = if is_cut { &mut *cells_ahead } else { &mut { Prefetch::NOTHING } };
-                cells = stage(simd, window, &map, &columns, staged, ticked)?;
+                cells = stage(simd, &Intake::of(window), &map, &columns, staged, ticked)?;
             }
             if is_staged {
                 let strip;

@@ -41,7 +41,7 @@ impl Columns {
 
 /// What a window takes.
 #[derive(Clone, Copy)]
-struct Intake {
+pub struct Intake {
     walls: bool,
     /// What stands for a wall. Other cells must be in `low..=high`.
     wall: i32,
@@ -50,6 +50,15 @@ struct Intake {
 }
 
 impl Intake {
+    #[inline(always)]
+    pub fn of<L: Lane>(window: &Window<L>) -> Self {
+        let (walls, high) = (window.walls, window.limit as i32);
+        match L::BITS {
+            32 => Self { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
+            _ => Self { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
+        }
+    }
+
     /// Whether all cells of the type with this `wall` are within the limit, if they fit in 32 bits. Small cells are within
     /// most limits, and then need no check.
     #[inline(always)]
@@ -63,18 +72,13 @@ impl Intake {
 #[inline(always)]
 pub fn stage<'a, S: Simd>(
     simd: S,
-    window: &Window<S::Lane>,
+    intake: &Intake,
     map: &Map,
     columns: &Columns,
     room: &'a mut [MaybeUninit<i32>],
     prefetch: &mut Prefetch,
 ) -> Option<&'a [i32]> {
     let room = &mut room[..map.rows() * columns.width];
-    let (walls, high) = (window.walls, window.limit as i32);
-    let intake = &match S::Lane::BITS {
-        32 => Intake { walls, wall: Window::<i32>::WALL as i32, low: !high, high },
-        _ => Intake { walls, wall: i32::MIN, low: i32::MIN + i32::from(walls), high },
-    };
     let fits = copy(simd.narrow(), intake, map, columns, room, prefetch);
     // SAFETY: the room has then been filled.
     fits.then(|| unsafe { assume_init(room) })

@@ -3,7 +3,7 @@
 
 use super::shift::Shift;
 use super::vector::{Lane, Simd};
-use crate::rules::{Debt, Rules, Scale};
+use crate::rules::{Debt, NO_WAY, Rules, Scale};
 use crate::{cell::Cell, hints::inlined, map::Map};
 use core::marker::PhantomData;
 
@@ -166,6 +166,12 @@ impl<L: Lane> Window<L> {
     #[inline(always)]
     pub fn to_debts(self) -> Shift {
         Shift { high: self.top, by: self.floor.wrapping_sub(self.base.0), dead: Debt::DEAD.0 }
+    }
+
+    /// Likewise the need of that debt.
+    #[inline(always)]
+    pub fn to_needs(self) -> Shift {
+        Shift { high: self.top, by: self.floor - self.base.need(), dead: NO_WAY }
     }
 
     /// What a table holds for a lane of 0, were that alive.

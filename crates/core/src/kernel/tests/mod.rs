@@ -3,6 +3,7 @@
 
 mod band_strips;
 mod bands;
+mod batches;
 mod broad;
 mod drift;
 mod flat;
