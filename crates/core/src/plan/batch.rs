@@ -15,8 +15,12 @@ pub const BATCH_FEWEST: usize = 4;
 /// How many of `count` maps should go side by side in lanes.
 pub fn batch_lanes(map: &Map, rules: Rules, count: usize) -> usize {
     // A last, partly empty group costs as much as a full one.
-    let (rest, fewest) = (count % MAX_LANES, BATCH_FEWEST + map.len().min(1024) / 128);
-    if !goes_side_by_side(map, rules) {
+    let len = map.len().min(1024);
+    let (rest, fewest) = (count % MAX_LANES, BATCH_FEWEST + len / 128);
+    // The lanes' set-up takes as long as so many cells one by one, where each map counts for eight more.
+    let repays =
+        count >= MAX_LANES || count * (len + 8) >= if rules.is_plain() { 136 } else { 100 };
+    if !repays || !goes_side_by_side(map, rules) {
         0
     } else if rest < fewest {
         count - rest
@@ -33,10 +37,10 @@ pub fn batch_detour(map: &Map, last: usize, solved: usize) -> usize {
     if solved < least { (2 * last).max(least).min(32 * least) } else { least }
 }
 
-/// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32. A low, wide one that is packed
-/// has so little set-up that it is the faster by itself from eleven rows. To stage rows that are shorter than a vector would
-/// take up to ten times as long as one map after another, and the pieces of a wide map have short rows. Rows with gaps repay
-/// their staging only under rules, or where a map is so low that the scalar kernel waits for its own steps.
+/// A map that is both high and wide fills the lanes by itself, and one nearly does from 32 x 32, or with no rules from 50 x 50.
+/// A low, wide one that is packed has so little set-up that it is the faster by itself from eleven rows. To stage rows that are
+/// shorter than a vector would take up to ten times as long as one map after another, and the pieces of a wide map have short rows.
+/// Rows with gaps repay their staging only under rules, or where a map is so low that the scalar kernel waits for its own steps.
 #[inline(never)]
 fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
     let (rows, cols) = (map.rows(), map.cols());
@@ -44,6 +48,9 @@ fn goes_side_by_side(map: &Map, rules: Rules) -> bool {
         _ if map.has_gaps() && rows > 2 && (rules.is_plain() || map.cell_size() == 8) => false,
         ..FEWEST_STAGED => !stages_rows(map, rules),
         FEWEST_STAGED..=40 => true,
+        41..=BATCH_COLS if rules.is_plain() && !stages_rows(map, rules) => {
+            map.len() <= 40 * BATCH_COLS
+        }
         41..=BATCH_COLS => rows <= BATCH_ROWS,
         _ if stages_rows(map, rules) => rows <= BATCH_PIECE / MAX_LANES,
         _ => rows <= if map.is_packed() { 10 } else { BATCH_ROWS },
