@@ -371,10 +371,10 @@ pub(super) fn suits_lanes(area: &Area, rules: Rules) -> bool {
     let (map, has_table) = (area.map(), area.has_table());
     let (rows, cols) = (map.rows(), map.cols());
     // Ramps are most of a narrow strip. Staging or a table adds a cost for each row, and the set-up weighs most
-    // on few rows. The scalar step is slowest under a cap, except in a table.
+    // on few rows. The scalar step is slowest under a cap, or with walls in other cells than `i32`, except in a table.
     let is_direct = map.cell_size() == 4 && rules.is_plain() && !has_table;
-    let is_capped = rules.has_cap() && !has_table;
-    let fewest_cols = match (is_capped, rows >= if is_capped { 48 } else { 32 }) {
+    let is_slow = (rules.has_cap() || rules.walls && map.cell_size() != 4) && !has_table;
+    let fewest_cols = match (is_slow, rows >= if is_slow { 48 } else { 32 }) {
         _ if is_direct && map.is_one_run() => 8,
         _ if rules.is_plain() && !map.is_one_run() => STAGED_LOW_COLS,
         (true, true) => 6,

@@ -52,6 +52,17 @@ fn a_large_cell_keeps_only_a_walled_map_from_an_attempt_in_32_bit_lanes() {
     }
 }
 
+/// Only `i32` has a scalar step for walls alone, which is about as fast as lanes on such maps.
+#[test]
+fn narrow_maps_with_walls_go_to_lanes_unless_they_have_a_step_of_their_own() {
+    for (rows, cols) in [(200, 6), (48, 8), (30, 10)] {
+        in_every_type(&vec![-1; rows * cols], cols, |map, _| {
+            let scalar = if map.cell_size() == 4 { 100 } else { 0 };
+            assert_eq!(shares_of_min_hp(Options::new().walls(true), map), (scalar, 0), "{map:?}");
+        });
+    }
+}
+
 #[test]
 fn ordinary_maps_never_leave_the_32_bit_lanes() {
     let rng = &mut Rng::with_seed(41);
