@@ -26,6 +26,7 @@ enum terrain {
   EXTREME_MIDDLE,
   EXTREME_EXIT,
   RICH,
+  VAST,
   WALLED_LARGE,
   WALLED_TRAPS
 };
@@ -60,7 +61,9 @@ static const bench_case cases[] = {
     {"100 x 10^6", 100, 1000000, 1, {.call = MIN_HP}, 0},
     {"10^6 x 100", 1000000, 100, 1, {.call = MIN_HP}, 0},
     {"10^6 x 1", 1000000, 1, 1, {.call = MIN_HP}, 0},
+    {"batch of 10000 3 x 3", 3, 3, 10000, {.call = BATCH}, 0},
     {"batch of 10000 8 x 8", 8, 8, 10000, {.call = BATCH}, 0},
+    {"batch of 10000 8 x 8; 2 x 10^9", 8, 8, 10000, {.call = BATCH, .terrain = VAST}, 0},
     {"batch of 1000 64 x 4", 64, 4, 1000, {.call = BATCH}, 0},
     {"batch of 1000 65 x 4", 65, 4, 1000, {.call = BATCH}, 0},
     {"stack of 20000 50 x 50", 50, 50, 20000, {.call = BATCH}, 0},
@@ -150,6 +153,7 @@ static void *make_cells(const bench_case *c, const contender *who, size_t size) 
     int32_t cell = uniform(&state, -1000, 200);
     if (who->terrain == GENEROUS) cell = -cell;
     if (who->terrain == RICH) cell = uniform(&state, 0, 10000000);
+    if (who->terrain == VAST) cell *= 2000000;
     if (who->terrain == WALLED_LARGE) cell *= 4000;
     if (who->terrain == WALLED_TRAPS && (state >> 12) % 1000 == 0) cell = -1000000000;
     /* Walls spare the ends of each map, as a blocked one would not be read whole. */
