@@ -30,7 +30,7 @@ pub fn solve<S: Simd, K: Step>(
 struct Passes<'a, S: Simd> {
     simd: S,
     window: Window<S::Lane>,
-    /// The end of the cells that are left. With slices, the passes would take half as much code again.
+    /// The end of the cells that are left. With slices, the passes would keep their checks, and take more room.
     end: *const S::V,
     bottom: &'a mut [S::V],
     least: S::V,
