@@ -93,6 +93,7 @@ static const bench_case cases[] = {
     {"generous band 1000 x 1000", 1000, 1000, 1, {.call = BAND, .terrain = GENEROUS}, 1},
     {"extreme cell 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_MIDDLE}, 1},
     {"extreme exit 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = EXTREME_EXIT}, 1},
+    {"12 x 12; 2 x 10^9", 12, 12, 1, {.call = SOLVE, .terrain = VAST}, 1},
     {"max_gain 1000 x 1000", 1000, 1000, 1, {.call = GAIN}, 1},
     {"max_gain of 0..10^7 1000 x 1000", 1000, 1000, 1, {.call = GAIN, .terrain = RICH}, 1},
     {"walls; 4 x 10^6 1000 x 1000", 1000, 1000, 1, {.call = SOLVE, .terrain = WALLED_LARGE}, 1},

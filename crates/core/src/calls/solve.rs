@@ -109,6 +109,7 @@ fn directly_inline(job: &Job, single: &Single, workspace: Option<Scratch>) -> Re
         larger(job, area, goal.exit(), has_outgrown, workspace)
     }
     let found = match plan::direct_if_small_in_lanes(single.0.rows, single.0.cols) {
+        Some(_) if plan::has_huge_cells(single.0.cells, single.0.cols) => None,
         Some(Direct::Single) => job.backend.run(Width::Few, single),
         Some(_) => job.backend.run(Width::Few, &single.0),
         None => by_plan(job, single),

@@ -15,7 +15,7 @@ use crate::arch::{
 };
 use crate::kernel::simd::{vector::MAX_LANES, window::Window};
 use crate::kernel::tile::{Job, Next};
-use crate::{area::Area, cell::Cell, cell::with_cell_type, map::Map, rules::Rules};
+use crate::{area::Area, map::Map, rules::Rules};
 
 /// A tile's edges and its staged cells share the stack. With this much, the ramps of 16 lanes and the
 /// conversion of the edges are under a tenth of the work.
@@ -82,25 +82,6 @@ pub fn is_one_tile(area: &Area, rules: Rules) -> bool {
 #[inline(always)]
 pub fn fits_tile(map: &Map) -> bool {
     map.rows() <= TILE_ROWS && map.cols() <= TILE_COLS
-}
-
-/// Whether a whole map seems to have cells that 32-bit lanes would refuse. With walls and no cap, they take cells of only a few
-/// million. On a small map, their attempt can double the time. Large cells seldom come alone, so this reads only a few.
-#[inline(always)]
-pub fn has_large_cells(map: &Map, rules: Rules) -> bool {
-    /// No such window takes more if the sides add up to 32. The tiles of a long map may take nearly as much.
-    const LARGEST: i32 = 3 << 22;
-    const SAMPLE: usize = 4;
-    #[inline(always)]
-    fn of<T: Cell>(map: &Map) -> bool {
-        // As an `i32`, a wall has no positive magnitude. Nor need a cell beyond 32 bits, which is a fault.
-        let magnitude = |cell: T| (cell.into() as i32).wrapping_abs();
-        map.row_backwards(0).take(SAMPLE).map(magnitude).fold(0, i32::max) > LARGEST
-    }
-    rules.walls
-        && !rules.has_cap()
-        && map.cols() >= SAMPLE
-        && with_cell_type!(map, T => size_of::<T>() >= 4 && of::<T>(map))
 }
 
 /// Whether no lanes should try a whole map, which may have such `large_cells`.

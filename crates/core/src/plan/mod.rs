@@ -10,6 +10,7 @@ mod lanes;
 mod lead;
 mod memory;
 mod route;
+mod sample;
 mod shortcut;
 mod sweep;
 mod table;
@@ -22,6 +23,7 @@ pub use lanes::*;
 pub use lead::*;
 pub use memory::*;
 pub use route::*;
+pub use sample::*;
 pub use shortcut::*;
 pub use sweep::*;
 pub use table::*;
@@ -146,4 +148,5 @@ pub fn stages_for_direct(area: &Area) -> bool {
         && (map.cols() >= STAGED_LOW_COLS
             || map.cols() >= 9 && map.cell_size() == 8 && map.is_one_run()
             || suits_lanes(area, Rules::PLAIN))
+        && !map.as_slice::<i64>().is_some_and(|cells| has_huge_cells(cells, map.cols()))
 }

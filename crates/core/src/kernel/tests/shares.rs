@@ -17,7 +17,7 @@ fn the_counts_see_the_slower_kernels() {
 
 /// The planner looks at the last four cells of the top row.
 #[test]
-fn a_large_cell_keeps_only_a_walled_map_from_an_attempt_in_32_bit_lanes() {
+fn one_large_cell_keeps_only_a_walled_map_from_an_attempt_in_32_bit_lanes() {
     let (walled, large) = (Options::new().walls(true), -13_000_000);
     let (scalar, narrow, wide) = ([1, 0, 0], [0, 1, 0], [0, 0, 1]);
     // Who takes the map where there are four 64-bit lanes, and where there are eight.
@@ -48,6 +48,36 @@ fn a_large_cell_keeps_only_a_walled_map_from_an_attempt_in_32_bit_lanes() {
                 takers[usize::from(backend.lanes(Width::Wide) == 8)],
                 "{map:?} {cell} {options:?} on {backend:?}"
             );
+        }
+    }
+}
+
+/// The planner looks at the last two cells of the top row. Here a route goes round them, so an attempt would succeed.
+#[test]
+fn two_huge_cells_keep_a_small_map_from_an_attempt_in_32_bit_lanes() {
+    let (huge, capped) = ((1 << 27) + 1, Options::new().max_hp(Some(5000)));
+    for (rows, cols, sample, is_spared) in [
+        (16, 16, [-huge, -huge], true),
+        (20, 32, [-huge, -huge], true),
+        (21, 32, [-huge, -huge], false),
+        (16, 16, [-huge, 1 - huge], false),
+        (16, 16, [-1, -huge], false),
+    ] {
+        let mut cells = vec![-1; rows * cols];
+        cells[cols - 2..cols].copy_from_slice(&sample);
+        let wider = narrowed::<i64>(&cells);
+        let cells = narrowed::<i32>(&cells);
+        for map in [Map::new(&cells, rows, cols).unwrap(), Map::new(&wider, rows, cols).unwrap()] {
+            for options in [Options::new(), capped, capped.walls(true)] {
+                for backend in simd_backends() {
+                    COUNTS.take();
+                    assert_eq!(solver(options, backend).min_hp(&map), Ok((rows + cols) as i64));
+                    let Counts { scalar, narrow, wide, .. } = COUNTS.get();
+                    let shown = format!("{map:?} {sample:?} {options:?} on {backend:?}");
+                    assert_eq!(scalar + wide, if is_spared { map.len() } else { 0 }, "{shown}");
+                    assert!(!is_spared || narrow == 0, "{shown}");
+                }
+            }
         }
     }
 }
