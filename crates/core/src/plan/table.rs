@@ -1,6 +1,6 @@
 //! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
-use super::{LEAN, SCALAR_ROWS, TILE_ROWS};
+use super::{IN_ORDER_BYTES, LEAN, LONG_COLS, SCALAR_ROWS, TILE_ROWS, packed_lead};
 use super::{crew, is_column_major, repays_gaps, streams_table, transposes_scalar_whole};
 use crate::arch::{Width, is_known_newest_amd, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
@@ -111,15 +111,28 @@ pub fn bottom_table_rows(rows: usize, cols: usize, height: usize) -> usize {
     1 + if spare <= 2 || spare * cols <= 170 && is_known_newest_amd() { spare } else { 0 }
 }
 
-/// How many values ahead each lane of a strip of this `height` should ask for the table, or else 0. On short rows
-/// that is the next strip.
+/// How far ahead a strip of `simd/table.rs` asks for memory. Where a lead is 0, it does not ask.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TableLeads {
+    /// In columns, along each lane's row of the table. On short rows that is the next strip.
+    pub values: usize,
+    /// The same along its row of the map.
+    pub cells: usize,
+    /// In bytes, for one stream down the map. Another leads by as many cells down the table.
+    pub stream: usize,
+}
+
+/// For strips of this `height`. Streams fetch the next strip, so they serve only where the L2 cache holds two. They cost a Zen 5 next to
+/// nothing if a cache holds the map, and double its speed on short rows if none does.
 #[inline(always)]
-pub fn table_lead(rows: usize, cols: usize, height: usize) -> usize {
-    if rows * cols <= 4096 {
-        0
-    } else if cols <= 128 {
-        height * cols
-    } else {
-        48
+pub fn table_leads(rows: usize, cols: usize, height: usize) -> TableLeads {
+    let (none, cells) = (TableLeads::default(), rows * cols);
+    let values = if cols <= 128 { height * cols } else { 48 };
+    match (cols > LONG_COLS, is_known_newest_amd()) {
+        _ if cells <= 4096 => none,
+        (true, true) => TableLeads { values: 96, cells: 96, ..none },
+        (true, false) => TableLeads { values, ..none },
+        (false, true) => TableLeads { stream: 4 * height * cols + IN_ORDER_BYTES / 2, ..none },
+        (false, false) => TableLeads { values, stream: packed_lead(cells, cols, height), ..none },
     }
 }

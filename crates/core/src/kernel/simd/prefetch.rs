@@ -192,6 +192,9 @@ impl Stream {
     /// Asks for so many `bytes`, which are whole lines.
     #[inline(always)]
     pub fn tick(&mut self, simd: impl Simd, bytes: usize) {
+        #[cfg(test)]
+        crate::kernel::tests::count_streamed(bytes);
+
         for _ in 0..bytes / LINE as usize {
             self.0 = self.0.wrapping_offset(-LINE);
             simd.prefetch_far(self.0);

@@ -176,17 +176,19 @@ impl Run {
         let (Self { cells, table, cols }, idle) = (self, simd.constant(1 << 24));
         let (cells, table) = (cells.wrapping_add(end * cols), table.wrapping_add(end * cols));
         let mut turns = Turns { simd, cells, table, cols, tops: [idle; LAG], least: idle };
-        let lead = plan::packed_lead(rows, cols, S::LANES);
-        let mut streams = [Stream::new(cells, lead), Stream::new(table, 2 * lead)];
-        let near = plan::table_lead(rows, cols, S::LANES);
+        let leads = plan::table_leads(rows, cols, S::LANES);
+        let mut streams = [Stream::new(cells, leads.stream), Stream::new(table, 2 * leads.stream)];
         let steps = cols + ramp::<S>() - if end == S::LANES { 3 } else { 0 };
         for step in (0..steps).step_by(4) {
-            if near > 0 {
-                turns.prefetch(near, step / 4 % 2);
-                if lead > 0 {
-                    streams[0].tick(simd, S::LANES * size_of::<[i32; 4]>());
-                    streams[1].tick(simd, S::LANES * size_of::<[i64; 4]>());
+            if leads.values > 0 {
+                turns.prefetch(turns.table.wrapping_sub(leads.values), step / 4);
+                if leads.cells > 0 {
+                    turns.prefetch(turns.cells.wrapping_sub(leads.cells), step / 4);
                 }
+            }
+            if leads.stream > 0 {
+                streams[0].tick(simd, S::LANES * size_of::<[i32; 4]>());
+                streams[1].tick(simd, S::LANES * size_of::<[i64; 4]>());
             }
             let has_started = step > ramp::<S>();
             // SAFETY: lane 0 starts at the strip's last cell. The top lane has the lowest address, and goes at most
@@ -224,12 +226,14 @@ impl<S: Simd> Turns<S> {
         inlined!(move |lane: usize| groups[lane / 4].wrapping_offset((lane % 4) as isize * next))
     }
 
-    /// Asks for the values so far `ahead` of one `group` of four lanes.
+    /// Asks for `first`, or what is like it, in as many of eight lanes as this `turn` must, to miss no cache line.
     #[inline(always)]
-    fn prefetch(&self, ahead: usize, group: usize) {
-        let first = self.table.wrapping_sub(ahead + 4 * group * (self.cols - LAG));
-        let of_lane = self.of_lanes(first.cast_const());
-        unrolled!(4, |lane: usize| prefetch(of_lane(lane)));
+    fn prefetch<T>(&self, first: *const T, turn: usize) {
+        let lanes = size_of::<[T; 4 * 8]>() / 64;
+        let of_lane = self.of_lanes(first.wrapping_sub(turn * lanes % 8 * (self.cols - LAG)));
+        unrolled!(4, |lane: usize| if lane < lanes {
+            prefetch(of_lane(lane));
+        });
     }
 
     /// Solves the next four cells in each lane. If any lane starts a row in them, `step` is the number of steps

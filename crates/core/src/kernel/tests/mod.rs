@@ -36,13 +36,15 @@ use core::mem::MaybeUninit;
 use fastrand::Rng;
 use std::{format, vec, vec::Vec};
 
-/// Cells solved one at a time, those of tiles that 32-bit and 64-bit lanes have tried, and floorless stretches that were taken back.
+/// Cells solved one at a time, those of tiles that 32-bit and 64-bit lanes have tried, floorless stretches that were taken back, and
+/// bytes that a `Stream` has asked for.
 #[derive(Clone, Copy, Default)]
 struct Counts {
     scalar: usize,
     narrow: usize,
     wide: usize,
     taken_back: usize,
+    streamed: usize,
 }
 
 std::thread_local!(static COUNTS: core::cell::Cell<Counts> = Default::default());
@@ -55,6 +57,10 @@ pub fn count_lane_cells(cells: usize, bits: u32) {
     let mut counts = COUNTS.get();
     *(if bits == 32 { &mut counts.narrow } else { &mut counts.wide }) += cells;
     COUNTS.set(counts);
+}
+
+pub fn count_streamed(bytes: usize) {
+    COUNTS.set(Counts { streamed: COUNTS.get().streamed + bytes, ..COUNTS.get() });
 }
 
 pub fn count_taken_back() {

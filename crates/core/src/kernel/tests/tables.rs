@@ -34,6 +34,24 @@ fn lanes_write_the_table_of_an_ordinary_map_by_themselves() {
     }
 }
 
+/// Without its streams, a table that no cache holds takes twice as long. On long rows they would overflow the L2 cache.
+#[test]
+fn lanes_ask_ahead_for_all_of_a_large_table_unless_its_rows_are_long() {
+    for (rows, cols, share) in [(2000, 50, 1), (401, 700, 1), (32, 32, 0), (17, 20_000, 0)] {
+        let cells = vec![-1; rows * cols];
+        for backend in simd_backends().filter(|&backend| backend != Backend::Neon) {
+            let mut found = vec![0; cells.len()];
+            // SAFETY: only needs are written.
+            let table = unsafe { writable(&mut found) };
+            COUNTS.take();
+            backend.run(Width::Few, Table { cells: &cells, rows, cols, table }).unwrap();
+            let asked = COUNTS.get().streamed as f64 / (12 * cells.len()) as f64;
+            assert_eq!(asked.round(), f64::from(share), "{rows} x {cols} on {backend:?}");
+            assert_eq!(found[0], (rows + cols) as i64);
+        }
+    }
+}
+
 /// A deadly row takes every need beyond 32 bits, and two rows of potions above it bring them back.
 #[test]
 fn lanes_go_on_with_a_table_once_its_needs_fit_again() {
