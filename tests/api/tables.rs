@@ -104,8 +104,7 @@ fn a_64_bit_cell_out_of_range_is_an_overflow_in_any_piece() {
     }
 }
 
-/// A trace has whole rows up to 240 cells long, or up to 112 beside staged cells. The table of a column-major
-/// map is written four rows at a time.
+/// A trace has whole rows up to 240 cells long, or up to 112 beside staged cells.
 #[test]
 fn tables_around_the_room_for_whole_rows() {
     let (rng, backends) = (&mut Rng::with_seed(54), backends());
@@ -118,6 +117,20 @@ fn tables_around_the_room_for_whole_rows() {
             Grid::new(from_ref(&by_cols), cell_size, [0, 1, long as isize])
                 .check(&by_cols, &backends);
         }
+    }
+}
+
+/// Such a table is written in blocks of four columns, and pairs of rows. These shapes leave over every number of both, in whole
+/// rows and in chunks, and the last ones are large enough to be prefetched.
+#[test]
+fn column_major_tables_with_any_remnant_of_a_block() {
+    let (rng, backends) = (&mut Rng::with_seed(58), backends());
+    let longs = (30..34).chain(241..245).chain(260..264).chain(288..292);
+    let shapes = longs.flat_map(|long| [16, 17, 18, 19, 31].map(|short| (long, short)));
+    for (index, (long, short)) in shapes.chain([(3001, 33), (103, 1024)]).enumerate() {
+        let cell_size = [4, 2, 4, 8][index % 4];
+        let level = level(rng, long, short, cell_size);
+        Grid::new(from_ref(&level), cell_size, [0, 1, long as isize]).check(&level, &backends);
     }
 }
 

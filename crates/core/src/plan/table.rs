@@ -1,6 +1,6 @@
 //! The kernels in which a table is its own edge: `simd/table.rs` for a plain map, and `in_table` for any.
 
-use super::{IN_ORDER_BYTES, LEAN, LONG_COLS, SCALAR_ROWS, TILE_ROWS, packed_lead};
+use super::{IN_ORDER_BYTES, LEAN, LONG_COLS, SCALAR_ROWS, TILE_ROWS, packed_lead, prefetches_far};
 use super::{crew, is_column_major, repays_gaps, streams_table, transposes_scalar_whole};
 use crate::arch::{Width, is_known_newest_amd, is_recent_amd};
 use crate::kernel::tile::{Job, Next};
@@ -109,6 +109,20 @@ pub const SETBACK_ROWS: usize = 3;
 pub fn bottom_table_rows(rows: usize, cols: usize, height: usize) -> usize {
     let spare = (rows - 1) % height;
     1 + if spare <= 2 || spare * cols <= 170 && is_known_newest_amd() { spare } else { 0 }
+}
+
+/// Whether `small::solve` should ask for a large table during a strip's turns, and not while it records the strip. On a Zen 5, that
+/// gains a tenth in the caches. But with longer rows of cells to ask for in the same turns, it loses up to a half from memory.
+#[inline(never)]
+pub fn asks_in_turns(map: &Map) -> bool {
+    prefetches_far(map) && !(map.cols() * map.cell_size() > 256 && is_known_newest_amd())
+}
+
+/// How many rows up and columns back to ask for a `table` that `is_across`, in a strip of so many `rows`. That is the next strip, unless the
+/// columns are so short that they make one run of memory.
+#[inline(always)]
+pub fn lead_across(table: Layout, rows: usize) -> (usize, isize) {
+    if table.col_stride.unsigned_abs() <= 512 { (0, 96) } else { (rows, 0) }
 }
 
 /// How far ahead a strip of `simd/table.rs` asks for memory. Where a lead is 0, it does not ask.

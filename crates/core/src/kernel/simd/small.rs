@@ -134,7 +134,7 @@ pub fn solve<S: Simd>(
         let is_large = copied.is_none() && plan::prefetches_narrow(area);
         let far_table = area
             .table()
-            .filter(|table| is_large && table.col_stride == 8 && plan::prefetches_far(area.map()));
+            .filter(|table| is_large && table.col_stride == 8 && plan::asks_in_turns(area.map()));
         let (mut source, mut shape) =
             (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
         source.pitched(simd, shape, pitch);

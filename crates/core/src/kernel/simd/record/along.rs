@@ -23,8 +23,7 @@ pub fn write<S: Simd, const RULED: bool, const REACH: bool>(
         let (mut from, mut line, width) = (traced.lanes, traced.slot(0, 0), columns.width);
 
         // A small table has whole rows in the trace, and would spend a fifth of its time on clipping them.
-        let is_whole = columns.unclamped_start(rows.saturating_sub(1)) <= 0
-            && columns.first + width as isize >= cols;
+        let is_whole = writer.traced.is_whole();
         if is_whole && cols >= LINE as isize && stores == Stores::Plain {
             for row in 0..rows {
                 let lanes = opaque(from.wrapping_offset(-columns.unclamped_start(row)));
@@ -36,6 +35,8 @@ pub fn write<S: Simd, const RULED: bool, const REACH: bool>(
             return;
         }
 
+        // What comes before a chunk of a row is the next chunk. Before a whole row is the next row, which is too near.
+        let ahead = if is_whole { table.row_stride.wrapping_mul(rows as isize - 1) } else { 0 };
         for row in 0..rows {
             let (lanes, Range { start, end }) = writer.traced.row(row);
             let (from, len) = (opaque(lanes.wrapping_offset(start)), end - start);
@@ -49,6 +50,7 @@ pub fn write<S: Simd, const RULED: bool, const REACH: bool>(
                     writer.streamed(traced, from, to, len as usize);
                 } else {
                     if stores == Stores::Prefetched {
+                        let to = to.wrapping_byte_offset(ahead);
                         (1..width / LINE + 1)
                             .for_each(inlined!(|line| writer.prefetch(to, LINE * line)));
                     }

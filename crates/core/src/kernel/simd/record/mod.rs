@@ -46,7 +46,7 @@ pub fn record<S: Simd>(
         borrow: PhantomData,
     };
     if table.col_stride != 8 * traced.direction as isize {
-        across::write(simd, traced)
+        across::write(simd, traced, stores)
     } else if window.scale.falls() {
         along::write::<S, true, true>(simd, traced, stores)
     } else if plan::has_all_copies(S::LANES, S::Lane::BITS) && !window.ruled {
@@ -81,6 +81,13 @@ impl<L: Lane> Traced<'_, L> {
         let (first, width) = (self.columns.unclamped_start(row), self.columns.width);
         let lanes = self.lanes.wrapping_add(row * width).wrapping_offset(-first);
         (lanes, first.max(0)..(first + width as isize).min(self.cols))
+    }
+
+    /// Whether every row has all columns.
+    #[inline(always)]
+    fn is_whole(&self) -> bool {
+        self.columns.unclamped_start(self.rows.saturating_sub(1)) <= 0
+            && self.columns.first + self.columns.width as isize >= self.cols
     }
 
     #[inline(always)]
