@@ -121,7 +121,8 @@ fn tables_around_the_room_for_whole_rows() {
 }
 
 /// Such a table is written in blocks of four columns, and pairs of rows. These shapes leave over every number of both, in whole
-/// rows and in chunks, and the last ones are large enough to be prefetched.
+/// rows and in chunks, and the last ones are large enough to be prefetched. A flipped map has its first ramp in a chunk of its own,
+/// where the top rows have less than a block.
 #[test]
 fn column_major_tables_with_any_remnant_of_a_block() {
     let (rng, backends) = (&mut Rng::with_seed(58), backends());
@@ -130,7 +131,9 @@ fn column_major_tables_with_any_remnant_of_a_block() {
     for (index, (long, short)) in shapes.chain([(3001, 33), (103, 1024)]).enumerate() {
         let cell_size = [4, 2, 4, 8][index % 4];
         let level = level(rng, long, short, cell_size);
-        Grid::new(from_ref(&level), cell_size, [0, 1, long as isize]).check(&level, &backends);
+        for stride in [long as isize, -(long as isize)] {
+            Grid::new(from_ref(&level), cell_size, [0, 1, stride]).check(&level, &backends);
+        }
     }
 }
 
