@@ -126,7 +126,7 @@ pub fn lead_across(table: Layout, rows: usize) -> (usize, isize) {
 }
 
 /// How far ahead a strip of `simd/table.rs` asks for memory. Where a lead is 0, it does not ask.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub struct TableLeads {
     /// In columns, along each lane's row of the table. On short rows that is the next strip.
     pub values: usize,

@@ -39,7 +39,10 @@ fn lanes_write_the_table_of_an_ordinary_map_by_themselves() {
 fn lanes_ask_ahead_for_all_of_a_large_table_unless_its_rows_are_long() {
     for (rows, cols, share) in [(2000, 50, 1), (401, 700, 1), (32, 32, 0), (17, 20_000, 0)] {
         let cells = vec![-1; rows * cols];
-        for backend in simd_backends().filter(|&backend| backend != Backend::Neon) {
+        on_each_plan(|backend| {
+            if backend == Backend::Neon {
+                return;
+            }
             let mut found = vec![0; cells.len()];
             // SAFETY: only needs are written.
             let table = unsafe { writable(&mut found) };
@@ -48,7 +51,7 @@ fn lanes_ask_ahead_for_all_of_a_large_table_unless_its_rows_are_long() {
             let asked = COUNTS.get().streamed as f64 / (12 * cells.len()) as f64;
             assert_eq!(asked.round(), f64::from(share), "{rows} x {cols} on {backend:?}");
             assert_eq!(found[0], (rows + cols) as i64);
-        }
+        });
     }
 }
 

@@ -4,7 +4,7 @@
 //! cache, so a line would be gone if the next rows came later. Each store has the two rows of one lane, which have the same
 //! columns. In a table from `malloc`, such a store never straddles two lines, as one of four rows would.
 
-use super::{Stores, Traced};
+use super::{LINE, Stores, Traced};
 use crate::hints::{inlined, opaque, prefetch, unrolled};
 use crate::kernel::simd::vector::{Lane, Simd};
 use crate::plan;
@@ -21,17 +21,15 @@ pub fn write<S: Simd>(simd: S, traced: &Traced<S::Lane>, stores: Stores) {
         let has_pairs =
             S::Lane::BITS == 32 && table.row_stride.unsigned_abs() == 8 && columns.log_depth == 1;
         // From the top down, rows go singly until one can go with the row below it.
-        let mut paired = rows;
-        while let Some(row) = paired.checked_sub(1) {
+        for row in (0..rows).rev() {
             let (lanes, Range { start, end }) = traced.row(row);
             if has_pairs && has_blocks && row % 2 == 1 && start + 4 <= cols {
                 // SAFETY: the table and the trace are as it asks.
-                return unsafe { by_blocks(simd.wide().few(), *traced, paired, stores) };
+                return unsafe { by_blocks(simd.wide().few(), *traced, row + 1, stores) };
             }
             let (from, to) = (lanes.wrapping_offset(start), traced.slot(row, start));
             // SAFETY: the row has those columns, if there are any.
             unsafe { traced.one_by_one(from, to, end - start) };
-            paired = row;
         }
     })
 }
@@ -67,7 +65,7 @@ unsafe fn by_blocks<W: Simd<Lane = i64>>(
         // Only one chunk has these columns of the lowest row. A strip's part of each ends in two new lines.
         if stores != Stores::Plain && within.start == 0 {
             unrolled!(4, |index: usize| unrolled!(2, |line: usize| {
-                prefetch(traced.slot(up + 7 + 8 * line, col - back + index as isize))
+                prefetch(traced.slot(up + LINE * (line + 1) - 1, col - back + index as isize))
             }));
         }
         for _ in within.clone().step_by(2) {

@@ -1,12 +1,9 @@
 //! Writes a trace to a table whose rows are runs of memory.
 
-use super::{Stores, Traced};
+use super::{LINE, Stores, Traced};
 use crate::hints::{in_steps, inlined, opaque, prefetch, unrolled};
 use crate::kernel::simd::vector::Simd;
 use core::ops::Range;
-
-/// The values in a cache line.
-const LINE: usize = 8;
 
 /// The rows run backwards for `REACH`, and else forwards. Unless they are `RULED`, no lane is dead.
 #[inline(always)]

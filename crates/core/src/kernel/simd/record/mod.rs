@@ -8,6 +8,9 @@ use super::{stage::Columns, window::Window};
 use crate::{area::Area, hints::opaque, layout::Layout, plan};
 use core::{hint::select_unpredictable, marker::PhantomData, ops::Range};
 
+/// The values in a cache line.
+const LINE: usize = 8;
+
 /// How the table reaches memory.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stores {
