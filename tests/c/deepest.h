@@ -102,13 +102,14 @@ APART void settled_call(size_t side) {
 }
 
 /* Under rules, the whole rows of these maps have their edge on the stack, or if they are long, in
- * scratch. They are read in place, and then cropped, so that they must be repacked. */
-APART void broad_calls(size_t rows, size_t cols, size_t count) {
+ * scratch. Low ones go in panels. They are read in place, and then cropped, so that they must be
+ * repacked. */
+APART void broad_calls(size_t rows, size_t cols, size_t count, uint32_t threads) {
   int8_t *cells = malloc(count * rows * cols);
   int64_t needs[8], *edge = malloc(cols * sizeof *edge);
   CHECK(cells && edge && count <= 8);
   memset(cells, -1, count * rows * cols);
-  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, count > 1 ? 2 : 1);
+  dungeon_options options = options_with(DUNGEON_FLAG_WALLS, threads);
   for (dungeon_map map = DUNGEON_MAP(cells, rows, cols); map.cols >= cols - 1; map.cols--) {
     CHECK(!dungeon_solve_batch(&map, count, (ptrdiff_t)(rows * cols), &options, needs));
     CHECK(needs[count - 1] == (int64_t)(rows + map.cols));
@@ -127,6 +128,8 @@ static void *mark_and_call(void *mark) {
   /* Any CPU with AVX-512 gives maps that its L2 cache holds to sixteen lanes in panels, and these
    * have a top strip for eight. */
   stacked_calls(80, 3000, 9), stacked_calls(48, 5400, 9);
-  broad_calls(2200, 4200, 1), broad_calls(2200, 4200, 2), broad_calls(250, 1100, 8);
+  broad_calls(2200, 4200, 1, 1), broad_calls(2200, 4200, 2, 2), broad_calls(250, 1100, 8, 2);
+  broad_calls(128, 8400, 2, 2), broad_calls(256, 32800, 1, 2), broad_calls(258, 32800, 1, 2);
+  broad_calls(258, 4200, 2, 2);
   return every_call(NULL);
 }

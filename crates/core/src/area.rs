@@ -80,6 +80,7 @@ impl<'a> Area<'a> {
     }
 
     /// Bands of `height` rows from the bottom up, the last perhaps lower, and their first rows.
+    #[cfg(any(unix, windows))]
     pub fn bands(&mut self, height: usize) -> impl Iterator<Item = (usize, Area<'_>)> + Send {
         let (mut end, whole) = (self.map.rows(), Area { ..*self });
         core::iter::from_fn(move || {

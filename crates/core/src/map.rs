@@ -151,6 +151,13 @@ impl<'a> Map<'a> {
         part
     }
 
+    /// So many of its first rows, which are at least one.
+    #[inline(always)]
+    pub(crate) fn first_rows(&self, rows: usize) -> Self {
+        assert!((1..=self.rows).contains(&rows));
+        Self { rows, ..*self }
+    }
+
     /// So many of its last rows, which are at least one.
     #[inline(always)]
     pub(crate) fn last_rows(&self, rows: usize) -> Self {

@@ -15,7 +15,7 @@ pub fn solve(job: &Job, maps: &Batch, needs: Scratch, workspace: Option<Scratch>
     if let crew @ 2.. = plan::crew(job.threads, maps.first().len().saturating_mul(maps.count()))
         && crew <= maps.count()
     {
-        let (job, share) = (Job { threads: 1, ..*job }, plan::batch_share(maps.count(), crew));
+        let (job, share) = (Job { threads: 0, ..*job }, plan::batch_share(maps.count(), crew));
         return crate::sweep::threads::share(
             crew,
             needs.chunks_mut(share).enumerate(),

@@ -7,10 +7,11 @@ use crate::kernel::simd::packed::{Packed, Single, Staged};
 use crate::kernel::simd::{broad, relay::Relayed};
 use crate::kernel::tile::{self, Job};
 use crate::kernel::{in_table, lean, narrow, scalar};
-use crate::plan::{self, Direct, LEAN, STACK_SCRATCH};
+use crate::plan::{self, Broad, Direct, LEAN, STACK_SCRATCH};
 use crate::rules::{Debt, Goal, MOST_GAIN, Rules};
+use crate::sweep::{panels, ruled, sweep};
 use crate::workspace::{Scratch, exit_edge, with_scratch};
-use crate::{area::Area, cell::Cell, hints::apart, map::Map, sweep::panels, sweep::sweep};
+use crate::{area::Area, cell::Cell, hints::apart, map::Map};
 use core::mem::MaybeUninit;
 
 /// The debt of the top-left cell.
@@ -187,8 +188,14 @@ fn larger(
     let has_large_cells = plan::has_large_cells(area.map(), job.rules);
     let is_beyond_lanes = plan::is_beyond_lanes(job, area, has_large_cells);
     let mut skips_narrow = has_outgrown || has_large_cells;
-    if !skips_narrow && let Some(width) = plan::broad_width(job, area, None) {
-        if let Some(debt) = broad::debt(job, width, area, exit, &mut []) {
+    let scratch =
+        workspace.as_ref().map_or(area.map().rows().min(area.map().cols()), |room| room.len());
+    if !skips_narrow && let Some(Broad { width, crew }) = plan::broad_on_stack(job, area, scratch) {
+        let found = match crew {
+            0 => broad::debt(job, width, area, exit, &mut []),
+            _ => ruled::low(job, width, area.map(), exit),
+        };
+        if let Some(debt) = found {
             return Ok(debt);
         }
         // Among walls, they have met a cell that a tile would refuse too. With a high cap alone, they may have read nothing.
@@ -230,8 +237,11 @@ fn swept(
             return Ok(debt);
         }
         if !LEAN
-            && let Some(width) = plan::broad_width(job, area, Some(scratch.len()))
-            && let Some(debt) = broad::debt(job, width, area, exit, scratch)
+            && let Some(Broad { width, crew }) = plan::broad_in_scratch(job, area, scratch.len())
+            && let Some(debt) = match crew {
+                0 => broad::debt(job, width, area, exit, scratch),
+                _ => ruled::debt(job, width, crew, area.map(), exit, scratch),
+            }
         {
             return Ok(debt);
         }

@@ -16,6 +16,7 @@ pub enum Walk {
 }
 
 /// The column of the landing in `row`, on a map that is no wider than it is high.
+#[inline(never)]
 pub fn landing(map: &Map, row: usize) -> usize {
     (row as u64 * (map.cols() as u64 - 1) / (map.rows() as u64 - 1).max(1)) as usize
 }
@@ -24,7 +25,8 @@ pub fn landing(map: &Map, row: usize) -> usize {
 /// does not check that 8-byte cells fit.
 #[inline(never)]
 pub fn climb(rules: Rules, map: &Map, exit: Debt, limit: Debt) -> Walk {
-    with_cell_type!(map, T => match rules.is_plain() {
+    // Cells of 8 bytes must all be checked later, so a plain copy would gain them nothing.
+    with_cell_type!(map, T => match size_of::<T>() < 8 && rules.is_plain() {
         true => steps::<T>(Plain, map, exit, limit),
         false => steps::<T>(<Ruled>::new::<T>(rules), map, exit, limit),
     })

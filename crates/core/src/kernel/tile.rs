@@ -14,7 +14,7 @@ use crate::{area::Area, error::Result, map::Map, plan};
 pub struct Job {
     pub rules: Rules,
     pub backend: Backend,
-    /// At least 1.
+    /// It is 0 where threads already share a batch. That counts as 1, but their frames have taken some of the stack.
     pub threads: usize,
 }
 
@@ -41,6 +41,12 @@ impl Edges<'_> {
     }
 }
 
+/// An edge, as one pass of a sweep gets it.
+pub trait Pieces {
+    /// Lets go of the current piece and gives the next, counting from the edge's end. It gives none once another pass has failed.
+    fn next_piece(&mut self) -> Option<&mut [Debt]>;
+}
+
 /// The tile after this one, to prefetch.
 #[derive(Clone, Copy)]
 pub struct Next<'a> {
@@ -50,7 +56,7 @@ pub struct Next<'a> {
 }
 
 /// Solves a tile that a `Tiling` has cut.
-#[inline(always)]
+#[inline(never)]
 pub fn solve(job: &Job, area: &mut Area, next: Option<Next>, edges: Edges) -> Result {
     // The recurrence is symmetric, and the lanes read along rows.
     let transpose = plan::is_column_major(area.map());

@@ -1,7 +1,7 @@
 //! Which bands go to `in_edge`, and which rows of the others go to lanes whole, and not to a sweep.
 
 use super::{
-    SCALAR_ROWS, SINGLE_ROWS, STAGED_COLS, STAGED_TRACED_COLS, broad_width, fills_many,
+    SCALAR_ROWS, SINGLE_ROWS, STAGED_COLS, STAGED_TRACED_COLS, broad_on_stack, fills_many,
     staged_cols, suits_watching,
 };
 use crate::kernel::simd::{small::DEPTH, vector::MAX_LANES, window::Window};
@@ -61,7 +61,7 @@ pub fn band_strips(job: &Job, area: &Area) -> Option<(Width, usize)> {
     };
     let width = match cols {
         _ if cols < narrowest => return None,
-        _ if cols > widest => broad_width(job, area, None)?,
+        _ if cols > widest => broad_on_stack(job, area, 0)?.width,
         _ if is_plain || !fills_many(rows, cols) => Width::Few,
         _ => Width::Many,
     };

@@ -60,7 +60,7 @@ impl Tiling {
 
     /// For the transposed map, in passes of panels, above a side that has two rows to a value. The widest passes are the
     /// fastest. Each thread has these `rooms`, as for `widest_pass`. The crew `touches` if it `tries_touching`.
-    #[inline]
+    #[inline(never)]
     pub fn of_panels(cols: usize, crew: usize, rooms: [usize; 2], touches: bool) -> Self {
         let passes = cols.div_ceil(widest_pass(rooms)).next_multiple_of(crew);
         Self {
@@ -135,6 +135,7 @@ fn useful(lent_cols: usize) -> usize {
 }
 
 /// The size that cuts `len` into nearly equal pieces of whole strips, and of at most `most`.
+#[inline(never)]
 fn even_cut(len: usize, most: usize) -> usize {
     if len <= most {
         return len;

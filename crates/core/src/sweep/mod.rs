@@ -2,16 +2,18 @@
 //!
 //! A sweep crosses the map in passes, from the bottom up. A pass is a row of tiles taken from right
 //! to left. Only the edge between passes is kept whole, so a caller that has the choice transposes
-//! the map to make that edge the short one. `panels.rs` has wider passes for the plainest maps.
+//! the map to make that edge the short one. `panels.rs` has wider passes for the plainest maps,
+//! and `ruled.rs` for long rows under rules.
 
 pub mod panels;
+pub mod ruled;
 // Targets without threads may also lack the atomic instructions.
 #[cfg(any(unix, windows))]
 pub mod threads;
 mod touching;
 
 use crate::kernel::lean;
-use crate::kernel::tile::{self, Edges, Job, Next};
+use crate::kernel::tile::{self, Edges, Job, Next, Pieces};
 use crate::plan::{self, Tiling};
 use crate::{
     area::Area, error::Result, map::Map, rules::Debt, workspace::Scratch, workspace::edge_from,
@@ -45,12 +47,6 @@ pub fn sweep(
     in_passes(&sweep.tiling, area, edge, &mut [], &sweep)
 }
 
-/// The edge, as one pass gets it.
-trait Pieces {
-    /// Lets go of the current piece and gives the next, counting from the edge's end. It gives none once another pass has failed.
-    fn next_piece(&mut self) -> Option<&mut [Debt]>;
-}
-
 impl Pieces for RChunksMut<'_, Debt> {
     fn next_piece(&mut self) -> Option<&mut [Debt]> {
         self.next()
@@ -76,8 +72,12 @@ fn in_passes(
     if tiling.crew > 1 {
         return shared(tiling, area, edge, room, pass);
     }
-    for (top, band) in area.bands(tiling.height) {
-        pass.solve(top, band, room, &mut edge.rchunks_mut(tiling.width))?;
+    // By way of `Area::bands`, this would take 300 bytes more of the stack.
+    let (mut end, cols) = (area.map().rows(), area.map().cols());
+    while end > 0 {
+        let top = end.saturating_sub(tiling.height);
+        pass.solve(top, area.cut(top..end, 0..cols), room, &mut edge.rchunks_mut(tiling.width))?;
+        end = top;
     }
     Ok(())
 }

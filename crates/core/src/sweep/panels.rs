@@ -9,11 +9,11 @@
 //! the cache. So a panel is as wide as the memory allows. The left part of its edge is on the stack, and the right part in
 //! scratch, of which the side between panels takes at most half.
 
-use super::{Pass, Pieces, in_passes, touching::Touching};
+use super::{Pass, in_passes, touching::Touching};
 use crate::error::{Error, Result};
 use crate::kernel::simd::panel::{self, Panel, room_cols, room_len};
 use crate::kernel::simd::window::Window;
-use crate::kernel::tile::{Job, Next};
+use crate::kernel::tile::{Job, Next, Pieces};
 use crate::plan::{self, LOW_PANEL_COLS, PANEL_COLS, STACK_SCRATCH, Tiling};
 use crate::workspace::{Scratch, as_lanes, fill};
 use crate::{area::Area, hints::outlined, map::Map, rules::Debt};

@@ -1,7 +1,7 @@
 //! Sharing work among threads that live for one call.
 
-use super::Pieces;
 use crate::error::Result;
+use crate::kernel::tile::Pieces;
 use crate::plan::{MAX_THREADS, YIELDS_BEFORE_NAP};
 use crate::{platform, rules::Debt, workspace::Scratch};
 use core::sync::atomic::{AtomicBool, AtomicU32, Ordering::*};

@@ -1,7 +1,7 @@
 //! The state of a strip between two turns.
 
 use super::shape::Shape;
-use super::vector::Simd;
+use super::vector::{MAX_LANES, Simd};
 use super::window::Window;
 use crate::hints::unrolled;
 
@@ -15,6 +15,10 @@ pub struct Lanes<S: Simd> {
     /// For the alarm: the least value so far, or what a ruled step has seen of the cells.
     pub least: S::V,
 }
+
+/// The same between two pieces of a strip, for code that serves all lanes: three vectors of debts, and then `least`.
+#[repr(align(64))]
+pub struct Kept(pub [i32; 4 * MAX_LANES]);
 
 impl<S: Simd> Lanes<S> {
     #[inline(always)]
@@ -34,6 +38,24 @@ impl<S: Simd> Lanes<S> {
             tops: [idle; 4],
             least: Self::first_least(simd, window, idle),
         }
+    }
+
+    /// Writes all that lanes with a depth and a lag of 2 carry. Their last top is the last debt of their upper row.
+    #[inline(always)]
+    pub fn keep(&self, kept: &mut Kept) {
+        const { assert!(size_of::<[S::V; 4]>() <= size_of::<Kept>()) };
+        let vectors = [self.debts[0], self.debts[1], self.tops[0], self.least];
+        // SAFETY: there is room, and vectors are plain bits.
+        unsafe { kept.0.as_mut_ptr().cast::<[S::V; 4]>().write_unaligned(vectors) }
+    }
+
+    #[inline(always)]
+    pub fn resumed(kept: &Kept) -> Self {
+        const { assert!(size_of::<[S::V; 4]>() <= size_of::<Kept>()) };
+        // SAFETY: as for `keep`.
+        let [lower, upper, top, least] =
+            unsafe { kept.0.as_ptr().cast::<[S::V; 4]>().read_unaligned() };
+        Self { debts: [lower, upper, upper, upper], tops: [top, upper, upper, upper], least }
     }
 
     /// For lanes that begin at `start`. In a ruled window they have seen no cell yet.

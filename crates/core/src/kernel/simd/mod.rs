@@ -29,6 +29,7 @@ mod repack;
 pub mod route;
 mod shape;
 mod shift;
+pub mod side;
 pub mod small;
 pub mod source;
 mod stage;

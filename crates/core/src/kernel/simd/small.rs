@@ -4,11 +4,12 @@
 //! 16 x 16 those decisions would be a third of the work.
 
 use super::edge::{Edge, MARGIN_BYTES};
-use super::piece::{Piece, even_width};
+use super::piece::Piece;
 use super::prefetch::{Prefetch, Stream};
 use super::record::{Stores, record};
 use super::repack::repack;
 use super::shift::{to_debts, to_lanes};
+use super::side::Side;
 use super::source::{PITCH_LIMIT, Source};
 use super::stage::{Columns, Intake, stage};
 use super::step::{Noting, Open, Plain, Ruled, Step, Unstaged, Watchful};
@@ -17,16 +18,17 @@ use super::vector::{Lane, Room, Simd};
 use super::window::Window;
 use super::{lanes::Lanes, shape::Shape};
 use crate::area::Area;
-use crate::hints::inlined;
+use crate::hints::{hidden, inlined, seldom};
 use crate::plan::{self, REPACKED_COLS, STAGE_BYTES, STAGED_COLS, TILE_COLS};
 use crate::rules::Debt;
 use crate::workspace::{Scratch, assume_init, slots_in};
+use core::mem::MaybeUninit;
 
 /// The rows of each lane. Shallow strips have short ramps.
 pub const DEPTH: usize = 2;
-/// Twice an edge, so that it can keep within a page.
-const EDGE_BYTES: usize = 2 * (4 * STAGED_COLS + 2 * MARGIN_BYTES);
-/// For that, a trace and copied cells. The edge of a wider map takes more of it, unless it is lent.
+/// Twice the edge of 168 columns. Beside copied cells or a trace, such a one can always keep within a page, and a longer one mostly.
+const EDGE_BYTES: usize = 2 * (4 * 168 + 2 * MARGIN_BYTES);
+/// For that, a trace and copied cells. Any other edge has all of it, unless it is lent.
 const ROOM_BYTES: usize = EDGE_BYTES + 2 * STAGE_BYTES;
 
 /// The values of scratch that hold the edge of so many columns, if it is lent. Each has two lanes.
@@ -43,7 +45,7 @@ fn edge_beside_repacked(cols: usize) -> usize {
 
 /// What a route, a broad map or a band adds to a solve.
 #[derive(Default)]
-pub struct Notes<'a> {
+pub struct Notes<'a, 's> {
     /// The words of `route.rs`, for as many top strips as it holds.
     pub downs: &'a mut [i16],
     /// Room for an edge that is too long for the stack.
@@ -56,9 +58,11 @@ pub struct Notes<'a> {
     pub repacks: bool,
     /// The debts below a band, for 32-bit lanes. If those succeed, they become the debts of its top row.
     pub band: &'a mut [Debt],
+    /// That of a panel, which only a watchful step can take.
+    pub side: Option<&'a mut Side<'s>>,
 }
 
-/// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, has a `plan::broad_width` or is
+/// The debt of the first cell of an area that `plan::is_small` or `plan::routes_in_lanes`, is `plan::Broad` or is
 /// `plan::band_strips`, with the debt `exit` after its last. It fills the area's table, or else any `Notes`.
 #[inline(always)]
 pub fn solve<S: Simd>(
@@ -66,7 +70,7 @@ pub fn solve<S: Simd>(
     window: &Window<S::Lane>,
     area: &mut Area,
     exit: Debt,
-    Notes { downs, edge: lent, ties_go_down, stages, repacks, band }: Notes,
+    Notes { downs, edge: lent, ties_go_down, stages, repacks, band, side }: Notes,
 ) -> Option<Debt> {
     run!(simd, {
         let has_all = plan::has_all_copies(S::LANES, S::Lane::BITS);
@@ -78,11 +82,18 @@ pub fn solve<S: Simd>(
         let repacks = repacks && plan::watches(S::LANES, S::Lane::BITS);
         let (is_traced, is_plain) = (has_all && is_traced, has_all && !window.ruled);
         let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
-        let only_reads = (is_packed || repacks) && !is_traced && downs.is_empty();
+        let side = side.filter(|_| plan::watches(S::LANES, S::Lane::BITS));
+        // Long rows need not be packed, if a ramp that runs off them finds other cells.
+        let is_among_cells = plan::watches(S::LANES, S::Lane::BITS)
+            && cols > STAGED_COLS
+            && area.map().has_adjacent_cells()
+            && area.map().has_rows_in_order();
+        let only_reads = (is_packed || repacks || is_among_cells) && !is_traced && downs.is_empty();
         let has_copies = only_reads && plan::watches(S::LANES, S::Lane::BITS);
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
         (watches || !repacks).then_some(())?;
+        (side.is_none() || watches && cols > STAGED_COLS && !is_band).then_some(())?;
         // What is left of a route's map after a pass is no longer packed, but its rows are still in order.
         let has_rows = inlined!(|| match has_all && !downs.is_empty() {
             true => !stages && plan::can_route_in_place(area.map()),
@@ -93,18 +104,20 @@ pub fn solve<S: Simd>(
         let edge_bytes = match repacks {
             true if lent.is_empty() => edge_beside_repacked(cols),
             true => 0,
-            false if cols > STAGED_COLS && !is_cut => ROOM_BYTES,
+            false if !is_staged && !is_traced => ROOM_BYTES,
             false => EDGE_BYTES,
         };
-        let copied = (is_cut || repacks).then(inlined!(|| {
-            let row_bytes = (ROOM_BYTES - edge_bytes) / height;
-            even_width(cols, if is_cut { STAGED_COLS } else { row_bytes >> (size / 2) }, height)
-        }));
         // A strip may stop where the edge below is dead, which that of a band need not be.
-        let mut piece = Piece::first(cols, copied, watches && cols > STAGED_COLS && !is_band);
-        let width = piece.width;
-        let pitch = match has_all && !is_packed && !is_staged && !repacks {
-            true => area.map().layout().row_stride as usize / 4,
+        let (is_copied, may_stop) = (is_cut || repacks, watches && cols > STAGED_COLS && !is_band);
+        let mut piece = MaybeUninit::uninit();
+        let mut piece = (is_copied || may_stop).then(inlined!(|| {
+            let repacked = ((ROOM_BYTES - edge_bytes) / height) >> (size / 2);
+            let most = if is_cut { STAGED_COLS } else { repacked * usize::from(repacks) };
+            piece.write(Piece::first([height, cols], most, may_stop, side))
+        }));
+        let width = piece.as_ref().map_or(cols, |piece| piece.width);
+        let pitch = match (has_all || is_among_cells) && !is_packed && !is_staged && !repacks {
+            true => area.map().layout().row_stride as usize >> size.trailing_zeros(),
             false => width,
         };
         // Lanes of 64 bits have their edge on the stack, which bounds their rows.
@@ -131,44 +144,49 @@ pub fn solve<S: Simd>(
         // The staged rows that are yet to be solved.
         let mut cells: &[i32] = &[];
         let mut beside = window.lane(exit);
-        let is_large = copied.is_none() && plan::prefetches_narrow(area);
+        let is_large = !is_copied && plan::prefetches_narrow(area);
         let far_table = area
             .table()
             .filter(|table| is_large && table.col_stride == 8 && plan::asks_in_turns(area.map()));
         let (mut source, mut shape) =
-            (Source::nowhere(), Shape { rows: end.min(height), cols, depth: DEPTH, lag: DEPTH });
-        source.pitched(simd, shape, pitch);
+            (Source::nowhere(), Shape { rows: 0, cols, depth: DEPTH, lag: DEPTH });
         let [mut prefetch, mut along] = [Prefetch::NOTHING; 2];
         if is_large {
             prefetch.aim_at_whole(area.map(), height, (cols + height) / 4 - 1);
         }
         loop {
+            // If the compiler knew that the first strip comes here, it would give that one a copy of its own.
+            if hidden(shape.rows) != end.min(height) {
+                shape.rows = end.min(height);
+                source.pitched(simd, shape, pitch);
+            }
             let rows = end - shape.rows..end;
-            let cells_ahead = match copied.is_some() || is_large && piece.is_part() {
-                true => {
-                    piece.aim(&mut along, area.map(), rows.clone());
-                    &mut along
+            let (mut cells_ahead, mut start) = (&mut prefetch, 0);
+            if let Some(piece) = &mut piece {
+                seldom();
+                if piece.begin(area.map(), rows.clone(), &mut along)? {
+                    cells_ahead = &mut along;
                 }
-                false => &mut prefetch,
-            };
+                start = piece.start;
+            }
             if is_staged && cells.is_empty() {
                 // As many strips as fit `STAGE_BYTES`, unless only one has been prefetched.
                 let strips =
                     if is_large { 0 } else { (STAGE_BYTES / 4 / height) as u32 / cols as u32 };
                 let most = height * strips.max(1) as usize;
-                let map = area.map().part(end.saturating_sub(most)..end, 0..cols).ok()?;
-                let columns = Columns::straight(piece.start, width);
+                let map = area.map().first_rows(end).last_rows(most.min(end));
+                let columns = Columns::straight(start, width);
                 let ticked = if is_cut { &mut *cells_ahead } else { &mut { Prefetch::NOTHING } };
                 cells = stage(simd, &Intake::of(window), &map, &columns, staged, ticked)?;
             }
             if is_staged {
                 let strip;
                 (cells, strip) = cells.split_at(cells.len() - shape.rows * width);
-                source.end_at(strip.as_ptr_range().end.wrapping_sub(piece.start), width);
+                source.end_at(strip.as_ptr_range().end.wrapping_sub(start), width);
             } else if repacks {
                 // Nothing is staged, and this lets the room be borrowed.
                 cells = &[];
-                let (few, columns) = (simd.narrow().few(), [piece.start, width]);
+                let (few, columns) = (simd.narrow().few(), [start, width]);
                 source.end_at(repack(few, area.map(), rows.clone(), columns, staged), 0);
             } else {
                 source.move_to(area.map(), end);
@@ -177,13 +195,23 @@ pub fn solve<S: Simd>(
             let trace = if is_traced { trace.get_mut(..height * columns.width)? } else { &mut [] };
             let first_word = last_word.min((end - 1) / height * (cols + height));
             let words = downs.get_mut(first_word..first_word + cols + height).filter(|_| has_all);
+            let (mut turns, mut lanes) =
+                ([shape.end(), shape.last()], Lanes::idle(simd, window, beside));
+            if let Some(piece) = &piece {
+                seldom();
+                if piece.resumes_at > 0 {
+                    (turns[0], lanes) =
+                        (piece.resumes_at as isize - 4, Lanes::resumed(&piece.kept));
+                }
+                turns[1] = if start > 0 { start as isize } else { turns[1] };
+            }
             let strip = Strip {
                 simd,
                 window,
                 shape,
                 source: &source,
-                beside,
-                piece: &piece,
+                turns,
+                lanes,
                 ties_go_down,
                 ends: edge.ends(shape),
                 trace: Trace::new(trace, &columns),
@@ -214,8 +242,12 @@ pub fn solve<S: Simd>(
                     (false, None) => strip.take::<Ruled, false>(&mut []),
                 }
             };
-            if (is_cut || watches) && !piece.advance(simd, lanes, shape) {
-                continue;
+            if let Some(piece) = &mut piece {
+                seldom();
+                lanes.keep(&mut piece.kept);
+                if !piece.advance(lanes.are_dead(simd, shape)) {
+                    continue;
+                }
             }
             // A cell beyond 32 bits can raise the alarm in any lane.
             let alarmed =
@@ -237,7 +269,10 @@ pub fn solve<S: Simd>(
                 };
                 record(simd, window, area, rows.clone(), trace, &columns, stores);
             }
-            if rows.start == 0 || edge.closes(area, window, first) {
+            if rows.start == 0
+                || piece.as_ref().is_none_or(|piece| piece.is_alone)
+                    && edge.closes(area, window, first)
+            {
                 if is_band {
                     to_debts(simd.few(), window, edge.lanes(), band);
                 }
@@ -245,10 +280,6 @@ pub fn solve<S: Simd>(
             }
             (end, beside) = (rows.start, window.dead());
             prefetch.raise(area.map(), height);
-            if end < height {
-                shape.rows = end;
-                source.pitched(simd, shape, pitch);
-            }
         }
     })
 }
@@ -259,9 +290,9 @@ struct Strip<'a, S: Simd> {
     window: &'a Window<S::Lane>,
     shape: Shape,
     source: &'a Source<S>,
-    /// The lane right of the bottom row.
-    beside: S::Lane,
-    piece: &'a Piece<S>,
+    /// For a step that `PAUSES`, its first turn and its last, and the lanes that it starts with.
+    turns: [isize; 2],
+    lanes: Lanes<S>,
     ties_go_down: bool,
     ends: Ends<S::Lane>,
     trace: Trace<S::Lane>,
@@ -279,8 +310,8 @@ impl<S: Simd> Strip<'_, S> {
             window,
             shape,
             source,
-            beside,
-            piece,
+            turns,
+            lanes,
             ties_go_down,
             ends,
             trace,
@@ -290,11 +321,7 @@ impl<S: Simd> Strip<'_, S> {
         // The step has been chosen by this. Known to the compiler, it spares each copy a test.
         let window = &mut { *window };
         window.ruled = K::RULED;
-        let (first, lanes) = match piece.resumed {
-            Some(resumed) if K::PAUSES => resumed,
-            _ => (shape.end(), Lanes::idle(simd, window, beside)),
-        };
-        let last = if K::PAUSES { piece.last(shape) } else { shape.last() };
+        let [first, last] = if K::PAUSES { turns } else { [shape.end(), shape.last()] };
         let height = DEPTH * S::LANES;
         let mut turns = Turns::<S, K, TRACED, DEPTH, DEPTH>::new(simd, *window, shape, lanes, ends);
         (turns.trace, turns.downs) = (trace, words.as_mut_ptr().wrapping_add(height).cast());

@@ -55,7 +55,7 @@
 //! reversed. So are those of other maps between the ramps, where eight lanes also read adjacent cells of
 //! the other types, and `i32` that run backwards. On a packed map of short rows or few, they read those types
 //! in the ramps too. Under rules, 32-bit lanes must find the walls and check the other cells. The watchful step
-//! does that in place, for eight or sixteen lanes on a packed map or band, or on pieces of long rows that have been
+//! does that in place, for eight or sixteen lanes on a packed map, band or panel, or on pieces of long rows that have been
 //! [repacked](super::repack). All other cells are first *staged*: copied as `i32`, a few turns at a time, into packed rows
 //! on the stack.
 //!
@@ -94,7 +94,7 @@
 //! Each cell has an even row beside it or below it, so its `next` is still at most dead. The mirrored step
 //! does it in all rows. A dead lane then drifts, but the base is above 0, so by the limit a route adds
 //! less than `3U`. The watchful step also does it in all rows, if cells have 8 or 16 bits. It gives a wall the floor 0,
-//! which is above the top, and leaves the cell as it is. Each row starts from dead, and is too short to add `3U`.
+//! which is above the top, and leaves the cell as it is. Each row starts from dead, in each panel anew, and is too short to add `3U`.
 
 use super::lanes::Lanes;
 use super::shape::Shape;

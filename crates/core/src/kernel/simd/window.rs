@@ -210,10 +210,16 @@ impl<L: Lane> Window<L> {
                 None => {
                     let bits = 8 * map.cell_size() - 1;
                     map.cell_size() < 4
-                        && (map.cols() as i64) < (2 * Self::UNIT) >> bits
+                        && map.cols() < Self::watched_cols(map.cell_size())
                         && (self.limit + 1) >> bits > 0
                 }
             }
+    }
+
+    /// Rows of 1-byte or 2-byte cells must be shorter than this for that.
+    #[inline(always)]
+    pub const fn watched_cols(cell_size: usize) -> usize {
+        ((2 * Self::UNIT) >> (8 * cell_size - 1)) as usize
     }
 
     /// Whether these are 32-bit lanes whose debts can meet nothing but the cap.

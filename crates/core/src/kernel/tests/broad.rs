@@ -16,7 +16,7 @@ pub fn in_lanes(
 }
 
 /// One cell in 200 is a wall, but none in the last row or column.
-fn walled(rng: &mut Rng, rows: usize, cols: usize, high: i64) -> Vec<i64> {
+pub fn walled(rng: &mut Rng, rows: usize, cols: usize, high: i64) -> Vec<i64> {
     let may_be_wall = |at: usize| at % cols < cols - 1 && (1..(rows - 1) * cols).contains(&at);
     let cell =
         |at| if may_be_wall(at) && rng.u8(..200) == 0 { i64::WALL } else { rng.i64(-127..=high) };
@@ -47,17 +47,17 @@ fn lanes_need_just_the_scratch_for_their_edge() {
 
 /// Tiles count the cells that they try, and a broad map has none.
 #[test]
-fn a_call_takes_whole_rows_if_its_scratch_holds_their_edge() {
-    let (rows, cols, options) = (40, 5000, Options::new().walls(true));
+fn a_call_needs_no_tiles_whether_or_not_its_scratch_holds_an_edge() {
+    let (rows, cols, options) = (33, 5000, Options::new().walls(true));
     let cells = narrowed::<i8>(&walled(&mut Rng::with_seed(62), rows, cols, 20));
     let map = &Map::new(&cells, rows, cols).unwrap();
     let exact = solver(options, Backend::Scalar).min_hp(map).unwrap();
     for (backend, _) in in_place::watchful_lanes() {
-        for (len, in_tiles) in [(lent_len(cols), false), (lent_len(cols) - 1, true)] {
+        for len in [lent_len(cols), rows] {
             let workspace = &mut vec![0; len];
             COUNTS.take();
             assert_eq!(solver(options, backend).with_workspace(workspace).min_hp(map), Ok(exact));
-            assert_eq!(COUNTS.get().narrow > 0, in_tiles, "{len} values on {backend:?}");
+            assert_eq!(COUNTS.get().narrow, 0, "{len} values on {backend:?}");
         }
     }
 }
@@ -78,7 +78,7 @@ fn tiles_start_afresh_after_a_cell_that_is_too_large() {
 }
 
 /// Calls `check` with the first `cols` of these rows of cells in each type that can be watched, and with the rows in both orders.
-fn in_crops(cells: &[i64], pitch: usize, cols: usize, mut check: impl FnMut(&Map)) {
+pub fn in_crops(cells: &[i64], pitch: usize, cols: usize, mut check: impl FnMut(&Map)) {
     fn views<T: Cell>(cells: &[T], pitch: usize, cols: usize, check: &mut impl FnMut(&Map)) {
         let (rows, down) = (cells.len() / pitch, pitch as isize);
         check(&Map::strided(cells, 0, [rows, cols], [down, 1]).unwrap());

@@ -17,6 +17,7 @@ mod relay;
 mod routes;
 mod shares;
 mod shift;
+mod sides;
 mod staged;
 mod stretches;
 mod tables;

@@ -254,8 +254,15 @@ fn a_second_thread_that_cannot_repay_itself_changes_no_choice() {
         let [one, two] = [1, 2].map(|threads| plan::panel_crew(&job(Rules::PLAIN, threads), &area));
         assert_eq!(two, one, "{:?}", area.map());
     }
-    let [one, two] = [1, 2]
-        .map(|threads| plan::broad_width(&job(walled, threads), &area(2000, 3000), None).is_some());
+    let [one, two] = [1, 2].map(|threads| {
+        plan::broad_on_stack(&job(walled, threads), &area(2000, 3000), 2000).is_some()
+    });
     assert_eq!([one, two], [Backend::Auto.lanes(Width::Many) >= 8; 2]);
+    let [one, two] =
+        [1, 2].map(|threads| plan::broad_in_scratch(&job(walled, threads), &area(800, 5000), 800));
+    assert_eq!(
+        (two, one.map(|broad| broad.crew)),
+        (one, (Backend::Auto.lanes(Width::Many) >= 8).then_some(1))
+    );
     assert_eq!(plan::Tiling::new(area(6000, 1000).map(), 3).crew, 1);
 }
