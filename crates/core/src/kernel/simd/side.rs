@@ -82,3 +82,27 @@ impl<'a> Side<'a> {
         Some((mark, as_lanes(kept)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Only a map of over 10^9 cells could show this, as a lane drifts no further than the one below it, and one cell more.
+    #[test]
+    fn a_dead_lane_loses_its_drift_and_a_live_one_stays() {
+        let (map, dead) = (&Map::new(&[0], 1, 1).unwrap(), Window::<i32>::DEAD as i32);
+        let (mut values, mut kept) = ([Debt::DEAD; slot_len(8)], Kept([i32::MAX; _]));
+        kept.0[23] = -7;
+        let slots = &mut values.rchunks_mut(slot_len(8));
+        let mut side = Side::new(map, map, CUT, slots);
+        assert_eq!(side.read_next(&mut Kept([0; _])), Some(false));
+        side.write(&kept);
+
+        let slots = &mut values.rchunks_mut(slot_len(8));
+        assert_eq!(Side::new(map, map, CUT, slots).read_next(&mut kept), Some(true));
+        assert_eq!(
+            (&kept.0[..23], kept.0[23], &kept.0[24..32]),
+            (&[dead; 23][..], -7, &[0; 8][..])
+        );
+    }
+}

@@ -80,14 +80,16 @@ fn one_route_crosses_each_cut() {
     }
 }
 
-/// Dead lanes rise with every cell of the lower rows, by more than 2^32 in all. Only the top row and the last column are harmless.
+/// A window for one panel would admit these cells, and its lanes would then take the large debts for dead ones.
 #[test]
-fn dead_lanes_do_not_drift_from_panel_to_panel() {
-    let (rows, cols) = (6, 140_000);
-    let cell = |at| if at < cols || at % cols == cols - 1 { -1 } else { -i16::MAX };
-    let cells: Vec<_> = (0..rows * cols).map(cell).collect();
-    let (map, rules) = (Map::new(&cells, rows, cols).unwrap(), Rules::new(false, Some(1 << 18)));
-    assert_eq!(check(rules.unwrap(), &map, Goal::Need, 1, "drift"), Some((rows + cols - 1) as i64));
+fn the_window_is_for_the_whole_map() {
+    let (rows, cols) = (20, 9000);
+    let cells = vec![-100_000; rows * cols];
+    for backend in simd_backends() {
+        let found = solver(Options::new().walls(true), backend)
+            .min_hp(&Map::new(&cells, rows, cols).unwrap());
+        assert_eq!(found, Ok(1 + 100_000 * (rows + cols - 1) as i64), "{backend:?}");
+    }
 }
 
 /// With hundreds of panels, their rounded widths can leave the last one a few columns.
