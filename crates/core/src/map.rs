@@ -168,7 +168,7 @@ impl<'a> Map<'a> {
     /// The other rows, if there are any.
     #[inline(always)]
     pub(crate) fn without_last_rows(&self, rows: usize) -> Option<Self> {
-        (rows < self.rows).then(|| Self { rows: self.rows - rows, ..*self })
+        (rows < self.rows).then(|| self.first_rows(self.rows - rows))
     }
 
     /// 1, 2, 4 or 8.

@@ -106,14 +106,14 @@ impl<'a, 's> Piece<'a, 's> {
     /// the rest is as dead as the strip below has left it.
     #[inline(never)]
     pub fn advance(&mut self, are_dead: bool) -> bool {
-        let mut least = 0;
-        if let Some(side) = &mut self.side
-            && self.start >= side.cut
-        {
-            side.write(&self.kept);
-            least = if self.start > side.cut { side.cut } else { 0 };
-        }
         let is_last = self.start == 0 || self.start <= self.stop && are_dead;
+        // A panel's strip hands on its lanes at the cut, or where it stops before that.
+        let mut least = 0;
+        match &mut self.side {
+            Some(side) if self.start > side.cut && !is_last => least = side.cut,
+            Some(side) if self.start >= side.cut => side.write(&self.kept),
+            _ => {}
+        }
         if is_last {
             (self.stop, self.resumes_at, self.start) =
                 (self.start, 0, self.start.max(self.restart));

@@ -82,7 +82,6 @@ pub fn solve<S: Simd>(
         let repacks = repacks && plan::watches(S::LANES, S::Lane::BITS);
         let (is_traced, is_plain) = (has_all && is_traced, has_all && !window.ruled);
         let (size, is_packed) = (area.map().cell_size(), area.map().is_packed());
-        let side = side.filter(|_| plan::watches(S::LANES, S::Lane::BITS));
         // Long rows need not be packed, if a ramp that runs off them finds other cells.
         let is_among_cells = plan::watches(S::LANES, S::Lane::BITS)
             && cols > STAGED_COLS
@@ -93,7 +92,6 @@ pub fn solve<S: Simd>(
         let (watches, converts) =
             (has_copies && window.can_watch(area.map()), has_copies && is_plain && size != 4);
         (watches || !repacks).then_some(())?;
-        (side.is_none() || watches && cols > STAGED_COLS && !is_band).then_some(())?;
         // What is left of a route's map after a pass is no longer packed, but its rows are still in order.
         let has_rows = inlined!(|| match has_all && !downs.is_empty() {
             true => !stages && plan::can_route_in_place(area.map()),
@@ -109,6 +107,7 @@ pub fn solve<S: Simd>(
         };
         // A strip may stop where the edge below is dead, which that of a band need not be.
         let (is_copied, may_stop) = (is_cut || repacks, watches && cols > STAGED_COLS && !is_band);
+        (may_stop || side.is_none()).then_some(())?;
         let mut piece = MaybeUninit::uninit();
         let mut piece = (is_copied || may_stop).then(inlined!(|| {
             let repacked = ((ROOM_BYTES - edge_bytes) / height) >> (size / 2);

@@ -23,6 +23,32 @@ pub fn walled(rng: &mut Rng, rows: usize, cols: usize, high: i64) -> Vec<i64> {
     (0..rows * cols).map(cell).collect()
 }
 
+/// These rows of `cols` cells, at this `pitch`. The cells between them are the largest.
+pub fn padded(cells: &[i64], cols: usize, pitch: usize) -> Vec<i64> {
+    cells
+        .chunks(cols)
+        .flat_map(|row| row.iter().copied().chain(vec![i64::MAX; pitch - cols]))
+        .collect()
+}
+
+/// Walls around one route of -1. It sorts the `turns`, which are then the columns at which the route leaves each row.
+pub fn one_route(turns: &mut [usize], cols: usize, pitch: usize) -> Vec<i64> {
+    turns.sort();
+    turns[turns.len() - 1] = cols - 1;
+    let (mut cells, mut col) = (vec![i64::WALL; turns.len() * pitch], 0);
+    for (row, &turn) in turns.iter().enumerate() {
+        cells[row * pitch + col..=row * pitch + turn].fill(-1);
+        col = turn;
+    }
+    cells
+}
+
+/// What the scalar back end finds on a map of any size.
+pub fn scalar_debt(rules: Rules, map: &Map, goal: Goal) -> Option<i64> {
+    let job = Job { rules, backend: Backend::Scalar, threads: 1 };
+    crate::calls::solve::debt(&job, &mut Area::new(*map), goal.exit(), None).unwrap().amount()
+}
+
 #[test]
 fn lanes_need_just_the_scratch_for_their_edge() {
     let rng = &mut Rng::with_seed(61);
@@ -53,7 +79,7 @@ fn a_call_needs_no_tiles_whether_or_not_its_scratch_holds_an_edge() {
     let map = &Map::new(&cells, rows, cols).unwrap();
     let exact = solver(options, Backend::Scalar).min_hp(map).unwrap();
     for (backend, _) in in_place::watchful_lanes() {
-        for len in [lent_len(cols), rows] {
+        for len in [lent_len(cols), lent_len(cols) - 1, rows] {
             let workspace = &mut vec![0; len];
             COUNTS.take();
             assert_eq!(solver(options, backend).with_workspace(workspace).min_hp(map), Ok(exact));
@@ -100,17 +126,14 @@ fn lanes_read_rows_that_have_been_repacked() {
         let (walls, high) = (case % 3 > 0, rng.choice([20, 127]).unwrap());
         let max_hp = (case % 3 < 2).then(|| rng.choice([300, 1 << 22]).unwrap());
         let goal = if max_hp.is_none() && rng.bool() { Goal::Gain } else { Goal::Need };
-        let cells: Vec<_> = walled(rng, rows, cols, high)
-            .chunks(cols)
-            .flat_map(|row| row.iter().copied().chain(vec![i64::MAX; pitch - cols]))
-            .collect();
+        let cells = padded(&walled(rng, rows, cols, high), cols, pitch);
         let rules = Rules::new(walls, max_hp).unwrap();
         in_crops(&cells, pitch, cols, |map| {
-            let job = Job { rules, backend: Backend::Scalar, threads: 1 };
-            let exact = crate::calls::solve::debt(&job, &mut Area::new(*map), goal.exit(), None);
-            let exact = Some(exact.unwrap().amount());
+            let exact = Some(scalar_debt(rules, map, goal));
             for (backend, width) in in_place::watchful_lanes() {
-                let found = |scratch| in_lanes(&Job { backend, ..job }, width, map, goal, scratch);
+                let found = |scratch| {
+                    in_lanes(&Job { rules, backend, threads: 1 }, width, map, goal, scratch)
+                };
                 let fits = cols <= plan::REPACKED_COLS || !plan::repacks(map, backend.lanes(width));
                 assert_eq!(found(0), exact.filter(|_| fits), "case {case} on {backend:?}");
                 assert_eq!(found(lent_len(cols)), exact, "case {case} on {backend:?}");
@@ -152,13 +175,7 @@ fn a_strip_does_not_stop_while_one_route_is_alive() {
                     .saturating_sub(2 + plan::PAUSE_COLS * rng.usize(..4)),
             })
             .collect();
-        turns.sort();
-        turns[rows - 1] = cols - 1;
-        let (mut cells, mut col) = (vec![i64::WALL; rows * pitch], 0);
-        for (row, turn) in turns.into_iter().enumerate() {
-            cells[row * pitch + col..=row * pitch + turn].fill(-1);
-            col = turn;
-        }
+        let cells = one_route(&mut turns, cols, pitch);
         let check = |map: Map| {
             for (backend, width) in in_place::watchful_lanes() {
                 let found =

@@ -1,19 +1,17 @@
 //! Panels under rules, which hand their lanes on through a side.
 
-use super::broad::{in_crops, walled};
+use super::broad::{in_crops, one_route, padded, scalar_debt, walled};
 use super::*;
 use crate::kernel::simd::side;
 use crate::sweep::ruled;
 
 /// In all lanes that can, panels with this `crew` and just their scratch must find what the scalar kernel does. Gives that.
 fn check(rules: Rules, map: &Map, goal: Goal, crew: usize, case: &str) -> Option<i64> {
-    let job = Job { rules, backend: Backend::Scalar, threads: 1 };
-    let exact = crate::calls::solve::debt(&job, &mut Area::new(*map), goal.exit(), None);
-    let exact = exact.unwrap().amount();
+    let exact = scalar_debt(rules, map, goal);
     for (backend, width) in in_place::watchful_lanes() {
         let scratch = &mut vec![MaybeUninit::uninit(); side::len(map.rows(), backend.lanes(width))];
         let found = |scratch: &mut [_]| {
-            ruled::debt(&Job { backend, ..job }, width, crew, map, goal.exit(), scratch)
+            ruled::debt(&Job { rules, backend, threads: 1 }, width, crew, map, goal.exit(), scratch)
         };
         assert_eq!(found(scratch).map(Debt::amount), Some(exact), "{case}: {map:?} on {backend:?}");
         assert_eq!(found(&mut scratch[1..]), None, "{case} on {backend:?}");
@@ -33,10 +31,7 @@ fn panels_equal_the_scalar_kernel() {
         // The window of a longer gain is too narrow for 16-bit cells.
         let goal =
             if max_hp.is_none() && cols < 8000 && rng.bool() { Goal::Gain } else { Goal::Need };
-        let cells: Vec<_> = walled(rng, rows, cols, high)
-            .chunks(cols)
-            .flat_map(|row| row.iter().copied().chain(vec![i64::MAX; pitch - cols]))
-            .collect();
+        let cells = padded(&walled(rng, rows, cols, high), cols, pitch);
         let (rules, crew) = (Rules::new(walls, max_hp).unwrap(), rng.usize(1..=cols / 1024));
         in_crops(&cells, pitch, cols, |map| {
             check(rules, map, goal, crew, &format!("case {case}"));
@@ -58,13 +53,7 @@ fn one_route_crosses_each_cut() {
                 _ => cols - panel * rng.usize(1..crew) + rng.usize(..48) - 6,
             })
             .collect();
-        turns.sort();
-        turns[rows - 1] = cols - 1;
-        let (mut cells, mut col) = (vec![i64::WALL; rows * pitch], 0);
-        for (row, &turn) in turns.iter().enumerate() {
-            cells[row * pitch + col..=row * pitch + turn].fill(-1);
-            col = turn;
-        }
+        let mut cells = one_route(&mut turns, cols, pitch);
         if case % 3 == 0 {
             let row = rng.usize(..rows - 1);
             cells[row * pitch + turns[row]] = i64::WALL;
